@@ -24,11 +24,24 @@ export interface Provider {
   };
   /** How long after text appears in its prompt the CLI still takes the submit key for part of a paste. */
   readonly submitPauseMs: number;
+  /** Present if the CLI cannot be set up per launch, and needs files in its own folders. */
+  readonly setup?: Setup;
   launch(request: LaunchRequest): Launch;
   readScreen(screen: Screen): Reading;
   /** Undefined for a payload that is malformed or of no interest. */
   readHook(payload: unknown): HookEvent | undefined;
   answerHook(event: HookEvent, answer: HookAnswer): unknown;
+}
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Setup {
+  /** What the user should know before agreeing. */
+  readonly notice: string;
+  /** Whole files of ours, by absolute path. */
+  files(env: Environment): Record<string, string>;
+  /** Keys to merge into the user's own JSON files. */
+  entries?(env: Environment): { file: string; path: string[]; value: unknown }[];
 }
 
 export interface LaunchRequest {
@@ -70,7 +83,11 @@ export interface Reading {
   readonly detail?: string;
 }
 
-export type HookEvent = { readonly conversation?: string } & (
+export type HookEvent = {
+  readonly conversation?: string;
+  /** A subagent's tool call. It counts as the agent's, but context in the answer would reach only the subagent. */
+  readonly isSubagent?: boolean;
+} & (
   | { readonly type: "session"; readonly isFresh: boolean }
   | { readonly type: "prompt"; readonly text: string }
   | { readonly type: "before-tool"; readonly tool: ToolUse }

@@ -1,0 +1,58 @@
+// Claude Code's screen. Answers can quote any of its words, but never from column 0, so the rules anchor there.
+import type { Screen } from "../../panes/screen.js";
+import type { Reading } from "../provider.js";
+import {
+  atPrompt,
+  hasCursor,
+  lastRow,
+  lastWords,
+  type PromptArea,
+  paragraphAt,
+  questionIn,
+  readPrompt,
+  shellMode,
+  unknownScreen,
+  unwrap,
+} from "../screen-parts.js";
+
+const spinner = /^[·✢✳✶✻✽*] (.*…|.*retrying in)/;
+
+export function readScreen(screen: Screen): Reading {
+  const { rows } = screen;
+  const box = findInputBox(screen);
+  if (!box) return withoutInputBox(screen);
+  const above = rows.slice(0, box.top - 1);
+  if (/Send or clear your message/.test(lastWords(above, 3))) {
+    return { state: "blocked", evidence: "a dialog above the prompt", detail: questionIn(above) };
+  }
+  const isShell = rows[box.top]!.startsWith("!");
+  const prompt = readPrompt(screen, box, (cell) => cell.isDim);
+  const lastEntry = lastRow(above, /^\S/);
+  const isWorking =
+    /^[◐◑] /.test(screen.title) ||
+    spinner.test(above[lastEntry] ?? "") ||
+    /esc to interrupt/.test(unwrap(rows.slice(box.bottom)));
+  if (isWorking) return { state: "working", evidence: "a running turn", prompt: isShell ? undefined : prompt.text };
+  if (isShell) return shellMode;
+  const hasFailed = above[lastEntry]?.startsWith("∷ API Error");
+  return atPrompt(prompt, hasFailed ? paragraphAt(above, lastEntry).slice(2) : undefined);
+}
+
+/** Between the last two rules. The real cursor is hidden, but it is in the box while keys go there. */
+function findInputBox(screen: Screen): PromptArea | undefined {
+  const bottom = lastRow(screen.rows, /^─{8,}$/);
+  const top = lastRow(screen.rows, /^─.*─$/, bottom) + 1;
+  const box = { top, bottom, left: 2 };
+  return top > 0 && /^[❯!](\s|$)/.test(screen.rows[top]!) && hasCursor(screen, box) ? box : undefined;
+}
+
+function withoutInputBox({ rows, isAlternate }: Screen): Reading {
+  if (lastRow(rows, /^▔{8}/) >= 0) return { state: "picker", evidence: "a menu" };
+  if (/esc to (cancel|decline)|enter to confirm/i.test(lastWords(rows, 3))) {
+    return { state: "blocked", evidence: "a dialog", detail: questionIn(rows) };
+  }
+  if (!isAlternate && /Resume this session with: claude --resume [\w -]+$/.test(lastWords(rows, 4))) {
+    return { state: "exited", evidence: "its parting words" };
+  }
+  return unknownScreen;
+}

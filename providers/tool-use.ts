@@ -1,0 +1,33 @@
+import { serverName } from "./connection.js";
+import { type Fields, fieldsOf, textOf } from "./payload.js";
+import type { ToolUse } from "./provider.js";
+
+/** What one CLI calls its tools. */
+export interface ToolNames {
+  /** What comes before the name of one of our MCP tools. */
+  readonly ourPrefix: string;
+  readonly shells: readonly string[];
+  readonly editors: readonly string[];
+}
+
+export const claudeStyleTools: ToolNames = {
+  ourPrefix: `mcp__${serverName}__`,
+  shells: ["Bash", "PowerShell"],
+  editors: ["Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch"],
+};
+
+export function toolUse(names: ToolNames, name: string, input: unknown, cwd: string | undefined): ToolUse {
+  const fields = fieldsOf(input);
+  const tool = { name, isOurs: name.startsWith(names.ourPrefix), cwd };
+  if (names.editors.includes(name)) return { ...tool, paths: editedPaths(fields) };
+  if (!names.shells.includes(name)) return tool;
+  return { ...tool, command: textOf(fields.command, fields.CommandLine) };
+}
+
+function editedPaths(input: Fields): string[] {
+  const path = textOf(input.file_path, input.filePath, input.notebook_path, input.path, input.TargetFile);
+  if (path) return [path];
+  const patch = textOf(input.command, input.patchText, input.patch) ?? "";
+  const headings = patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
+  return Array.from(headings, ([, name]) => name!.trim());
+}
