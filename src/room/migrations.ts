@@ -1,0 +1,90 @@
+// The database's format is its `user_version`: the number of these steps applied. A released step never changes.
+
+export const migrations: readonly string[] = [
+  `
+  CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+  CREATE TABLE checkouts (
+    id INTEGER PRIMARY KEY,
+    host TEXT NOT NULL DEFAULT 'local',
+    path TEXT NOT NULL,
+    UNIQUE (host, path)
+  ) STRICT;
+
+  CREATE TABLE members (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    provider TEXT,
+    checkout INTEGER REFERENCES checkouts,
+    presence TEXT NOT NULL,
+    -- Agent-to-agent wakes in a row that led to this member's turn with no progress made.
+    chain INTEGER NOT NULL DEFAULT 0,
+    is_paused INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  INSERT INTO members (id, name, kind, presence) VALUES (1, 'operator', 'operator', 'here'), (2, 'agentmux', 'system', 'left');
+
+  CREATE TABLE messages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL,
+    author INTEGER NOT NULL REFERENCES members,
+    kind TEXT NOT NULL,
+    channel TEXT NOT NULL DEFAULT 'general',
+    text TEXT NOT NULL,
+    handoff TEXT,
+    reply_to INTEGER REFERENCES messages
+  ) STRICT;
+
+  CREATE TABLE receipts (
+    message INTEGER NOT NULL REFERENCES messages,
+    member INTEGER NOT NULL REFERENCES members,
+    urgency TEXT NOT NULL,
+    -- The place of this wake in a chain of agent-to-agent wakes; 0 if it is in none.
+    chain INTEGER NOT NULL,
+    state TEXT NOT NULL DEFAULT 'queued',
+    reason TEXT,
+    wakes INTEGER NOT NULL DEFAULT 0,
+    -- The text has gone out and waits for a sign of life.
+    is_handed INTEGER NOT NULL DEFAULT 0,
+    is_repeat INTEGER NOT NULL DEFAULT 0,
+    outcome TEXT,
+    PRIMARY KEY (message, member)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX unread ON receipts (member, message) WHERE state IN ('queued', 'typed', 'failed');
+
+  CREATE TABLE wakes (
+    at INTEGER NOT NULL,
+    member INTEGER NOT NULL REFERENCES members,
+    counts_in_budget INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX wakes_by_member ON wakes (member, at);
+
+  CREATE TABLE turns (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    checkout INTEGER NOT NULL REFERENCES checkouts,
+    holder INTEGER REFERENCES members,
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER,
+    ending TEXT,
+    -- The message that tells the holder of its turn, unless it asked and was answered at once.
+    grant_message INTEGER REFERENCES messages,
+    handoff_message INTEGER REFERENCES messages
+  ) STRICT;
+  CREATE UNIQUE INDEX one_open_turn ON turns (checkout) WHERE ended_at IS NULL;
+
+  CREATE TABLE waiters (
+    place INTEGER PRIMARY KEY AUTOINCREMENT,
+    member INTEGER NOT NULL UNIQUE REFERENCES members,
+    checkout INTEGER NOT NULL REFERENCES checkouts
+  ) STRICT;
+
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at INTEGER NOT NULL,
+    type TEXT NOT NULL,
+    member INTEGER REFERENCES members,
+    message INTEGER REFERENCES messages,
+    detail TEXT NOT NULL
+  ) STRICT;
+  `,
+];

@@ -1,0 +1,61 @@
+// Members coming and going, and what that does to their mail and their stick.
+import { Refusal } from "../shared/refusal.js";
+import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
+import { hold, offerAgain } from "./receipts.js";
+import { breakOpenTurns, giveUp } from "./stick.js";
+import type { Store } from "./store.js";
+import type { Member, MemberKind } from "./types.js";
+
+export interface Joining {
+  readonly name: string;
+  readonly kind: MemberKind;
+  readonly provider: string | null;
+  readonly checkout: string;
+}
+
+/** A name that was here before is the same member again, with its unread mail. */
+export function join(store: Store, { name, kind, provider, checkout }: Joining): Member {
+  const joined = store.get<{ id: number }>(
+    `INSERT INTO members (name, kind, provider, checkout, presence) VALUES (?, ?, ?, ?, 'here')
+     ON CONFLICT (name) DO UPDATE SET kind = excluded.kind, provider = excluded.provider, checkout = excluded.checkout,
+       presence = 'here', chain = 0 WHERE presence != 'here' AND kind != 'system' RETURNING id`,
+    name,
+    kind,
+    provider,
+    checkoutAt(store, checkout),
+  );
+  if (!joined) throw new Refusal(`The name "${name}" is taken. Choose another.`);
+  store.append({ type: "joined" }, joined.id);
+  return memberWithId(store, joined.id);
+}
+
+export function exit(store: Store, { member, code }: { member: number; code: number }): void {
+  store.append({ type: "exited", code }, member);
+  withdraw(store, memberWithId(store, member), "exited");
+}
+
+export function leave(store: Store, member: number): void {
+  store.append({ type: "left" }, member);
+  withdraw(store, memberWithId(store, member), "left");
+}
+
+function withdraw(store: Store, member: Member, presence: "exited" | "left"): void {
+  store.run("UPDATE members SET presence = ? WHERE id = ?", presence, member.id);
+  offerAgain(store, member.id);
+  hold(store, { member: member.id, reason: `${member.name} has ${presence}` });
+  giveUp(store, member);
+}
+
+/** Empties the room of programs: when its server stops, and again at the next start in case it could not. */
+export function vacate(store: Store): void {
+  breakOpenTurns(store);
+  for (const member of members(store)) if (member.id !== operatorId) withdraw(store, member, "left");
+  store.run("UPDATE members SET is_paused = 0");
+}
+
+/** Starts a server's time in the room, and returns the operator. */
+export function open(store: Store, checkout: string): Member {
+  vacate(store);
+  store.run("UPDATE members SET checkout = ? WHERE id = ?", checkoutAt(store, checkout), operatorId);
+  return memberWithId(store, operatorId);
+}

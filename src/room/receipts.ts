@@ -1,0 +1,142 @@
+// A receipt's way: queued, typed (a wake is in the prompt), handed over, and delivered at the next sign of life.
+import { wakeAttemptsMax } from "../shared/limits.js";
+import { Refusal } from "../shared/refusal.js";
+import { plainText } from "../shared/text.js";
+import { messageWithId } from "./messages.js";
+import type { Store } from "./store.js";
+import type { Letter, Urgency } from "./types.js";
+
+const unread = "state IN ('queued', 'typed', 'failed')";
+const inInbox = `${unread} AND NOT is_handed`;
+const wantsWake = `${inInbox} AND state != 'failed' AND urgency != 'quiet'`;
+/** What the tags round a message add to its text, at most. */
+const envelopeChars = 160;
+const lettersPerCallMax = 50;
+
+/** Changes those of a member's receipts that meet a condition, and logs each. Returns how many there were. */
+function change(store: Store, member: number, set: string, where: string, ...values: (string | number | null)[]): number {
+  const sql = `UPDATE receipts SET ${set} WHERE ${where} AND member = ? RETURNING message`;
+  const changed = store.all<{ message: number }>(sql, ...values, member);
+  for (const { message } of changed) store.append({ type: "receipt" }, member, message);
+  return changed.length;
+}
+
+export interface Mail {
+  /** Everything in the inbox, and its size once handed over. */
+  readonly count: number;
+  readonly chars: number;
+  /** Those that ask for a wake, and of them those that should not wait for the turn's end. */
+  readonly waking: number;
+  readonly steering: number;
+  readonly failed: number;
+  /** Each of the waking ones has had all its wakes. */
+  readonly isExhausted: boolean;
+  /** The lowest place in a chain of agent-to-agent wakes among the waking ones; 0 if one is in no chain. */
+  readonly chain: number;
+}
+
+export function mail(store: Store, member: number): Mail {
+  const { attempts, ...counts } = store.get<Omit<Mail, "isExhausted"> & { attempts: number }>(
+    `SELECT count(*) AS count, total(length(text) + ${envelopeChars}) AS chars,
+       total(${wantsWake}) AS waking, total(${wantsWake} AND urgency = 'steer') AS steering,
+       total(state = 'failed') AS failed,
+       coalesce(min(wakes) FILTER (WHERE ${wantsWake}), 0) AS attempts,
+       coalesce(min(chain) FILTER (WHERE ${wantsWake}), 0) AS chain
+     FROM receipts JOIN messages ON id = message WHERE member = ? AND ${inInbox}`,
+    member,
+  )!;
+  return { ...counts, isExhausted: attempts >= wakeAttemptsMax };
+}
+
+export function hold(store: Store, { member, reason }: { member: number; reason: string }): void {
+  change(store, member, "state = 'queued', reason = ?", `${wantsWake} AND reason IS NOT ?`, reason, reason);
+}
+
+export function wakeTyped(store: Store, member: number): void {
+  change(store, member, "state = 'typed', reason = 'waiting for it to take the wake', wakes = wakes + 1", wantsWake);
+}
+
+/** The operator's keys came first. That is no failed attempt. */
+export function wakeCalledOff(store: Store, member: number): void {
+  change(store, member, "state = 'queued', wakes = wakes - 1", `${wantsWake} AND state = 'typed'`);
+}
+
+/** Failed mail wakes nobody, and stays in the inbox. */
+export function fail(store: Store, { member, reason }: { member: number; reason: string }): void {
+  change(store, member, "state = 'failed', reason = ?", `${wantsWake} AND wakes > 0`, reason);
+}
+
+export function retry(store: Store, member: number): void {
+  change(store, member, "state = 'queued', reason = NULL, wakes = 0, urgency = 'wake'", `${inInbox} AND urgency != 'steer'`);
+  change(store, member, "state = 'queued', reason = NULL, wakes = 0", `${inInbox} AND urgency = 'steer'`);
+}
+
+export interface HandOver {
+  readonly member: number;
+  /** Whole messages are taken while they fit. */
+  readonly charsMax: number;
+  /** The first is taken even if it does not fit. */
+  readonly atLeastOne?: boolean;
+  readonly onlySteering?: boolean;
+}
+
+/** The operator's messages come first, then the rest in the order they were sent. */
+export function handOver(store: Store, request: HandOver): { letters: Letter[]; remaining: number } {
+  const { member, charsMax, atLeastOne, onlySteering } = request;
+  const waiting = store.all<{ id: number; urgency: Urgency; isRepeat: number; chars: number }>(
+    `SELECT id, urgency, is_repeat AS isRepeat, length(text) + ${envelopeChars} AS chars
+     FROM receipts JOIN messages ON id = message
+     WHERE member = ? AND ${inInbox} AND (urgency = 'steer' OR NOT ?) ORDER BY author != 1, id`,
+    member,
+    Number(onlySteering === true),
+  );
+  const letters: Letter[] = [];
+  let chars = 0;
+  for (const { id, urgency, isRepeat, chars: length } of waiting.slice(0, lettersPerCallMax)) {
+    chars += length;
+    if (chars > charsMax && !(atLeastOne && letters.length === 0)) break;
+    const { receipts: _, ...message } = messageWithId(store, id);
+    letters.push({ ...message, urgency, isRepeat: isRepeat === 1 });
+    const handed = "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
+    change(store, member, handed, "message = ?", id);
+  }
+  // The reader's next messages go on with the shortest chain that reached it.
+  store.run(
+    `UPDATE members SET chain = coalesce(
+       (SELECT min(chain) FROM receipts WHERE member = members.id AND ${unread} AND is_handed AND urgency != 'quiet'), chain)
+     WHERE id = ?`,
+    member,
+  );
+  return { letters, remaining: waiting.length - letters.length };
+}
+
+export function confirm(store: Store, member: number): void {
+  change(store, member, "state = 'delivered', reason = NULL, is_handed = 0", `${unread} AND is_handed`);
+}
+
+/** What was handed over may not have arrived: it goes back to the inbox, marked as a repeat. */
+export function offerAgain(store: Store, member: number): void {
+  change(store, member, "state = 'queued', reason = 'not confirmed', is_handed = 0, is_repeat = 1", `${unread} AND is_handed`);
+}
+
+/** For a member that sees its mail some other way, as the operator does in the console. */
+export function markAllRead(store: Store, member: number): void {
+  change(store, member, "state = 'delivered', reason = NULL, is_handed = 0", unread);
+}
+
+export function ack(store: Store, { member, id, outcome }: { member: number; id: number; outcome?: string }): void {
+  messageWithId(store, id);
+  const acked = "state = 'acked', reason = NULL, is_handed = 0, outcome = coalesce(?, outcome)";
+  if (change(store, member, acked, "message = ?", outcome === undefined ? null : plainText(outcome), id) === 0) {
+    throw new Refusal(`Message ${id} was not sent to you, so there is nothing to acknowledge.`);
+  }
+}
+
+/** Mail that is still unread stops asking for a wake. */
+export function quieten(store: Store, member: number, message: number): void {
+  change(store, member, "urgency = 'quiet', state = 'queued', reason = 'comes with its next wake'", `${wantsWake} AND message = ?`, message);
+}
+
+export function hasRead(store: Store, member: number, message: number): boolean {
+  return !store.get(`SELECT 1 FROM receipts WHERE member = ? AND message = ? AND ${inInbox}`, member, message);
+}

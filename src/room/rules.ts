@@ -1,0 +1,31 @@
+// The room's one seam. Each rule is a synchronous transaction that takes and returns plain data.
+import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake.js";
+import { fact, setFact } from "./facts.js";
+import { memberNamed, members } from "./members.js";
+import { history, messageWithId, postAnswer, say } from "./messages.js";
+import { exit, join, leave, open, vacate } from "./presence.js";
+import { ack, confirm, fail, handOver, hold, markAllRead, offerAgain, retry, wakeCalledOff } from "./receipts.js";
+import { pass, rest, sticks, take } from "./stick.js";
+import type { Store } from "./store.js";
+import { timeline } from "./timeline.js";
+import type { RoomEvent } from "./types.js";
+
+export const rules = {
+  ...{ open, vacate, join, exit, leave, members, memberNamed, fact, setFact },
+  ...{ say, postAnswer, history, messageWithId, timeline },
+  ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, markAllRead, ack },
+  ...{ outlook, countWake, progress, pause, resume, wakesSince },
+  ...{ sticks, take, pass, rest },
+};
+
+export type RuleName = keyof typeof rules;
+
+type Remote<Rule> = Rule extends (store: Store, ...input: infer Input) => infer Result
+  ? (...input: Input) => Promise<Result>
+  : never;
+
+/** The room as the rest of the program sees it. Calls take effect in the order they are made. */
+export type Room = { readonly [Name in RuleName]: Remote<(typeof rules)[Name]> } & {
+  /** Listeners hear of events after their commit. Returns the way to stop listening. */
+  listen(listener: (events: readonly RoomEvent[]) => void): () => void;
+};

@@ -1,0 +1,17 @@
+// The limits that users can meet. docs/limits.md lists them.
+
+/** A long issue or stack trace is a tenth of this. Anything larger belongs in a file. */
+export const messageBytesMax = 64 * 1024;
+export const handoffTextMax = 8000;
+export const artifactsMax = 100;
+export const historyPageMax = 500;
+export const memberNameMax = 32;
+export const roomNameMax = 64;
+/** Each pane costs a process and about a megabyte, and a window of 200x50 shows 32. */
+export const panesMax = 128;
+/** A request on the socket or over HTTP. Hooks carry whole files, and `type` may carry a paste. */
+export const requestBytesMax = 32 << 20;
+/** Below this, a status line, a border and a prompt do not fit. */
+export const terminalSizeMin = { cols: 30, rows: 8 };
+/** Wakes typed for one message before it is marked as failed. */
+export const wakeAttemptsMax = 3;

@@ -1,0 +1,56 @@
+// Where things are on disk. The attach client loads this, so it imports next to nothing.
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { roomNameMax } from "./limits.js";
+import { Refusal } from "./refusal.js";
+
+/** The socket lives beside the room's data, where every login finds it and no cleaner removes it. */
+export const socketFile = "server.sock";
+
+function xdgFolder(variable: string, fallback: string): string {
+  const value = process.env[variable];
+  return join(value && isAbsolute(value) ? value : join(homedir(), fallback), "agentmux");
+}
+
+export function dataFolder(): string {
+  const chosen = process.env.AGENTMUX_DATA_DIR;
+  return chosen ? resolve(chosen) : xdgFolder("XDG_DATA_HOME", ".local/share");
+}
+
+export function configFolder(): string {
+  return xdgFolder("XDG_CONFIG_HOME", ".config");
+}
+
+export function roomsFolder(): string {
+  return join(dataFolder(), "rooms");
+}
+
+export function roomFolder(room: string): string {
+  if (!/^[^\p{Cc}/.-][^\p{Cc}/]*$/u.test(room) || room.length > roomNameMax) {
+    throw new Refusal(
+      `A room's name has 1 to ${roomNameMax} characters, no slash or control character, and no dot or dash first. Choose another.`,
+      true,
+    );
+  }
+  return join(roomsFolder(), room);
+}
+
+/** The git work tree that a folder is in, or else the folder itself. */
+export function checkoutOf(folder: string): string {
+  const start = realpathSync(folder);
+  for (let path = start; path !== dirname(path); path = dirname(path)) {
+    if (existsSync(join(path, ".git"))) return path;
+  }
+  return start;
+}
+
+/** Inside a pane, that pane's room. Elsewhere the checkout's: its folder's name, and a hash to tell twins apart. */
+export function defaultRoom(): string {
+  if (process.env.AGENTMUX_ROOM) return process.env.AGENTMUX_ROOM;
+  const checkout = checkoutOf(process.cwd());
+  // FNV-1a: loading node:crypto would add a tenth to the time that attaching takes.
+  const hash = Buffer.from(checkout).reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0;
+  const label = basename(checkout).replace(/[^\p{L}\p{N}_]+/gu, "-");
+  return `${label.replace(/^-+|-+$/g, "").slice(0, 40) || "room"}-${hash.toString(36).padStart(7, "0").slice(-5)}`;
+}

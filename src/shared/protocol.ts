@@ -1,0 +1,67 @@
+// What goes over a room's socket: JSON, one value a line. A connection carries one command, or one attachment.
+import type { Socket } from "node:net";
+import { requestBytesMax } from "./limits.js";
+import type { Failure } from "./refusal.js";
+
+/** Rises when one side could misread the other. */
+export const protocolVersion = 1;
+
+export type Env = Readonly<Record<string, string>>;
+
+export interface TerminalOffer {
+  readonly cols: number;
+  readonly rows: number;
+  /** The terminal's device, for the server to read and write itself. Without it, the client relays the bytes. */
+  readonly device?: string;
+  readonly env: Env;
+  readonly isReadOnly: boolean;
+}
+
+export type Opening = { readonly protocol: number; readonly ticket?: string } & (
+  | { readonly command: string; readonly input: unknown; readonly cwd: string }
+  | { readonly attach: TerminalOffer }
+);
+
+/** Bytes are in base64. */
+export type FromClient = { readonly resize: { cols: number; rows: number } } | { readonly input: string };
+
+export interface Parting {
+  /** Printed once the terminal is the user's again. */
+  readonly message?: string;
+  /** The arguments of an agentmux command that the client runs next, to move to another room. */
+  readonly next?: readonly string[];
+}
+
+export type FromServer =
+  | { readonly result: unknown }
+  | { readonly failure: Failure }
+  | { readonly attached: { readonly isRelayed: boolean } }
+  | { readonly output: string }
+  | { readonly parting: Parting };
+
+/** What a server prints, once, to the `up` that started it. */
+export type StartReport = { readonly isServing: boolean } | { readonly failure: Failure };
+
+export function send(socket: Socket, message: Opening | FromClient | FromServer): boolean {
+  return socket.write(`${JSON.stringify(message)}\n`);
+}
+
+/** Ends the connection on a line that is no JSON, or longer than `charsMax`. */
+export function receive<Message>(socket: Socket, got: (message: Message) => void, charsMax = requestBytesMax): void {
+  let partial = "";
+  socket.setEncoding("utf8").on("data", (chunk: string) => {
+    const lines = chunk.split("\n");
+    lines[0] = partial + lines[0];
+    partial = lines.pop()!;
+    if (partial.length > charsMax) return void socket.destroy();
+    for (const line of lines) {
+      let message: Message;
+      try {
+        message = JSON.parse(line);
+      } catch {
+        return void socket.destroy();
+      }
+      got(message);
+    }
+  });
+}

@@ -1,0 +1,48 @@
+import { closest, distance } from "fastest-levenshtein";
+import stripAnsi from "strip-ansi";
+
+/** Text from a user or an agent, with nothing left in it that a terminal would act on. */
+export function plainText(text: string): string {
+  return stripAnsi(text)
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\n\t]/gu, "");
+}
+
+/** Plain text on one line of at most `lengthMax` characters. */
+export function oneLine(text: string, lengthMax = 200): string {
+  const line = plainText(text).replace(/\s+/g, " ").trim();
+  return line.length > lengthMax ? `${line.slice(0, lengthMax - 1)}…` : line;
+}
+
+/** Someone's word, made safe to repeat in an error. */
+export function quoted(word: string): string {
+  return `"${word.slice(0, 80).replace(/\p{Cc}/gu, "?")}"`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The sentence that follows "unknown X": the near spelling if there is one, else the choices. */
+export function suggestion(word: string, choices: readonly string[], mark = ""): string {
+  if (choices.length === 0) return "There are none.";
+  const typed = word.slice(0, 80).toLowerCase();
+  const nearest = choices.find((choice) => typed.length > 1 && choice.startsWith(typed)) ?? closest(typed, [...choices]);
+  const isNear = nearest.startsWith(typed) || distance(typed, nearest) <= Math.max(2, typed.length / 3);
+  if (isNear) return `Did you mean ${mark}${nearest}?`;
+  const listed = choices.slice(0, 12).map((choice) => mark + choice);
+  return `Choose from ${listed.join(", ")}${choices.length > listed.length ? ", …" : "."}`;
+}
+
+/** Rows as aligned columns. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = (rows[0] ?? []).map((_, column) => widthOf(column));
+  const pad = (cell: string, column: number): string => cell.padEnd(widths[column] ?? 0);
+  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}
+
+/** Local time, as `14:05`. */
+export function clockTime(time: string | number | Date): string {
+  return new Date(time).toTimeString().slice(0, 5);
+}
