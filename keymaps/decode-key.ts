@@ -1,6 +1,6 @@
 // From one whole sequence to the key it stands for.
 import { functionKeys, keypadKeys } from "./function-keys.js";
-import { type Key, type KeyAction, Modifier, makeKey, type Stroke, shiftOf } from "./key.js";
+import { type Key, type KeyAction, Modifier, makeKey, noKey, type Stroke, shiftOf } from "./key.js";
 
 type Said = Partial<Stroke> & { base: string };
 
@@ -107,8 +107,9 @@ function saidByXterm(code: number | undefined, modifiers: number): Said | undefi
 function saidByKitty(codes: number[], textCodes: number[], event: Partial<Stroke>): Said | undefined {
   const [number = 0, shifted, layoutBase] = codes;
   const keypad = keypadByNumber.get(number);
-  // Text from an input method belongs to no key, and has the number 0.
-  const base = keypad?.twin ?? baseBySequence.get(`${number}u`) ?? characterOf(number || textCodes[0]);
+  const text = textCodes.map(characterOf).join("");
+  if (number === 0) return text ? { base: noKey, text } : undefined;
+  const base = keypad?.twin ?? baseBySequence.get(`${number}u`) ?? characterOf(number);
   if (!base) return undefined;
   return {
     ...event,
@@ -116,7 +117,7 @@ function saidByKitty(codes: number[], textCodes: number[], event: Partial<Stroke
     keypad: keypad?.number ?? 0,
     shifted: characterOf(shifted),
     layoutBase: characterOf(layoutBase),
-    text: textCodes.map(characterOf).join(""),
+    text,
   };
 }
 

@@ -1,5 +1,5 @@
 import { type FunctionKey, functionKeyNamed } from "./function-keys.js";
-import { type Key, Modifier, shortcutCharacter } from "./key.js";
+import { type Key, Modifier, noKey, shortcutCharacter } from "./key.js";
 
 export interface KeyModes {
   readonly applicationCursor: boolean;
@@ -53,7 +53,7 @@ function withNewline(sequence: string, modes: KeyModes): string {
 }
 
 function needsKitty(key: Key, flags: number): boolean {
-  if (flags & Kitty.AllKeys) return true;
+  if (flags & Kitty.AllKeys) return key.base !== noKey || (flags & Kitty.Text) !== 0;
   if (key.text) return false;
   // These three stay as they were, so that `reset` can be typed after a program crashed with the mode on.
   if (!key.keypad && (key.name === "Enter" || key.name === "Tab" || key.name === "Backspace")) return false;

@@ -44,6 +44,9 @@ export interface Key extends Stroke {
   readonly isModifier: boolean;
 }
 
+/** The base of text that no key made, such as an input method's. The kitty protocol numbers it 0. */
+export const noKey = "\0";
+
 /** Symbols that need Shift on most layouts, for terminals that do not say whether they applied it. */
 const shiftedSymbols = '~!@#$%^&*()_+{}|:"<>?';
 const nonLatinLetter = /(?!\p{Script=Latin})\p{L}/u;

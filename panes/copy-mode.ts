@@ -81,7 +81,8 @@ export class CopyMode {
 
   get cursor(): Point {
     const { x, y } = this.text.pointOf(this.place);
-    return { x: Math.min(x, this.size.cols - 1), y: y - this.top };
+    // A place past the end of its line can lie beyond a view that has become narrower.
+    return { x: x < this.size.cols ? x : characterStart(this.text.row(y), this.size.cols - 1), y: y - this.top };
   }
 
   /** How many rows the view is scrolled back, of how many it can be. */
