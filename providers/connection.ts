@@ -9,13 +9,10 @@ export const hookSecondsMax = 30;
 
 /** Posts stdin to the room and prints the answer. It never fails: a CLI would show that after every tool call. */
 export function curlHook({ url, folder }: Pick<LaunchRequest, "url" | "folder">): string {
-  return `${curlPost(quote(`@${folder}/${hookHeaderFile}`), quote(`${url}/hook`))} || true`;
-}
-
-/** Both arguments are shell words. `-q` must come first to keep the user's `.curlrc` out. */
-function curlPost(header: string, address: string): string {
+  // `-q` must come first to keep the user's `.curlrc` out.
   const options = `-q -sf --noproxy '*' -m ${hookSecondsMax - 1} -H 'Content-Type: application/json'`;
-  return `curl ${options} -H ${header} --data-binary @- ${address}`;
+  const header = quote(`@${folder}/${hookHeaderFile}`);
+  return `curl ${options} -H ${header} --data-binary @- ${quote(`${url}/hook`)} || true`;
 }
 
 /** Keeps the CLI's own calls to the room, and so its ticket, away from the user's proxy. */

@@ -15,6 +15,8 @@ export interface Provider {
   readonly testedVersion?: string;
   /** Its prompt hook can add a message's text to the conversation. Otherwise the wake says to call `inbox`. */
   readonly hookCarriesMail: boolean;
+  /** It has no hook before and after a tool, so its edits cannot be refused and it cannot be steered. */
+  readonly lacksToolHooks?: boolean;
   /** It always sends status reports (OSC 7501) once ready, so none yet means not ready. */
   readonly alwaysReports: boolean;
   readonly keys: {

@@ -38,6 +38,13 @@ export function readPrompt(screen: Screen, area: PromptArea, isHint: (cell: Scre
   return { text, isEmpty: isAtStart && text === "" };
 }
 
+/** For a CLI whose placeholder has no style of its own: it is known by its words, with the cursor before them. */
+export function readPlainPrompt(screen: Screen, area: PromptArea, placeholder: RegExp): Prompt {
+  const prompt = readPrompt(screen, area, () => false);
+  const isAtStart = screen.cursor.y === area.top && screen.cursor.x === area.left;
+  return isAtStart && placeholder.test(unwrap([prompt.text])) ? { text: "", isEmpty: true } : prompt;
+}
+
 /** The reading for a usable prompt with no turn running. `error` is what the last turn ended in, if anything. */
 export function atPrompt({ text, isEmpty }: Prompt, error?: string): Reading {
   if (/^\/\S*$|(^|\s)@\S*$/.test(text)) return { state: "picker", evidence: "a completion list", prompt: text };
@@ -48,6 +55,17 @@ export function atPrompt({ text, isEmpty }: Prompt, error?: string): Reading {
     : { state: "error", evidence: "an error above an empty prompt", prompt: "", detail: error };
 }
 
+export function runningTurn(prompt?: Prompt): Reading {
+  return { state: "working", evidence: "a running turn", prompt: prompt?.text };
+}
+
+export function dialogIn(rows: readonly string[]): Reading {
+  const question = rows.map((row) => /\p{L}[^│┃]*\?(?=\s|$)/u.exec(row)?.[0]).findLast(Boolean);
+  return { state: "blocked", evidence: "a dialog", detail: question };
+}
+
+export const openMenu: Reading = { state: "picker", evidence: "a menu" };
+export const partingWords: Reading = { state: "exited", evidence: "its parting screen" };
 export const shellMode: Reading = { state: "draft", evidence: "the prompt in shell mode" };
 
 /** The last row before `end` that matches, or -1. */
@@ -69,9 +87,4 @@ export function lastWords(rows: readonly string[], count: number): string {
 export function paragraphAt(rows: readonly string[], top: number): string {
   const end = rows.indexOf("", top);
   return unwrap(rows.slice(top, end < 0 ? undefined : end));
-}
-
-/** The last question on a screen that shows a dialog. */
-export function questionIn(rows: readonly string[]): string | undefined {
-  return rows.map((row) => /\p{L}[^│┃]*\?(?=\s|$)/u.exec(row)?.[0]).findLast(Boolean);
 }

@@ -44,7 +44,7 @@ function afterReading(before: Signals, { state, prompt }: Reading): Signals {
 function interruption(reading: Reading, signals: Signals): Finding | undefined {
   const { state, evidence, detail } = reading;
   if (signals.report === "gone") return { state: "exited", evidence: "it reported its exit" };
-  if (state === "exited") return { state, evidence };
+  if (state === "exited") return { state: signals.hasStarted ? state : "starting", evidence };
   if (state === "limit" && reading.prompt === undefined) return { state, evidence, detail };
   if (state !== "blocked" && !isAsking(signals)) return undefined;
   const { failure, question } = signals;

@@ -3,13 +3,16 @@ import type { Screen } from "../../panes/screen.js";
 import type { Reading } from "../provider.js";
 import {
   atPrompt,
+  dialogIn,
   hasCursor,
   lastRow,
   lastWords,
+  openMenu,
   type PromptArea,
   paragraphAt,
-  questionIn,
+  partingWords,
   readPrompt,
+  runningTurn,
   shellMode,
   unknownScreen,
   unwrap,
@@ -22,9 +25,7 @@ export function readScreen(screen: Screen): Reading {
   const box = findInputBox(screen);
   if (!box) return withoutInputBox(screen);
   const above = rows.slice(0, box.top - 1);
-  if (/Send or clear your message/.test(lastWords(above, 3))) {
-    return { state: "blocked", evidence: "a dialog above the prompt", detail: questionIn(above) };
-  }
+  if (/Send or clear your message/.test(lastWords(above, 3))) return dialogIn(above);
   const isShell = rows[box.top]!.startsWith("!");
   const prompt = readPrompt(screen, box, (cell) => cell.isDim);
   const lastEntry = lastRow(above, /^\S/);
@@ -32,7 +33,7 @@ export function readScreen(screen: Screen): Reading {
     /^[◐◑] /.test(screen.title) ||
     spinner.test(above[lastEntry] ?? "") ||
     /esc to interrupt/.test(unwrap(rows.slice(box.bottom)));
-  if (isWorking) return { state: "working", evidence: "a running turn", prompt: isShell ? undefined : prompt.text };
+  if (isWorking) return runningTurn(isShell ? undefined : prompt);
   if (isShell) return shellMode;
   const hasFailed = above[lastEntry]?.startsWith("∷ API Error");
   return atPrompt(prompt, hasFailed ? paragraphAt(above, lastEntry).slice(2) : undefined);
@@ -47,12 +48,10 @@ function findInputBox(screen: Screen): PromptArea | undefined {
 }
 
 function withoutInputBox({ rows, isAlternate }: Screen): Reading {
-  if (lastRow(rows, /^▔{8}/) >= 0) return { state: "picker", evidence: "a menu" };
-  if (/esc to (cancel|decline)|enter to confirm/i.test(lastWords(rows, 3))) {
-    return { state: "blocked", evidence: "a dialog", detail: questionIn(rows) };
-  }
+  if (lastRow(rows, /^▔{8}/) >= 0) return openMenu;
+  if (/esc to (cancel|decline)|enter to confirm/i.test(lastWords(rows, 3))) return dialogIn(rows);
   if (!isAlternate && /Resume this session with: claude --resume [\w -]+$/.test(lastWords(rows, 4))) {
-    return { state: "exited", evidence: "its parting words" };
+    return partingWords;
   }
   return unknownScreen;
 }

@@ -3,12 +3,15 @@ import type { Screen, ScreenCell } from "../../panes/screen.js";
 import type { Reading } from "../provider.js";
 import {
   atPrompt,
+  dialogIn,
   lastRow,
   lastWords,
+  openMenu,
   type PromptArea,
   paragraphAt,
-  questionIn,
+  partingWords,
   readPrompt,
+  runningTurn,
   shellMode,
   unknownScreen,
   unwrap,
@@ -28,7 +31,7 @@ export function readScreen(screen: Screen): Reading {
   const lastEntry = paragraphAt(above, lastRow(above, /^[•◦■›✔✗▸⚠]/));
   const isWorking =
     /^[•◦] .*\(\d[\dhms ]* • /.test(lastEntry) || /esc to interrupt|tab to queue/.test(rows.findLast(Boolean)!);
-  if (isWorking) return { state: "working", evidence: "a running turn", prompt: isShell ? undefined : prompt.text };
+  if (isWorking) return runningTurn(isShell ? undefined : prompt);
   if (isShell) return shellMode;
   return atPrompt(prompt, /^■ (?!Conversation interrupted)/.test(lastEntry) ? lastEntry.slice(2) : undefined);
 }
@@ -44,12 +47,10 @@ function findComposer(rows: readonly string[], { cursor }: Screen): PromptArea |
 
 function withoutComposer(rows: readonly string[], { isAlternate }: Screen): Reading {
   const hints = lastWords(rows, 2);
-  if (/enter select|\? help|Browsing transcript/.test(hints)) return { state: "picker", evidence: "a menu" };
-  if (/enter\b.{0,8}(confirm|continue|submit)/.test(hints)) {
-    return { state: "blocked", evidence: "a dialog", detail: questionIn(rows) };
-  }
+  if (/enter select|\? help|Browsing transcript/.test(hints)) return openMenu;
+  if (/enter\b.{0,8}(confirm|continue|submit)/.test(hints)) return dialogIn(rows);
   if (!isAlternate && /To continue this session, run: codex resume/.test(unwrap(rows))) {
-    return { state: "exited", evidence: "its parting words" };
+    return partingWords;
   }
   return unknownScreen;
 }

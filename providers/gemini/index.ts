@@ -1,0 +1,24 @@
+import type { Provider } from "../provider.js";
+import { setup } from "./extension.js";
+import { answerHook, readHook } from "./hooks.js";
+import { launch } from "./launch.js";
+import { readScreen } from "./screen.js";
+
+export const gemini: Provider = {
+  name: "gemini",
+  title: "Gemini CLI",
+  programs: ["gemini"],
+  needs: ["curl"],
+  install: "npm install -g @google/gemini-cli",
+  testedVersion: "0.72.0",
+  hookCarriesMail: true,
+  alwaysReports: false,
+  keys: { submit: "\r", interrupt: ["\x1b"] },
+  // A timer turns an Enter soon after a paste into a new line.
+  submitPauseMs: 150,
+  setup,
+  launch,
+  readScreen,
+  readHook,
+  answerHook,
+};
