@@ -14,10 +14,10 @@ export enum Content {
 
 export enum Colour {
   Mask = 0x3ffffff,
-  Mode = 0x3000000,
   Basic = 0x1000000,
   Indexed = 0x2000000,
   Rgb = 0x3000000,
+  Mode = Basic | Indexed,
 }
 
 /** Styles kept in the foreground word. */
@@ -158,12 +158,23 @@ export class Row implements Cells {
   }
 }
 
+/** A part of a line as a row. Gaps become spaces if the line goes on, or they would be taken for the row's margin. */
+export function partOfLine(line: Cells, from: number, to: number | undefined, width: number): Row {
+  const row = new Row(width);
+  row.copy(0, to === undefined ? width : to - from, line, from);
+  row.continues = from > 0 || line.continues;
+  for (let x = (to ?? from) - from - 1; x >= 0 && row.words[x * 3] === Content.Empty; x--) {
+    row.words[x * 3] = Content.Space;
+  }
+  return row;
+}
+
 /** The cell at which each row starts when a line is wrapped to `width`, never through a wide character. */
 export function wrapStarts(line: Cells, width: number): number[] {
   const used = usedWidth(line);
   const starts = [0];
   for (let next = width; next < used; next += width) {
-    if (widthAt(line, next - 1) === 2) next--;
+    if (width > 1 && widthAt(line, next - 1) === 2) next--;
     starts.push(next);
   }
   return starts;

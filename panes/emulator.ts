@@ -1,7 +1,7 @@
 import xterm, { type Terminal } from "@xterm/headless";
 import { Bg, type Cells, Colour, Fg, textAt, textOf } from "./cells.js";
 import type { Cursor } from "./frame.js";
-import type { Size } from "./geometry.js";
+import { type Size, usableSize } from "./geometry.js";
 import { useGraphemeWidths } from "./graphemes.js";
 import { InputModes } from "./input-modes.js";
 import type { OuterLooks } from "./outer-looks.js";
@@ -20,6 +20,8 @@ export interface EmulatorOptions {
   /** Sends the answer to a query back to the program. */
   reply(text: string): void;
   signal(signal: Signal): void;
+  /** Handling a sequence threw. The output after it is shown all the same. */
+  fault?(error: unknown): void;
 }
 
 const columnMode = 3;
@@ -39,10 +41,9 @@ export class Emulator {
   private readonly internals: XtermInternals;
   private readonly scrollback: Scrollback;
 
-  constructor({ size, scrollbackLines, looks, reply, signal }: EmulatorOptions) {
+  constructor({ size, scrollbackLines, looks, reply, signal, fault }: EmulatorOptions) {
     this.terminal = new xterm.Terminal({
-      cols: size.cols,
-      rows: size.rows,
+      ...usableSize(size),
       scrollback: 0,
       allowProposedApi: true,
       logLevel: "off",
@@ -56,9 +57,10 @@ export class Emulator {
         if (last > this.lastDirty) this.lastDirty = last;
       },
       rowLeaving: (row) => this.scrollback.push(row),
+      failed: (error) => fault?.(error),
     });
     this.modes = new InputModes(this.terminal, this.internals, reply);
-    answerQueries(this.terminal, looks, reply);
+    answerQueries(this.terminal, this.internals, looks, reply);
     listenForSignals(this.terminal, reply, signal);
     this.terminal.onData(reply);
     this.terminal.onTitleChange((title) => {
@@ -94,7 +96,7 @@ export class Emulator {
   }
 
   resize(size: Size): void {
-    resizeAndReflow(this.terminal, this.internals, this.scrollback, size);
+    resizeAndReflow(this.internals, this.scrollback, this.size, usableSize(size));
     this.markDirty();
   }
 

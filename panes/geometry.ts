@@ -15,6 +15,11 @@ export type Direction = "left" | "right" | "up" | "down";
 /** Larger terminals are used up to this size, which bounds every buffer that is as large as the screen. */
 export const sizeMax: Size = { cols: 1000, rows: 500 };
 
+/** The nearest size that a pane can have. A wide character needs two columns. */
+export function usableSize({ cols, rows }: Size): Size {
+  return { cols: clamp(cols, 2, sizeMax.cols), rows: clamp(rows, 1, sizeMax.rows) };
+}
+
 export function sameSize(a: Size, b: Size): boolean {
   return a.cols === b.cols && a.rows === b.rows;
 }

@@ -17,7 +17,37 @@ function loadTable(): IUnicodeVersionProvider {
   return tables.find((table) => table.version.endsWith("graphemes"))!;
 }
 
-const table = loadTable();
+const addonTable = loadTable();
+const anyWideEmoji = 0x1f600;
+const anyCombiningMark = 0x34f;
+/** Zero-width space, direction marks, word joiner and byte order mark. */
+const invisibles = /[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]/;
+
+/** The addon gives invisible characters a cell, and takes newer emoji for narrow. Each is looked up as one of its kind. */
+function standIn(code: number): number {
+  if (code < 0x200b) return code;
+  if (code <= 0x2069 || code === 0xfeff) return invisibles.test(String.fromCharCode(code)) ? anyCombiningMark : code;
+  const mayBeNewEmoji = code >= 0x1f600 && code <= 0x1faff;
+  return mayBeNewEmoji && /\p{Emoji_Presentation}/u.test(String.fromCodePoint(code)) ? anyWideEmoji : code;
+}
+
+const table: IUnicodeVersionProvider = {
+  version: addonTable.version,
+  wcwidth: (code) => addonTable.wcwidth(standIn(code)),
+  charProperties: (code, preceding) => addonTable.charProperties(standIn(code), preceding),
+};
+
+/** A mark or a joiner, which has no cell of its own. A skin tone alone is drawn as a swatch. */
+export function isZeroWidth(code: number): boolean {
+  return code >= 0x300 && table.wcwidth(code) === 0 && /[\p{Mn}\p{Me}\p{DI}]/u.test(String.fromCodePoint(code));
+}
+
+/** What xterm remembers of the text so far, to tell whether the next character joins it. */
+export function joinStateAfter(text: string): number {
+  let state = 0;
+  for (const character of text) state = table.charProperties(character.codePointAt(0)!, state);
+  return state;
+}
 
 export function useGraphemeWidths(terminal: Terminal): void {
   terminal.unicode.register(table);
@@ -33,6 +63,7 @@ export function graphemesOf(text: string): Grapheme[] {
   const graphemes: Grapheme[] = [];
   let properties = 0;
   for (const character of text) {
+    if (properties === 0 && isZeroWidth(character.codePointAt(0)!)) continue;
     properties = table.charProperties(character.codePointAt(0)!, properties);
     const width = (properties >> 1) & 3;
     const joined = properties & 1 ? graphemes.at(-1) : undefined;

@@ -58,6 +58,7 @@ export class InputModes {
   }
 
   reset(): void {
+    this.terminal.options.convertEol = false;
     this.mouseTracking = "none";
     this.mouseEncoding = "bytes";
     this.modifyOtherKeys = 0;
@@ -124,7 +125,7 @@ export class InputModes {
       this.kittyStack.splice(-1, 1, changed & kittyFlagsAll);
     });
     on(">", "m", (resource, level) => {
-      if (resource === 4 || resource === 0) this.modifyOtherKeys = level;
+      if (resource === 4 || (resource === 0 && level === 0)) this.modifyOtherKeys = level;
     });
     on(">", "n", (resource) => {
       if (resource === 4) this.modifyOtherKeys = 0;

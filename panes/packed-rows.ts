@@ -18,6 +18,8 @@ enum Code {
 enum Flag {
   Continues = 1,
   HasWide = 2,
+  /** Written up to the margin, or to where a wide character did not fit. Only such a row can be continued. */
+  Full = 4,
 }
 
 const headerBytes = 6;
@@ -39,6 +41,24 @@ function putWord(at: number, code: Code, word: number): number {
 function putText(at: number, text: string): number {
   const length = scratch.write(text, at + 2);
   return scratch.writeUInt16LE(length, at) + length;
+}
+
+function isAscii(content: number): boolean {
+  return content >= Content.Space && content < Content.Empty + 0x7f;
+}
+
+/** Most cells are ASCII in the style of the one before. Returns how many there were. */
+function putAsciiRun(at: number, words: Uint32Array, start: number, end: number): number {
+  const bytes = scratch;
+  const fg = words[start + 1];
+  const bg = words[start + 2];
+  let count = 0;
+  for (let i = start; i < end; i += 3) {
+    const content = words[i]!;
+    if (!isAscii(content) || words[i + 1] !== fg || words[i + 2] !== bg) break;
+    bytes[at + count++] = content;
+  }
+  return count;
 }
 
 /** Packs a row and returns its length. The bytes are in `packed` until the next call. */
@@ -72,8 +92,11 @@ export function packRow(row: Cells): number {
       at = putWord(at, Code.Extra, extra.underlineColour | (extra.underlineStyle << 26));
       at = putText(at, linkBytes > linkBytesPerRowMax ? "" : extra.link);
     }
-    if (content >= Content.Space && content < Content.Empty + 127) scratch[at++] = content;
-    else if (content === Content.Empty) {
+    if (isAscii(content)) {
+      const count = putAsciiRun(at, words, i, bg & Bg.Extra ? i + 3 : end);
+      at += count;
+      i += (count - 1) * 3;
+    } else if (content === Content.Empty) {
       scratch[at++] = Code.Empty;
       continue;
     } else {
@@ -88,7 +111,7 @@ export function packRow(row: Cells): number {
   scratch[0] = at;
   scratch[1] = at >>> 8;
   scratch[2] = at >>> 16;
-  scratch[3] = flags;
+  scratch[3] = used >= row.width - 1 ? flags | Flag.Full : flags;
   scratch[4] = used;
   scratch[5] = used >>> 8;
   return at;
@@ -100,6 +123,7 @@ export const packed: Buffer = scratch;
 export const header = {
   next: (bytes: Buffer, at: number): number => at + bytes.readUIntLE(at, 3),
   continues: (bytes: Buffer, at: number): boolean => (bytes[at + 3]! & Flag.Continues) !== 0,
+  isFull: (bytes: Buffer, at: number): boolean => (bytes[at + 3]! & Flag.Full) !== 0,
   hasWide: (bytes: Buffer, at: number): boolean => (bytes[at + 3]! & Flag.HasWide) !== 0,
   used: (bytes: Buffer, at: number): number => bytes.readUInt16LE(at + 4),
 };
@@ -109,6 +133,7 @@ export function unpackLine(bytes: Buffer, from: number, to: number, widthMin: nu
   let used = 0;
   for (let at = from; at < to; at = header.next(bytes, at)) used += header.used(bytes, at);
   const line = new Row(Math.max(used, widthMin));
+  line.continues = header.continues(bytes, from);
   for (let at = from, x = 0; at < to; x += header.used(bytes, at), at = header.next(bytes, at)) {
     unpackRow(bytes, at, line, x);
   }

@@ -1,10 +1,15 @@
-import { type Cells, Row, textOf, wrapStarts } from "./cells.js";
+import { type Cells, partOfLine, Row, textOf, wrapStarts } from "./cells.js";
 import type { Point } from "./geometry.js";
 import { header, packed, packRow, unpackLine } from "./packed-rows.js";
 
 /** A line that never ends is read as several, so that showing one row never unpacks the whole scrollback. */
 const lineCellsMax = 100_000;
 const linesCachedMax = 600;
+
+/** A row that was wrapped onto and then erased stays a row of its own, as the cursor may be on it. */
+function goesOn(bytes: Buffer, at: number): boolean {
+  return header.continues(bytes, at) && header.used(bytes, at) > 0;
+}
 
 /** A place in the text that does not depend on the width it is wrapped to. */
 export interface Place {
@@ -34,11 +39,13 @@ export class PaneText {
       const start = at;
       let cells = 0;
       let hasWide = false;
+      let isFull = false;
       do {
+        isFull = header.isFull(bytes, at);
         cells += header.used(bytes, at);
         hasWide ||= header.hasWide(bytes, at);
         at = header.next(bytes, at);
-      } while (at < bytes.length && header.continues(bytes, at) && cells < lineCellsMax);
+      } while (at < bytes.length && isFull && goesOn(bytes, at) && cells < lineCellsMax);
       this.lineOffsets.push(start);
       this.firstRows.push(rowCount);
       rowCount +=
@@ -67,13 +74,11 @@ export class PaneText {
   }
 
   row(y: number): Row {
-    const row = new Row(this.width);
-    if (y < 0 || y >= this.rowCount) return row;
+    if (y < 0 || y >= this.rowCount) return new Row(this.width);
     const line = this.lineAt(y);
     const { cells, starts } = this.wrapped(line);
     const index = y - this.firstRows[line]!;
-    const start = starts[index] ?? cells.width;
-    row.copy(0, (starts[index + 1] ?? start + this.width) - start, cells, start);
+    const row = partOfLine(cells, starts[index] ?? cells.width, starts[index + 1], this.width);
     row.continues = index > 0;
     return row;
   }

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { Emulator } from "./emulator.js";
-import { type Size, sameSize } from "./geometry.js";
+import { type Size, sameSize, usableSize } from "./geometry.js";
 import type { OuterLooks } from "./outer-looks.js";
 import { type Program, Pty } from "./pty.js";
 import type { Signal } from "./signals.js";
@@ -12,6 +12,8 @@ interface PaneEvents {
   started: [];
   resized: [];
   exit: [code: number];
+  /** A bug in the emulator or in a `signal` listener, for the log. The pane goes on. */
+  fault: [error: unknown];
 }
 
 export interface PaneOptions {
@@ -21,13 +23,13 @@ export interface PaneOptions {
 }
 
 /** Output is parsed in slices, and one that is costly to parse lets keys and other panes go first. */
-const sliceBytes = 1024;
+const sliceBytes = 256;
 const turnMsMax = 4;
 /** Each new size makes a program repaint, so of a quick series it gets the first and the last. */
 const resizeQuietMs = 120;
 /** Leaves a dead program's modes without touching what it drew on the main screen. */
 const afterExit = "\x18\x1b[?2026l\x1b[?1000l\x1b[?1004l\x1b[?2004l\x1b[?25l";
-const beforeRestart = "\x1b[!p\x1b[0m\r\n";
+const beforeRestart = "\x1b[!p\x1b[0m\x1b[0 q\x1b]112\x07\x1b[?5l\r\n";
 
 /** A program and the terminal it runs in. The terminal outlives the program, and can run another. */
 export class Pane extends EventEmitter<PaneEvents> {
@@ -44,13 +46,14 @@ export class Pane extends EventEmitter<PaneEvents> {
   constructor({ size, scrollbackLines, looks }: PaneOptions) {
     super();
     this.looks = looks;
-    this.wantedSize = size;
+    this.wantedSize = usableSize(size);
     this.emulator = new Emulator({
       size,
       scrollbackLines,
       looks,
-      reply: (text) => this.pty?.write(Buffer.from(text)),
+      reply: (text) => this.pty?.reply(text),
       signal: (signal) => this.emit("signal", signal),
+      fault: (error) => this.emit("fault", error),
     });
   }
 
@@ -85,7 +88,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   write(input: string | Buffer): boolean {
     const bytes = typeof input === "string" ? Buffer.from(input) : input;
     if (this.pty) return this.pty.write(bytes);
-    if (this.exitCode === undefined) this.earlyInput.push(bytes);
+    if (this.exitCode === undefined) this.earlyInput.push(Buffer.from(bytes));
     return this.exitCode === undefined;
   }
 
@@ -97,8 +100,8 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   resize(size: Size): void {
-    if (sameSize(size, this.wantedSize)) return;
-    this.wantedSize = size;
+    if (sameSize(usableSize(size), this.wantedSize)) return;
+    this.wantedSize = usableSize(size);
     if (!this.resizeTimer) this.applySize();
     if (!this.pty) return;
     clearTimeout(this.resizeTimer);

@@ -38,6 +38,8 @@ export interface PtyListeners {
 
 /** Input that a program has not read is kept up to this size, well above any paste. More is refused. */
 export const unreadInputBytesMax = 16 << 20;
+/** A program that asks and asks without reading gets no more answers, so they cannot crowd out what is typed. */
+const unreadRepliesMax = 4096;
 /** A child that outlives the program could write for ever. The kernel holds far less than this. */
 const lastOutputBytesMax = 1 << 18;
 const hangUpGraceMs = 2000;
@@ -85,6 +87,10 @@ export class Pty {
     return true;
   }
 
+  reply(text: string): void {
+    if (this.writer.queuedWrites < unreadRepliesMax) this.write(Buffer.from(text));
+  }
+
   resume(): void {
     if (this.isOpen) this.reader.resume();
   }
@@ -98,7 +104,9 @@ export class Pty {
     try {
       if (process.platform !== "linux") return Number(execFileSync("ps", ["-o", "tpgid=", "-p", `${this.pid}`]));
       const afterName = readFileSync(`/proc/${this.pid}/stat`, "latin1").replace(/^.*\) /s, "");
-      return Number(afterName.split(" ")[5]);
+      const [, , , session, , foreground] = afterName.split(" ").map(Number);
+      // Just after the fork the child is still in our session, and the group would be that of our own terminal.
+      return session === this.pid && foreground! > 0 ? foreground : undefined;
     } catch {
       return undefined;
     }
@@ -109,7 +117,10 @@ export class Pty {
     if (!this.isOpen) return;
     const groups = new Set([this.pid, this.foregroundGroup() ?? this.pid]);
     const signalAll = (signal: NodeJS.Signals): void => {
-      for (const group of groups) signalGroup(group, signal);
+      for (const group of groups) {
+        // A child that has only just been forked leads no group yet.
+        if (!trySignal(-group, signal) && group === this.pid) trySignal(this.pid, signal);
+      }
     };
     signalAll("SIGHUP");
     signalAll("SIGCONT");
@@ -131,10 +142,10 @@ export class Pty {
   }
 }
 
-function signalGroup(group: number, signal: NodeJS.Signals): void {
+function trySignal(target: number, signal: NodeJS.Signals): boolean {
   try {
-    if (group > 1) process.kill(-group, signal);
+    return Math.abs(target) > 1 && process.kill(target, signal);
   } catch {
-    // The group is gone already.
+    return false;
   }
 }

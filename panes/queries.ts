@@ -2,6 +2,7 @@
 import type { Terminal } from "@xterm/headless";
 import manifest from "../package.json" with { type: "json" };
 import type { OuterLooks } from "./outer-looks.js";
+import type { XtermInternals } from "./xterm-internals.js";
 
 /** The terminfo capabilities that programs ask for by XTGETTCAP because xterm-256color does not list them. */
 const capabilities = new Map([
@@ -15,7 +16,12 @@ const capabilities = new Map([
 
 export const reportedWindowOptions = { getWinSizePixels: true, getCellSizePixels: true, getWinSizeChars: true };
 
-export function answerQueries(terminal: Terminal, looks: OuterLooks, reply: (text: string) => void): void {
+export function answerQueries(
+  terminal: Terminal,
+  internals: XtermInternals,
+  looks: OuterLooks,
+  reply: (text: string) => void,
+): void {
   const { parser } = terminal;
   const answer = (text: string): true => {
     reply(text);
@@ -38,6 +44,10 @@ export function answerQueries(terminal: Terminal, looks: OuterLooks, reply: (tex
   });
   parser.registerCsiHandler({ prefix: ">", final: "q" }, () => answer(`\x1bP>|agentmux ${manifest.version}\x1b\\`));
   parser.registerCsiHandler({ prefix: "?", final: "n" }, ([what]) => what === 996 && answer(looks.colourSchemeReport));
+  parser.registerCsiHandler({ final: "n" }, ([what]) => {
+    const { x, y } = internals.reportedCursor;
+    return what === 6 && answer(`\x1b[${y + 1};${x + 1}R`);
+  });
   parser.registerCsiHandler({ final: "t" }, ([what]) => {
     const { cols, rows } = looks.cellPixels;
     if (what === 14) return answer(`\x1b[4;${rows * terminal.rows};${cols * terminal.cols}t`);

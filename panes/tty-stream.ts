@@ -29,6 +29,10 @@ export class TtyWriter {
     private readonly drained: () => void = () => {},
   ) {}
 
+  get queuedWrites(): number {
+    return this.queue.length;
+  }
+
   write(bytes: Buffer): void {
     if (this.isClosed) return;
     const written = this.queuedBytes > 0 ? 0 : this.put(bytes);

@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { emulatorOf } from "./terminals.js";
+
+const base64 = (text) => Buffer.from(text).toString("base64");
+
+test.each([
+  ["\x07", [{ type: "bell" }]],
+  ["\x1b]9;Done\x07", [{ type: "notification", text: "Done" }]],
+  ["\x1b]9;4;1;-1\x07", []],
+  ["\x1b]777;notify;Build;passed\x07", [{ type: "notification", text: "Build: passed" }]],
+  [`\x1b]99;e=1;${base64("a\x1b]b")}\x1b\\`, [{ type: "notification", text: "a ]b" }]],
+  [`\x1b]52;c;${base64("copied")}\x07`, [{ type: "clipboard", base64: base64("copied") }]],
+  ["\x1b]52;c;not base64\x07", []],
+  ["\x1b]7501;state=working:app=codex\x1b\\", [{ type: "status", report: { state: "working" } }]],
+  [
+    `\x1b]7501;state=blocked:kind=permission:id=7:msg=${base64("Run it?")}\x07`,
+    [{ type: "status", report: { state: "blocked", kind: "permission", id: "7", message: "Run it?" } }],
+  ],
+  ["\x1b]7501;app=codex\x07", []],
+])("%j signals %j", (output, expected) => {
+  const { write, signals } = emulatorOf();
+  write(output);
+  expect(signals).toEqual(expected);
+});
+
+test("a title is set, saved and restored", () => {
+  const { emulator, write, signals } = emulatorOf();
+  write("\x1b]0;shell\x07\x1b[22t\x1b]2;✳ vim\x07");
+  expect(emulator.title).toBe("✳ vim");
+  write("\x1b[23t");
+  expect(emulator.title).toBe("shell");
+  expect(signals).toHaveLength(3);
+});
