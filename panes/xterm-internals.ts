@@ -312,12 +312,13 @@ export class XtermInternals {
     const mayJoin = parser.precedingJoinState >> 3 !== 0;
     if (bg & Bg.Extra || mayJoin || coreService.modes.insertMode || input._charsetService.charset) return start;
     const words = buffer.lines.get(buffer.y)._data;
+    // Writing over half of a wide character has to clear the other half.
+    if (buffer.x > 0 && words[buffer.x * 3 - 3]! >>> Content.WidthShift === 2) return start;
     const stop = Math.min(end, start + service.cols - buffer.x);
     let at = start;
     for (let word = buffer.x * 3; at < stop; at++, word += 3) {
       const code = codes[at]!;
       const isPlain = code < 0x7f ? code >= 0x20 : code >= 0x2500 && code <= 0x259f;
-      // Writing over half of a wide character has to clear the other half.
       if (!isPlain || words[word]! >>> Content.WidthShift !== 1) break;
       words[word] = code | Content.Empty;
       words[word + 1] = fg;
