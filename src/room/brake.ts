@@ -21,7 +21,11 @@ export interface Outlook extends Mail {
 /** What waits for an agent, and whether the room holds it back. */
 export function outlook(store: Store, { member, settings }: { member: number; settings: BrakeSettings }): Outlook {
   const waiting = mail(store, member);
-  const held = (brake: Outlook["brake"], brakeEndsAt: number | null = null): Outlook => ({ ...waiting, brake, brakeEndsAt });
+  const held = (brake: Outlook["brake"], brakeEndsAt: number | null = null): Outlook => ({
+    ...waiting,
+    brake,
+    brakeEndsAt,
+  });
   if (store.get("SELECT 1 FROM members WHERE id = ? AND is_paused", member)) return held("paused");
   if (waiting.chain === 0) return held(null);
   if (waiting.chain > settings.chainMax) return held("chain");
@@ -36,7 +40,12 @@ export function outlook(store: Store, { member, settings }: { member: number; se
 
 export function countWake(store: Store, member: number): void {
   const isFromAgents = mail(store, member).chain > 0;
-  store.run("INSERT INTO wakes (at, member, counts_in_budget) VALUES (?, ?, ?)", store.now, member, Number(isFromAgents));
+  store.run(
+    "INSERT INTO wakes (at, member, counts_in_budget) VALUES (?, ?, ?)",
+    store.now,
+    member,
+    Number(isFromAgents),
+  );
   wakeTyped(store, member);
 }
 
@@ -67,13 +76,17 @@ export function pause(store: Store, member: number | undefined): void {
 export function resume(store: Store, member: number | undefined): void {
   for (const id of agentsAmong(store, member)) {
     store.run("UPDATE members SET is_paused = 0, chain = 0 WHERE id = ?", id);
-    store.run("UPDATE receipts SET chain = min(chain, 1) WHERE member = ? AND state IN ('queued', 'typed', 'failed')", id);
+    store.run(
+      "UPDATE receipts SET chain = min(chain, 1) WHERE member = ? AND state IN ('queued', 'typed', 'failed')",
+      id,
+    );
     store.run("UPDATE wakes SET counts_in_budget = 0 WHERE member = ? AND at > ?", id, store.now - hourMs);
   }
   store.append({ type: "resumed" }, member ?? null);
 }
 
 export function wakesSince(store: Store, since: number): { name: string; wakes: number }[] {
-  const sql = "SELECT name, count(*) AS wakes FROM members JOIN wakes ON member = id AND at >= ? GROUP BY id ORDER BY id";
+  const sql =
+    "SELECT name, count(*) AS wakes FROM members JOIN wakes ON member = id AND at >= ? GROUP BY id ORDER BY id";
   return store.all(sql, since);
 }

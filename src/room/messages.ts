@@ -1,5 +1,5 @@
 import { messageBytesMax } from "../shared/limits.js";
-import { checkAddressee, checkedMentionsIn } from "../shared/mentions.js";
+import { checkAddressee, checkedMentionsIn, mentionsIn } from "../shared/mentions.js";
 import { bareName, everyone } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText, quoted } from "../shared/text.js";
@@ -18,7 +18,10 @@ export interface Post {
   readonly causedBy?: number;
 }
 
-export function post(store: Store, { author, kind, text, recipients, replyTo, handoff, causedBy = author }: Post): number {
+export function post(
+  store: Store,
+  { author, kind, text, recipients, replyTo, handoff, causedBy = author }: Post,
+): number {
   const id = store.run(
     "INSERT INTO messages (at, author, kind, text, handoff, reply_to) VALUES (?, ?, ?, ?, ?, ?)",
     store.now,
@@ -30,7 +33,8 @@ export function post(store: Store, { author, kind, text, recipients, replyTo, ha
   );
   const cause = store.get<{ chain: number }>("SELECT chain FROM members WHERE id = ? AND kind = 'agent'", causedBy);
   for (const { member, urgency } of recipients) {
-    const reason = member.kind !== "agent" ? "waits in its inbox" : urgency === "quiet" ? "comes with its next wake" : null;
+    const reason =
+      member.kind !== "agent" ? "waits in its inbox" : urgency === "quiet" ? "comes with its next wake" : null;
     const sql = "INSERT INTO receipts (message, member, urgency, chain, reason) VALUES (?, ?, ?, ?, ?)";
     store.run(sql, id, member.id, urgency, cause ? cause.chain + 1 : 0, reason);
   }
@@ -62,7 +66,8 @@ export function say(store: Store, saying: Saying): Message {
     ? saying.to.map((name) => ({ name: bareName(name.replace(/^!/, "")), steers: name.startsWith("!") }))
     : checkedMentionsIn(text, names);
   for (const { name } of named) checkAddressee(name, names);
-  const addressed = replyTo === undefined ? named : [...named, { name: messageWithId(store, replyTo).from, steers: false }];
+  const addressed =
+    replyTo === undefined ? named : [...named, { name: messageWithId(store, replyTo).from, steers: false }];
 
   const urgencyFor = (member: Member): Urgency | undefined => {
     const mentions = addressed.filter(({ name }) => name === member.name || name === everyone);
@@ -78,16 +83,19 @@ export function say(store: Store, saying: Saying): Message {
   return messageWithId(store, post(store, { author, kind: "text", text, recipients, replyTo }));
 }
 
-/** Posts an agent's last words as its reply. They wake only an agent that asked. */
+/** Posts an agent's last words as its reply. They wake only an agent that asked it directly, not by `@everyone`. */
 export function postAnswer(store: Store, answer: { author: number; text: string; to: readonly number[] }): void {
   const text = plainText(answer.text).trim();
   if (!text) return;
-  const askers = answer.to.map((id) => messageWithId(store, id).from);
+  const questions = answer.to.map((id) => messageWithId(store, id));
+  const direct = questions.filter(({ kind, text }) => kind === "text" && mentionsIn(text, []).length === 0);
+  const askers = direct.map(({ from }) => from);
   const recipients = members(store)
     .filter(({ name }) => askers.includes(name))
     .map((member) => ({ member, urgency: "wake" as const }));
   // A character takes up to three bytes for each of its UTF-16 units.
-  const kept = Buffer.byteLength(text) > messageBytesMax ? `${text.slice(0, messageBytesMax / 3 - 20)}\n[cut short]` : text;
+  const kept =
+    Buffer.byteLength(text) > messageBytesMax ? `${text.slice(0, messageBytesMax / 3 - 20)}\n[cut short]` : text;
   post(store, { author: answer.author, kind: "answer", text: kept, recipients, replyTo: answer.to.at(-1) });
 }
 
@@ -139,7 +147,10 @@ export interface HistoryQuery {
 }
 
 /** Newest first. `next` is the cursor for the page after, or null at the end. */
-export function history(store: Store, { query = "", channel, limit, cursor }: HistoryQuery): { messages: Message[]; next: string | null } {
+export function history(
+  store: Store,
+  { query = "", channel, limit, cursor }: HistoryQuery,
+): { messages: Message[]; next: string | null } {
   checkChannel(channel);
   if (cursor !== undefined && !/^\d{1,15}$/.test(cursor)) {
     throw new Refusal(`${quoted(cursor)} is no cursor. Pass the "next" of the page before.`, true);

@@ -29,6 +29,14 @@ export function join(store: Store, { name, kind, provider, checkout }: Joining):
   return memberWithId(store, joined.id);
 }
 
+export function rename(store: Store, { member, name }: { member: number; name: string }): void {
+  if (store.get("SELECT 1 FROM members WHERE name = ? AND id != ?", name, member)) {
+    throw new Refusal(`The name "${name}" belongs to another member, present or past. Choose another.`);
+  }
+  store.append({ type: "renamed", former: memberWithId(store, member).name }, member);
+  store.run("UPDATE members SET name = ? WHERE id = ?", name, member);
+}
+
 export function exit(store: Store, { member, code }: { member: number; code: number }): void {
   store.append({ type: "exited", code }, member);
   withdraw(store, memberWithId(store, member), "exited");

@@ -1,5 +1,4 @@
 // A receipt's way: queued, typed (a wake is in the prompt), handed over, and delivered at the next sign of life.
-import { wakeAttemptsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 import { messageWithId } from "./messages.js";
@@ -14,7 +13,13 @@ const envelopeChars = 160;
 const lettersPerCallMax = 50;
 
 /** Changes those of a member's receipts that meet a condition, and logs each. Returns how many there were. */
-function change(store: Store, member: number, set: string, where: string, ...values: (string | number | null)[]): number {
+function change(
+  store: Store,
+  member: number,
+  set: string,
+  where: string,
+  ...values: (string | number | null)[]
+): number {
   const sql = `UPDATE receipts SET ${set} WHERE ${where} AND member = ? RETURNING message`;
   const changed = store.all<{ message: number }>(sql, ...values, member);
   for (const { message } of changed) store.append({ type: "receipt" }, member, message);
@@ -29,14 +34,14 @@ export interface Mail {
   readonly waking: number;
   readonly steering: number;
   readonly failed: number;
-  /** Each of the waking ones has had all its wakes. */
-  readonly isExhausted: boolean;
+  /** The fewest wakes that have been typed for one of the waking ones. */
+  readonly attempts: number;
   /** The lowest place in a chain of agent-to-agent wakes among the waking ones; 0 if one is in no chain. */
   readonly chain: number;
 }
 
 export function mail(store: Store, member: number): Mail {
-  const { attempts, ...counts } = store.get<Omit<Mail, "isExhausted"> & { attempts: number }>(
+  return store.get<Mail>(
     `SELECT count(*) AS count, total(length(text) + ${envelopeChars}) AS chars,
        total(${wantsWake}) AS waking, total(${wantsWake} AND urgency = 'steer') AS steering,
        total(state = 'failed') AS failed,
@@ -45,7 +50,6 @@ export function mail(store: Store, member: number): Mail {
      FROM receipts JOIN messages ON id = message WHERE member = ? AND ${inInbox}`,
     member,
   )!;
-  return { ...counts, isExhausted: attempts >= wakeAttemptsMax };
 }
 
 export function hold(store: Store, { member, reason }: { member: number; reason: string }): void {
@@ -67,7 +71,12 @@ export function fail(store: Store, { member, reason }: { member: number; reason:
 }
 
 export function retry(store: Store, member: number): void {
-  change(store, member, "state = 'queued', reason = NULL, wakes = 0, urgency = 'wake'", `${inInbox} AND urgency != 'steer'`);
+  change(
+    store,
+    member,
+    "state = 'queued', reason = NULL, wakes = 0, urgency = 'wake'",
+    `${inInbox} AND urgency != 'steer'`,
+  );
   change(store, member, "state = 'queued', reason = NULL, wakes = 0", `${inInbox} AND urgency = 'steer'`);
 }
 
@@ -97,7 +106,8 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
     if (chars > charsMax && !(atLeastOne && letters.length === 0)) break;
     const { receipts: _, ...message } = messageWithId(store, id);
     letters.push({ ...message, urgency, isRepeat: isRepeat === 1 });
-    const handed = "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
+    const handed =
+      "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
     change(store, member, handed, "message = ?", id);
   }
   // The reader's next messages go on with the shortest chain that reached it.
@@ -116,7 +126,12 @@ export function confirm(store: Store, member: number): void {
 
 /** What was handed over may not have arrived: it goes back to the inbox, marked as a repeat. */
 export function offerAgain(store: Store, member: number): void {
-  change(store, member, "state = 'queued', reason = 'not confirmed', is_handed = 0, is_repeat = 1", `${unread} AND is_handed`);
+  change(
+    store,
+    member,
+    "state = 'queued', reason = 'not confirmed', is_handed = 0, is_repeat = 1",
+    `${unread} AND is_handed`,
+  );
 }
 
 /** For a member that sees its mail some other way, as the operator does in the console. */
@@ -134,7 +149,13 @@ export function ack(store: Store, { member, id, outcome }: { member: number; id:
 
 /** Mail that is still unread stops asking for a wake. */
 export function quieten(store: Store, member: number, message: number): void {
-  change(store, member, "urgency = 'quiet', state = 'queued', reason = 'comes with its next wake'", `${wantsWake} AND message = ?`, message);
+  change(
+    store,
+    member,
+    "urgency = 'quiet', state = 'queued', reason = 'comes with its next wake'",
+    `${wantsWake} AND message = ?`,
+    message,
+  );
 }
 
 export function hasRead(store: Store, member: number, message: number): boolean {

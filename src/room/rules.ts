@@ -3,7 +3,7 @@ import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake
 import { fact, setFact } from "./facts.js";
 import { memberNamed, members } from "./members.js";
 import { history, messageWithId, postAnswer, say } from "./messages.js";
-import { exit, join, leave, open, vacate } from "./presence.js";
+import { exit, join, leave, open, rename, vacate } from "./presence.js";
 import { ack, confirm, fail, handOver, hold, markAllRead, offerAgain, retry, wakeCalledOff } from "./receipts.js";
 import { pass, rest, sticks, take } from "./stick.js";
 import type { Store } from "./store.js";
@@ -11,7 +11,7 @@ import { timeline } from "./timeline.js";
 import type { RoomEvent } from "./types.js";
 
 export const rules = {
-  ...{ open, vacate, join, exit, leave, members, memberNamed, fact, setFact },
+  ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact },
   ...{ say, postAnswer, history, messageWithId, timeline },
   ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, markAllRead, ack },
   ...{ outlook, countWake, progress, pause, resume, wakesSince },

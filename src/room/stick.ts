@@ -23,7 +23,10 @@ function openTurn(store: Store, checkout: number): Turn | undefined {
 }
 
 function queueOf(store: Store, checkout: number): Member[] {
-  const waiters = store.all<{ member: number }>("SELECT member FROM waiters WHERE checkout = ? ORDER BY place", checkout);
+  const waiters = store.all<{ member: number }>(
+    "SELECT member FROM waiters WHERE checkout = ? ORDER BY place",
+    checkout,
+  );
   return waiters.map(({ member }) => memberWithId(store, member));
 }
 
@@ -73,7 +76,9 @@ export function take(store: Store, memberId: number): Taking {
   const turn = openTurn(store, checkout);
   if (turn?.holder === member.id) return { state: "granted", ...stickOf(store, checkout), handoff: null };
   if (turn && member.id !== operatorId) {
-    if (store.get("INSERT OR IGNORE INTO waiters (member, checkout) VALUES (?, ?) RETURNING place", member.id, checkout)) {
+    if (
+      store.get("INSERT OR IGNORE INTO waiters (member, checkout) VALUES (?, ?) RETURNING place", member.id, checkout)
+    ) {
       store.append({ type: "queued" }, member.id);
     }
     return { state: "queued", ...stickOf(store, checkout), handoff: null };
@@ -84,7 +89,11 @@ export function take(store: Store, memberId: number): Taking {
     checkout,
   );
   startTurn(store, checkout, member, null);
-  return { state: "granted", ...stickOf(store, checkout), handoff: last?.message ? messageWithId(store, last.message).handoff : null };
+  return {
+    state: "granted",
+    ...stickOf(store, checkout),
+    handoff: last?.message ? messageWithId(store, last.message).handoff : null,
+  };
 }
 
 function takeAway(store: Store, turn: Turn): void {
@@ -130,7 +139,8 @@ export function pass(store: Store, { member: memberId, to, ...notes }: Passing):
 
 function checkSuccessor(member: Member, next: Member, checkout: number): void {
   if (next.id === member.id) throw new Refusal("You cannot pass the stick to yourself. Name someone else, or nobody.");
-  if (next.presence === "exited") throw new Refusal(`${next.name} has exited. Pass the stick to someone else, or to nobody.`);
+  if (next.presence === "exited")
+    throw new Refusal(`${next.name} has exited. Pass the stick to someone else, or to nobody.`);
   if (next.checkout !== checkout && next.id !== operatorId) {
     throw new Refusal(`${next.name} works in another checkout, which has its own stick. Send it a message instead.`);
   }

@@ -20,7 +20,10 @@ export interface TimelineQuery {
 }
 
 /** The newest entries in a range, oldest first. Receipts show in their message and not as entries. */
-export function timeline(store: Store, { after = 0, before = Number.MAX_SAFE_INTEGER, limit }: TimelineQuery): TimelineEntry[] {
+export function timeline(
+  store: Store,
+  { after = 0, before = Number.MAX_SAFE_INTEGER, limit }: TimelineQuery,
+): TimelineEntry[] {
   const rows = store.all<EventRow>(
     `SELECT e.*, name FROM events e LEFT JOIN members ON members.id = member
      WHERE e.id > ? AND e.id < ? AND type != 'receipt' ORDER BY e.id DESC LIMIT ?`,

@@ -62,6 +62,7 @@ export type TurnEnding = "passed" | "released" | "taken" | "exited" | "broken";
 
 export type EventDetail =
   | { readonly type: "joined" | "left" | "message" | "receipt" | "queued" | "paused" | "resumed" }
+  | { readonly type: "renamed"; readonly former: string }
   | { readonly type: "exited"; readonly code: number }
   | { readonly type: "granted"; readonly turn: number; readonly isTaken: boolean }
   | { readonly type: "turn-ended"; readonly turn: number; readonly ending: TurnEnding };

@@ -15,7 +15,10 @@ const wellFormed = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
 export function checkedName(spelling: string): string {
   const name = spelling.normalize().toLowerCase();
   if (!wellFormed.test(name) || name.length > memberNameMax) {
-    throw new Refusal(`${quoted(spelling)} cannot be a name. Use up to ${memberNameMax} letters, digits, - and _.`, true);
+    throw new Refusal(
+      `${quoted(spelling)} cannot be a name. Use up to ${memberNameMax} letters, digits, - and _.`,
+      true,
+    );
   }
   if (reserved.includes(name)) throw new Refusal(`The name "${name}" is reserved. Choose another.`, true);
   return name;

@@ -54,3 +54,7 @@ export function defaultRoom(): string {
   const label = basename(checkout).replace(/[^\p{L}\p{N}_]+/gu, "-");
   return `${label.replace(/^-+|-+$/g, "").slice(0, 40) || "room"}-${hash.toString(36).padStart(7, "0").slice(-5)}`;
 }
+
+export function projectFolder(checkout: string): string {
+  return join(checkout, ".agentmux");
+}

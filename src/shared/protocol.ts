@@ -23,7 +23,8 @@ export type Opening = { readonly protocol: number; readonly ticket?: string } & 
 );
 
 /** Bytes are in base64. */
-export type FromClient = { readonly resize: { cols: number; rows: number } } | { readonly input: string };
+export type FromClient =
+  { readonly resize: { cols: number; rows: number } } | { readonly input: string } | { readonly detach: true };
 
 export interface Parting {
   /** Printed once the terminal is the user's again. */
@@ -64,4 +65,12 @@ export function receive<Message>(socket: Socket, got: (message: Message) => void
       got(message);
     }
   });
+}
+
+/** What `up` tells the server that it starts. */
+export interface ServerOptions {
+  readonly room: string;
+  readonly cwd: string;
+  /** The scripted provider is on offer, and `cwd` and the room's history are deleted at the end. */
+  readonly isDemo?: boolean;
 }

@@ -1,5 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
+import { split } from "shlex";
 import stripAnsi from "strip-ansi";
+import { Refusal } from "./refusal.js";
 
 /** Text from a user or an agent, with nothing left in it that a terminal would act on. */
 export function plainText(text: string): string {
@@ -27,7 +29,8 @@ export function counted(count: number, noun: string): string {
 export function suggestion(word: string, choices: readonly string[], mark = ""): string {
   if (choices.length === 0) return "There are none.";
   const typed = word.slice(0, 80).toLowerCase();
-  const nearest = choices.find((choice) => typed.length > 1 && choice.startsWith(typed)) ?? closest(typed, [...choices]);
+  const nearest =
+    choices.find((choice) => typed.length > 1 && choice.startsWith(typed)) ?? closest(typed, [...choices]);
   const isNear = nearest.startsWith(typed) || distance(typed, nearest) <= Math.max(2, typed.length / 3);
   if (isNear) return `Did you mean ${mark}${nearest}?`;
   const listed = choices.slice(0, 12).map((choice) => mark + choice);
@@ -45,4 +48,13 @@ export function table(rows: readonly (readonly string[])[]): string {
 /** Local time, as `14:05`. */
 export function clockTime(time: string | number | Date): string {
   return new Date(time).toTimeString().slice(0, 5);
+}
+
+/** Splits a line as a shell does, and expands nothing. */
+export function wordsOf(line: string): string[] {
+  try {
+    return split(line);
+  } catch {
+    throw new Refusal(`A quote is not closed in ${quoted(line)}. Close it or escape it.`, true);
+  }
 }

@@ -1,0 +1,109 @@
+// Key bindings as data: a key's name, and the command line that it runs.
+
+export type Bindings = Readonly<Record<string, string>>;
+
+export interface Keymap {
+  readonly prefix: string;
+  /** After the prefix. */
+  readonly prefixed: Bindings;
+  /** Without it. */
+  readonly root: Bindings;
+}
+
+const digits = (from: number, binding: (digit: number) => [string, string]): Bindings =>
+  Object.fromEntries(Array.from({ length: 10 - from }, (_, index) => binding(from + index)));
+
+const arrows = (modifier: string, line: (direction: string) => string): Bindings =>
+  Object.fromEntries(["Left", "Right", "Up", "Down"].map((arrow) => [modifier + arrow, line(arrow.toLowerCase())]));
+
+const room: Bindings = {
+  m: "compose",
+  h: "hand-over",
+  t: "confirm 'Take the stick?' 'stick take'",
+  a: "attend",
+  W: "wake",
+  C: "console",
+  R: "confirm 'Restart this pane?' respawn",
+};
+
+const tmux: Bindings = {
+  ...room,
+  d: "detach",
+  z: "zoom",
+  o: "focus --next",
+  ";": "focus --last",
+  ...arrows("", (direction) => `focus --toward ${direction}`),
+  "%": "split --toward right",
+  '"': "split --toward down",
+  x: "confirm 'Close this pane?' close",
+  ...arrows("Ctrl-", (direction) => `resize ${direction} 1`),
+  ...arrows("Alt-", (direction) => `resize ${direction} 5`),
+  "{": "swap --previous",
+  "}": "swap",
+  "!": "window move",
+  Space: "layout set",
+  "Alt-1": "layout set even-horizontal",
+  "Alt-2": "layout set even-vertical",
+  "Alt-3": "layout set main-horizontal",
+  "Alt-4": "layout set main-vertical",
+  "Alt-5": "layout set tiled",
+  c: "window new",
+  n: "window next",
+  p: "window previous",
+  l: "window last",
+  ...digits(0, (digit) => [`${digit}`, `window select ${digit}`]),
+  w: "choose window",
+  s: "choose room",
+  ",": "prompt 'window rename '",
+  ".": "prompt 'rename '",
+  "&": "confirm 'Close this window and its panes?' 'window close'",
+  "[": "copy-mode",
+  PageUp: "copy-mode --page-up",
+  "]": "paste",
+  r: "redraw",
+  ":": "prompt",
+  "?": "keys",
+};
+
+const screen: Bindings = {
+  ...tmux,
+  "Ctrl-d": "detach",
+  "Ctrl-c": "window new",
+  "Ctrl-n": "window next",
+  Space: "window next",
+  "Ctrl-p": "window previous",
+  Backspace: "window previous",
+  '"': "choose window",
+  A: "prompt 'window rename '",
+  k: "confirm 'Close this window and its panes?' 'window close'",
+  S: "split --toward down",
+  "|": "split --toward right",
+  Tab: "focus --next",
+  X: "confirm 'Close this pane?' close",
+  Esc: "copy-mode",
+};
+
+const root: Bindings = { "Alt-0": "focus console", ...digits(1, (digit) => [`Alt-${digit}`, `focus ${digit}`]) };
+
+export const keymaps = {
+  default: { prefix: "Ctrl-\\", prefixed: tmux, root },
+  tmux: { prefix: "Ctrl-b", prefixed: tmux, root },
+  screen: { prefix: "Ctrl-a", prefixed: screen, root },
+} satisfies Record<string, Keymap>;
+
+/** What the hint line offers after the prefix, most wanted first: a word, and the command line that it stands for. */
+export const hints: readonly (readonly [string, string])[] = [
+  ["all keys", "keys"],
+  ["detach", "detach"],
+  ["message", "compose"],
+  ["hand over", "hand-over"],
+  ["take", room.t!],
+  ["needs you", "attend"],
+  ["zoom", "zoom"],
+  ["next pane", "focus --next"],
+  ["split", "split --toward right"],
+  ["close", tmux.x!],
+  ["window", "window new"],
+  ["scroll", "copy-mode"],
+  ["command", "prompt"],
+];

@@ -1,0 +1,224 @@
+// One running agent CLI, joined to its member of the room: what its hooks mean, and what they are answered.
+import { EventEmitter } from "node:events";
+import type { Pane } from "../../panes/pane.js";
+import type { StatusReport } from "../../panes/signals.js";
+import type { HookAnswer, HookEvent, Provider } from "../../providers/provider.js";
+import type { Verdict } from "../../providers/verdict.js";
+import type { BrakeSettings } from "../room/brake.js";
+import type { Room } from "../room/rules.js";
+import type { Member, RoomEvent } from "../room/types.js";
+import { Courier, type Delivery } from "./courier.js";
+import { keyQuietMs } from "./holds.js";
+import { Tracker } from "./tracker.js";
+import { isWakeLine } from "./wake.js";
+import { Waker } from "./waker.js";
+
+export interface AgentOptions {
+  readonly member: Member;
+  readonly provider: Provider;
+  readonly role?: string | undefined;
+  readonly checkout: string;
+  readonly pane: Pane;
+  readonly room: Room;
+  readonly brake: BrakeSettings;
+  /** The process group that the CLI runs in. */
+  group(): number | undefined;
+}
+
+/** What happened since the model last took a prompt. */
+interface ModelTurn {
+  readonly startedAt: number;
+  isOpen: boolean;
+  /** The messages that it was woken for and owes an answer to. */
+  owed: number[];
+  hasMadeProgress: boolean;
+}
+
+/** Long enough for an interrupted wake to come back into the prompt and be erased. */
+const interruptSettleMs = 2 * keyQuietMs;
+
+export class Agent extends EventEmitter<{ changed: [] }> {
+  member: Member;
+  readonly provider: Provider;
+  readonly role: string | undefined;
+  readonly pane: Pane;
+  readonly room: Room;
+  readonly brake: BrakeSettings;
+  readonly tracker: Tracker;
+  readonly waker: Waker;
+  readonly courier: Courier;
+  /** The conversation to resume, once it has had a prompt. */
+  conversation: string | undefined;
+  private turn: ModelTurn = { startedAt: 0, isOpen: false, owed: [], hasMadeProgress: false };
+  private followed: string | undefined;
+  private settleTimer: NodeJS.Timeout | undefined;
+  private readonly stopListening: () => void;
+
+  constructor(private readonly options: AgentOptions) {
+    super();
+    ({ member: this.member, provider: this.provider, role: this.role } = options);
+    ({ pane: this.pane, room: this.room, brake: this.brake } = options);
+    const { provider, role, checkout } = options;
+    const audience = () => ({ name: this.member.name, provider: provider.name, role, checkout });
+    this.courier = new Courier(this.room, this.member.id, audience);
+    this.tracker = new Tracker(this.pane, provider);
+    this.waker = new Waker(this);
+    this.tracker.on("changed", (before) => this.onVerdict(before)).on("report", (report) => this.onReport(report));
+    this.waker.on("changed", () => this.emit("changed")).on("erased", () => this.onWakeErased());
+    this.stopListening = this.room.listen((events) => this.onEvents(events));
+    this.waker.review();
+  }
+
+  get verdict(): Verdict {
+    return this.tracker.verdict;
+  }
+
+  isInForeground(): boolean {
+    const group = this.options.group();
+    return group !== undefined && group === this.pane.foregroundGroup();
+  }
+
+  canHookCarry(chars: number): boolean {
+    return this.provider.hookCarriesMail && chars <= this.courier.hookCharsFree();
+  }
+
+  async inbox(signal: AbortSignal): Promise<Delivery> {
+    return this.received(await this.courier.byInbox(signal));
+  }
+
+  async hook(payload: unknown, signal: AbortSignal): Promise<unknown> {
+    const event = this.provider.readHook(payload);
+    if (!event) return {};
+    if (!this.isOwn(event)) return this.provider.answerHook(event, {});
+    // An interrupt says nothing for text that was handed over before it.
+    if (event.type !== "abort" || event.error) this.courier.sawLife();
+    if (event.type === "stop") return this.provider.answerHook(event, await this.onStop(event));
+    this.tracker.hook(event);
+    return this.provider.answerHook(event, await this.answer(event, signal));
+  }
+
+  close(): void {
+    clearTimeout(this.settleTimer);
+    this.stopListening();
+    this.waker.close();
+    this.tracker.close();
+    this.removeAllListeners();
+  }
+
+  /**
+   * A CLI that the agent itself starts can inherit its hooks. So another conversation is followed only when this
+   * pane's own has ended, or something was typed here between turns.
+   */
+  private isOwn({ type, conversation }: HookEvent): boolean {
+    const isTypedHere = !this.turn.isOpen && this.waker.lastInputAt > this.turn.startedAt;
+    if (conversation && (!this.followed || (isTypedHere && (type === "prompt" || type === "session")))) {
+      this.followed = conversation;
+    }
+    if (conversation && conversation !== this.followed) return false;
+    if (type === "end") this.followed = undefined;
+    return true;
+  }
+
+  private async answer(event: HookEvent, signal: AbortSignal): Promise<HookAnswer> {
+    switch (event.type) {
+      case "session":
+        return event.isFresh ? { context: this.courier.introduction() } : {};
+      case "prompt":
+        return this.onPrompt(event, signal);
+      case "before-tool":
+        if (!event.tool.isOurs) this.noteProgress();
+        return {};
+      case "after-tool":
+        return this.waker.steering > 0 && !event.isSubagent ? this.steer(signal) : {};
+      case "abort":
+        this.turn.owed = [];
+        this.confirmUnlessTakenBack();
+        return {};
+      default:
+        return {};
+    }
+  }
+
+  private async onPrompt(event: HookEvent & { type: "prompt" }, signal: AbortSignal): Promise<HookAnswer> {
+    this.conversation = event.conversation ?? this.conversation;
+    const isTyped = this.waker.lastInputAt > this.turn.startedAt;
+    this.turn = { startedAt: Date.now(), isOpen: true, owed: [], hasMadeProgress: false };
+    this.waker.promptTaken();
+    if (!isWakeLine(event.text)) {
+      if (isTyped) this.noteProgress();
+      return {};
+    }
+    if (!this.provider.hookCarriesMail) return {};
+    return { context: this.received(await this.courier.byHook(false, signal)).text };
+  }
+
+  private async steer(signal: AbortSignal): Promise<HookAnswer> {
+    const delivery = this.received(await this.courier.byHook(true, signal));
+    return delivery.letters.length + delivery.remaining > 0 ? { context: delivery.text } : {};
+  }
+
+  private async onStop(event: HookEvent & { type: "stop" }): Promise<HookAnswer> {
+    const waiting = await this.room.rest(this.member.id);
+    if (waiting.length > 0 && !event.wasAskedToGoOn) {
+      const who = `${waiting.join(" and ")} ${waiting.length > 1 ? "wait" : "waits"}`;
+      return { refusal: `You hold the stick and ${who} for it. Call stick_pass with your status and the next action.` };
+    }
+    const { owed } = this.turn;
+    this.turn = { ...this.turn, isOpen: false, owed: [] };
+    if (owed.length > 0) await this.room.postAnswer({ author: this.member.id, text: event.answer, to: owed });
+    this.tracker.hook(event);
+    return {};
+  }
+
+  private received(delivery: Delivery): Delivery {
+    const asking = delivery.letters.filter(({ kind, urgency }) => urgency !== "quiet" && kind !== "answer");
+    this.turn.owed.push(...asking.map(({ id }) => id));
+    // Mail sets the length of the chain, so progress has to be shown anew after it.
+    if (delivery.letters.length > 0) this.turn.hasMadeProgress = false;
+    return delivery;
+  }
+
+  private noteProgress(): void {
+    if (!this.turn.hasMadeProgress) void this.room.progress({ member: this.member.id, since: this.turn.startedAt });
+    this.turn.hasMadeProgress = true;
+  }
+
+  private onReport({ state }: StatusReport): void {
+    if (state === "idle") this.confirmUnlessTakenBack();
+    else if (state !== "clear") this.courier.sawLife();
+  }
+
+  private onVerdict(before: Verdict): void {
+    const { state } = this.verdict;
+    const isAtRest = state === "idle" || state === "draft";
+    if (isAtRest && (before.state === "working" || before.state === "blocked")) {
+      this.turn.isOpen = false;
+      this.confirmUnlessTakenBack();
+      void this.room.rest(this.member.id);
+    }
+    if (state !== before.state || this.verdict.detail !== before.detail) this.emit("changed");
+  }
+
+  /** Esc before the model's first word takes the prompt back out of the conversation, and our text with it. */
+  private confirmUnlessTakenBack(): void {
+    clearTimeout(this.settleTimer);
+    const turn = this.turn;
+    this.settleTimer = setTimeout(() => {
+      const { prompt = "" } = this.verdict;
+      if (turn === this.turn && !prompt.includes("[agentmux]")) this.courier.sawLife();
+    }, interruptSettleMs);
+  }
+
+  private onWakeErased(): void {
+    if (!this.courier.recall()) return;
+    void this.room.fail({ member: this.member.id, reason: `${this.member.name} was interrupted before it read this` });
+  }
+
+  private onEvents(events: readonly RoomEvent[]): void {
+    const own = this.member.id;
+    if (events.some(({ type, member }) => type === "message" && member === own)) this.turn.owed = [];
+    const isNews = ({ type, member }: RoomEvent): boolean =>
+      type === "message" || type === "paused" || type === "resumed" || (type === "receipt" && member === own);
+    if (events.some(isNews)) this.waker.review();
+  }
+}

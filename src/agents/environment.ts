@@ -1,0 +1,42 @@
+// The environment that programs in panes get.
+import { renameSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import type { Env } from "../shared/protocol.js";
+
+/** These describe the terminal or the agent that agentmux itself was started in, and would mislead a pane's program. */
+const outerOnly =
+  /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|COLUMNS|LINES|TERM_PROGRAM_VERSION|TERM_SESSION_ID|LC_TERMINAL.*|VTE_VERSION|(ZELLIJ|KITTY|ITERM|WEZTERM|GHOSTTY|KONSOLE|WT)(_.*)?|CLAUDECODE|CLAUDE_CODE_ENTRYPOINT)$/;
+/** These belong to a login, so they follow the latest one. */
+const ofTheLogin = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION", "SSH_ASKPASS", "KRB5CCNAME"];
+/** ssh cannot connect to a socket by a longer path. */
+const socketPathBytesMax = 103;
+
+export class PaneEnvironment {
+  private readonly variables: Record<string, string>;
+  private readonly agentLink: string;
+
+  constructor(env: Env, roomFolder: string) {
+    this.variables = Object.fromEntries(Object.entries(env).filter(([name]) => !outerOnly.test(name)));
+    this.agentLink = join(roomFolder, "ssh-agent");
+    this.follow(env);
+  }
+
+  get current(): Env {
+    return { ...this.variables, TERM: "xterm-256color", COLORTERM: "truecolor", TERM_PROGRAM: "agentmux" };
+  }
+
+  /** Panes reach ssh-agent through a link, so that running ones also get the newest login's socket. */
+  follow(env: Env): void {
+    for (const name of ofTheLogin) {
+      if (env[name] === undefined) delete this.variables[name];
+      else this.variables[name] = env[name];
+    }
+    const socket = env.SSH_AUTH_SOCK;
+    if (!socket || socket === this.agentLink) return;
+    const isLinkUsable = Buffer.byteLength(this.agentLink) <= socketPathBytesMax;
+    this.variables.SSH_AUTH_SOCK = isLinkUsable ? this.agentLink : socket;
+    rmSync(`${this.agentLink}.new`, { force: true });
+    symlinkSync(socket, `${this.agentLink}.new`);
+    renameSync(`${this.agentLink}.new`, this.agentLink);
+  }
+}

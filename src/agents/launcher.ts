@@ -1,0 +1,118 @@
+// Builds the program for a pane: its ticket, its environment, and for an agent the provider's recipe.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Program } from "../../panes/pty.js";
+import { hookHeaderFile, type Provider } from "../../providers/provider.js";
+import type { Room } from "../room/rules.js";
+import type { Member } from "../room/types.js";
+import type { Settings } from "../settings/schema.js";
+import { checkoutOf } from "../shared/places.js";
+import type { Env } from "../shared/protocol.js";
+import { Agent } from "./agent.js";
+import type { PaneEnvironment } from "./environment.js";
+import { startMsMax } from "./needs.js";
+import type { AgentOccupant, Occupant } from "./occupants.js";
+import type { Seat } from "./seat.js";
+import type { Tickets } from "./tickets.js";
+
+/** Who is calling: a member, and the pane and agent that its ticket was made for. */
+export interface Caller {
+  readonly member: Member;
+  readonly seat?: Seat;
+  readonly agent?: Agent;
+}
+
+export interface Site {
+  readonly name: string;
+  readonly folder: string;
+  /** Where the room was started, and where new shells open. */
+  readonly cwd: string;
+  readonly url: string;
+  readonly room: Room;
+  readonly operator: Member;
+  readonly settings: Settings;
+  readonly providers: readonly Provider[];
+  readonly environment: PaneEnvironment;
+  readonly tickets: Tickets<Caller>;
+}
+
+export interface Launched {
+  readonly program: Program;
+  /** Call when the program has ended. Its ticket dies here. */
+  end(): void;
+}
+
+function roomVariables(site: Site, member: Member, ticket: string): Env {
+  return { AGENTMUX_ROOM: site.name, AGENTMUX_AGENT: member.name, AGENTMUX_URL: site.url, AGENTMUX_TICKET: ticket };
+}
+
+export function launchPlain(site: Site, seat: Seat, occupant: Exclude<Occupant, AgentOccupant>): Launched {
+  const caller = {
+    seat,
+    get member(): Member {
+      return seat.member ?? site.operator;
+    },
+  };
+  const { ticket, revoke } = site.tickets.issue(caller);
+  const env: Env = { ...site.environment.current, ...roomVariables(site, caller.member, ticket) };
+  const args = occupant.kind === "command" ? ["-c", occupant.command] : [];
+  return { program: { file: env.SHELL || "/bin/sh", args, cwd: occupant.cwd, env }, end: revoke };
+}
+
+export interface AgentLaunch {
+  readonly occupant: AgentOccupant;
+  readonly member: Member;
+  readonly env: Env;
+  readonly conversation?: string | undefined;
+  group(): number | undefined;
+}
+
+export function launchAgent(
+  site: Site,
+  seat: Seat,
+  { occupant, member, conversation, group, ...from }: AgentLaunch,
+): Launched {
+  const { provider, role, model, args, cwd } = occupant;
+  const { brake_chain: chainMax, brake_wakes_per_hour: wakesPerHourMax } = site.settings;
+  const brake = { chainMax, wakesPerHourMax };
+  const agent = new Agent({
+    member,
+    provider,
+    role,
+    checkout: checkoutOf(cwd),
+    pane: seat.pane,
+    room: site.room,
+    brake,
+    group,
+  });
+  const { ticket, revoke } = site.tickets.issue({
+    seat,
+    agent,
+    get member(): Member {
+      return agent.member;
+    },
+  });
+  const folder = join(site.folder, "agents", `${member.id}`);
+  const env = { ...from.env, ...occupant.env, ...roomVariables(site, member, ticket) };
+  const briefing = agent.courier.introduction();
+  if (conversation) agent.courier.forgetWhatWasTold();
+  const launch = provider.launch({ url: site.url, briefing, folder, args, env, model, conversation });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const files = { ...launch.files, [hookHeaderFile]: `Authorization: Bearer ${ticket}\n` };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text, { mode: 0o600 });
+
+  agent.conversation = conversation;
+  agent.on("changed", () => seat.update());
+  seat.agent = agent;
+  seat.startedAt = Date.now();
+  const slowStart = setTimeout(() => seat.update(), startMsMax + 1);
+  const end = (): void => {
+    clearTimeout(slowStart);
+    revoke();
+    agent.close();
+    seat.conversation = agent.conversation;
+    seat.agent = undefined;
+    rmSync(folder, { recursive: true, force: true });
+  };
+  return { program: { file: occupant.program, args: launch.args, cwd, env: { ...env, ...launch.env } }, end };
+}

@@ -1,0 +1,51 @@
+import { EventEmitter } from "node:events";
+import type { Pane } from "../../panes/pane.js";
+import type { PaneState } from "../../providers/verdict.js";
+import type { Member } from "../room/types.js";
+import type { Agent } from "./agent.js";
+import { type Need, needOf } from "./needs.js";
+import type { Occupant } from "./occupants.js";
+
+/** A pane and whoever is in it. It outlives its program, so a name, a place and a conversation survive a restart. */
+export class Seat extends EventEmitter<{ changed: [] }> {
+  /** Absent for the operator's own shell. */
+  member: Member | undefined;
+  /** The running agent: the pane's own program, or one started by hand in its shell. */
+  agent: Agent | undefined;
+  conversation: string | undefined;
+  startedAt = Date.now();
+  need: (Need & { readonly since: number }) | undefined;
+
+  constructor(
+    public occupant: Occupant,
+    readonly pane: Pane,
+  ) {
+    super();
+  }
+
+  get name(): string {
+    return this.agent?.member.name ?? this.occupant.name;
+  }
+
+  get provider(): string | null {
+    return this.agent?.provider.name ?? (this.occupant.kind === "agent" ? this.occupant.provider.name : null);
+  }
+
+  get state(): PaneState {
+    if (this.pane.exitCode !== undefined) return "exited";
+    return this.agent?.verdict.state ?? (this.occupant.kind === "agent" ? "starting" : "unknown");
+  }
+
+  /** The operator's typing. Returns false if the program is gone or takes no more. */
+  type(input: string | Buffer): boolean {
+    return this.agent ? this.agent.waker.type(Buffer.from(input)) : this.pane.write(input);
+  }
+
+  /** Call after anything that may change the name, the state or the need. */
+  update(): void {
+    const now = Date.now();
+    const need = needOf(this, now);
+    this.need = need && { ...need, since: need.kind === this.need?.kind ? this.need.since : now };
+    this.emit("changed");
+  }
+}

@@ -1,0 +1,200 @@
+// The room's panes and their programs, from start to removal.
+import { EventEmitter } from "node:events";
+import type { Size } from "../../panes/geometry.js";
+import { OuterLooks } from "../../panes/outer-looks.js";
+import { Pane } from "../../panes/pane.js";
+import type { Program } from "../../panes/pty.js";
+import type { Member } from "../room/types.js";
+import { panesMax } from "../shared/limits.js";
+import { checkedName, freeName } from "../shared/names.js";
+import { checkoutOf } from "../shared/places.js";
+import type { Env } from "../shared/protocol.js";
+import { Refusal } from "../shared/refusal.js";
+import type { Agent } from "./agent.js";
+import { type Launched, launchAgent, launchPlain, type Site } from "./launcher.js";
+import { type AgentOccupant, type Occupant, occupantsFor, type Wishes } from "./occupants.js";
+import { Seat } from "./seat.js";
+
+/** A pane gets its real size from its place in a window, before its program starts. */
+const unplacedSize: Size = { cols: 80, rows: 24 };
+
+export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: Seat] }> {
+  seats: readonly Seat[] = [];
+  readonly looks = new OuterLooks();
+  private readonly restarting = new Set<Seat>();
+  private isClosing = false;
+
+  constructor(readonly site: Site) {
+    super();
+    // Each `wait` listens, and scripts run many at once.
+    this.setMaxListeners(0);
+  }
+
+  get names(): string[] {
+    return [...new Set(this.seats.flatMap((seat) => [seat.name, seat.occupant.name]))];
+  }
+
+  get agents(): Agent[] {
+    return this.seats.flatMap(({ agent }) => agent ?? []);
+  }
+
+  /** The seats that need the operator, the longest wait first. */
+  get needy(): Seat[] {
+    return this.seats.filter(({ need }) => need).sort((a, b) => a.need!.since - b.need!.since);
+  }
+
+  plan(
+    wishes: Wishes,
+    cwd: string,
+    { taken = this.names, path = this.site.environment.current.PATH ?? "" } = {},
+  ): Occupant[] {
+    return occupantsFor(wishes, { cwd, path, taken, providers: this.site.providers, settings: this.site.settings });
+  }
+
+  shell(): Occupant {
+    return { kind: "shell", name: freeName("shell", this.names), cwd: this.site.cwd };
+  }
+
+  /** Resolves when the condition holds, the seat is removed, the time is up or the signal aborts. */
+  until(seat: Seat, holds: () => boolean, timeoutMs: number | undefined, signal: AbortSignal): Promise<void> {
+    seat.agent?.tracker.look();
+    return new Promise((resolve) => {
+      const done = (): void => {
+        clearTimeout(timer);
+        this.off("changed", check).off("removed", check);
+        signal.removeEventListener("abort", done);
+        resolve();
+      };
+      const check = (): void => {
+        if (holds() || !this.seats.includes(seat)) done();
+      };
+      const timer = timeoutMs === undefined ? undefined : setTimeout(done, timeoutMs);
+      this.on("changed", check).on("removed", check);
+      signal.addEventListener("abort", done);
+      check();
+    });
+  }
+
+  /** Makes seats and their members. Nothing runs until `start`. */
+  async add(occupants: readonly Occupant[]): Promise<Seat[]> {
+    const taken = occupants.find(({ name }) => this.names.includes(name));
+    if (taken) throw new Refusal(`The name "${taken.name}" is taken. Choose another, as in claude:${taken.name}-2.`);
+    if (this.seats.length + occupants.length > panesMax) {
+      throw new Refusal(`A room has at most ${panesMax} panes. Close one, or start another room.`);
+    }
+    const options = { size: unplacedSize, scrollbackLines: this.site.settings.scrollback, looks: this.looks };
+    const seats = occupants.map((occupant) => new Seat(occupant, new Pane(options)));
+    this.seats = [...this.seats, ...seats];
+    try {
+      for (const seat of seats) {
+        seat.on("changed", () => this.emit("changed", seat));
+        seat.member = await this.join(seat.occupant);
+      }
+    } catch (error) {
+      await Promise.all(seats.map((seat) => this.remove(seat)));
+      throw error;
+    }
+    return seats;
+  }
+
+  start(seat: Seat): void {
+    if (!this.seats.includes(seat) || this.isClosing) return;
+    const launched = this.launch(seat);
+    seat.pane.once("exit", (code) => {
+      launched.end();
+      this.onExit(seat, code);
+    });
+    seat.pane.start(launched.program);
+    seat.update();
+  }
+
+  /** Starts the pane's program again, ending it first if need be. An agent resumes its conversation unless `isFresh`. */
+  async respawn(seat: Seat, isFresh: boolean): Promise<void> {
+    if (this.restarting.has(seat)) throw new Refusal(`${seat.name} is restarting already. Give it a moment.`);
+    this.restarting.add(seat);
+    try {
+      await seat.pane.stop();
+      if (isFresh) seat.conversation = undefined;
+      if (!this.seats.includes(seat)) return;
+      seat.member = await this.join(seat.occupant);
+      this.start(seat);
+    } finally {
+      this.restarting.delete(seat);
+    }
+  }
+
+  async rename(seat: Seat, spelling: string): Promise<void> {
+    const name = checkedName(spelling);
+    if (name !== seat.name && this.names.includes(name))
+      throw new Refusal(`The name "${name}" is taken. Choose another.`);
+    const member = seat.agent?.member ?? seat.member;
+    if (member) await this.site.room.rename({ member: member.id, name });
+    if (seat.agent) seat.agent.member = { ...seat.agent.member, name };
+    if (member?.id === seat.member?.id) {
+      seat.member = seat.member && { ...seat.member, name };
+      seat.occupant = { ...seat.occupant, name };
+    }
+    seat.update();
+  }
+
+  /** An agent that the user starts by hand in a pane's shell. It is a member until `end` is called. */
+  async host(seat: Seat, occupant: AgentOccupant, env: Env): Promise<{ program: Program; end(): void }> {
+    if (seat.agent) throw new Refusal(`${seat.name} runs an agent already. Open a shell pane with split.`);
+    const group = seat.pane.foregroundGroup();
+    const member = (await this.join(occupant))!;
+    const launched = launchAgent(this.site, seat, { occupant, member, env, group: () => group });
+    seat.update();
+    const end = (): void => {
+      launched.end();
+      if (!this.isClosing) void this.site.room.leave(member.id);
+      seat.update();
+    };
+    return { program: launched.program, end };
+  }
+
+  async remove(seat: Seat): Promise<void> {
+    if (!this.seats.includes(seat)) return;
+    this.seats = this.seats.filter((each) => each !== seat);
+    this.emit("removed", seat);
+    await seat.pane.dispose();
+    if (seat.member && !this.isClosing) await this.site.room.leave(seat.member.id);
+  }
+
+  async close(): Promise<void> {
+    this.isClosing = true;
+    await Promise.all(this.seats.map((seat) => seat.pane.stop()));
+  }
+
+  private async join(occupant: Occupant): Promise<Member | undefined> {
+    if (occupant.kind === "shell") return undefined;
+    const provider = occupant.kind === "agent" ? occupant.provider.name : null;
+    return this.site.room.join({
+      name: occupant.name,
+      kind: occupant.kind,
+      provider,
+      checkout: checkoutOf(occupant.cwd),
+    });
+  }
+
+  private launch(seat: Seat): Launched {
+    const { occupant, conversation } = seat;
+    if (occupant.kind !== "agent") return launchPlain(this.site, seat, occupant);
+    const env = this.site.environment.current;
+    return launchAgent(this.site, seat, {
+      occupant,
+      member: seat.member!,
+      env,
+      conversation,
+      group: () => seat.pane.pid,
+    });
+  }
+
+  private onExit(seat: Seat, code: number): void {
+    if (this.isClosing || !this.seats.includes(seat)) return;
+    if (seat.member) void this.site.room.exit({ member: seat.member.id, code });
+    if (this.restarting.has(seat)) return;
+    // Leaving a shell is how one closes its pane. Anything else stays, so that its last words can be read.
+    if (seat.occupant.kind === "shell" && code === 0) setImmediate(() => void this.remove(seat));
+    seat.update();
+  }
+}

@@ -1,0 +1,78 @@
+// The calling end of a room's socket.
+import { existsSync, readdirSync } from "node:fs";
+import { connect, type Socket } from "node:net";
+import { roomFolder, roomsFolder, socketFile } from "./places.js";
+import { type FromServer, type Opening, protocolVersion, receive, send } from "./protocol.js";
+import { errorOf, Refusal } from "./refusal.js";
+import type { RoomStatus } from "./status.js";
+
+const listingMsMax = 2000;
+
+/** Undefined if no server listens there, be there a stale socket or none. */
+export function connectToRoom(room: string): Promise<Socket | undefined> {
+  const folder = roomFolder(room);
+  if (!existsSync(folder)) return Promise.resolve(undefined);
+  return new Promise((resolve, reject) => {
+    // A socket's path may have about 100 bytes, so we go there and name it alone. Connecting begins at once.
+    const cwd = process.cwd();
+    process.chdir(folder);
+    const socket = connect(socketFile);
+    process.chdir(cwd);
+    socket.once("connect", () => resolve(socket));
+    socket.on("error", (error: NodeJS.ErrnoException) => {
+      if (["ENOENT", "ECONNREFUSED", "ENOTSOCK"].includes(error.code ?? "")) resolve(undefined);
+      else
+        reject(
+          new Refusal(`Cannot reach room ${room} in ${folder}: ${error.code}. Check that folder's owner and mode.`),
+        );
+    });
+  });
+}
+
+export async function requireRoom(room: string): Promise<Socket> {
+  const socket = await connectToRoom(room);
+  if (socket) return socket;
+  const others = (await runningRooms()).map((status) => status.room);
+  const hint = others.length > 0 ? `, or pick a running one with -r: ${others.join(", ")}` : "";
+  throw new Refusal(`Room ${room} is not running. Start it with: agentmux up -r ${room}${hint}`);
+}
+
+/** Inside a pane, the CLI acts as that pane's member. */
+export function credentials(room: string): Pick<Opening, "protocol" | "ticket"> {
+  const { AGENTMUX_ROOM, AGENTMUX_TICKET } = process.env;
+  return { protocol: protocolVersion, ticket: AGENTMUX_ROOM === room ? AGENTMUX_TICKET : undefined };
+}
+
+/** Leaves the socket open: what some commands set up lasts until it closes. */
+export function ask<Result>(socket: Socket, room: string, command: string, input: unknown): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const got = (answer: FromServer): void => {
+      if ("failure" in answer) reject(errorOf(answer.failure));
+      else resolve((answer as { result: Result }).result);
+    };
+    receive(socket, got, Number.POSITIVE_INFINITY);
+    socket.once("close", () =>
+      reject(new Refusal(`Room ${room} ended before it answered. Start it with: agentmux up -r ${room}`)),
+    );
+    send(socket, { ...credentials(room), command, input, cwd: process.cwd() });
+  });
+}
+
+export async function askRoom<Result>(room: string, command: string, input: unknown): Promise<Result> {
+  const socket = await requireRoom(room);
+  try {
+    return await ask<Result>(socket, room, command, input);
+  } finally {
+    socket.destroy();
+  }
+}
+
+export async function runningRooms(): Promise<RoomStatus[]> {
+  const statusOf = async (room: string): Promise<RoomStatus[]> => {
+    const socket = await connectToRoom(room);
+    socket?.setTimeout(listingMsMax, () => socket.destroy());
+    return socket ? [await ask<RoomStatus>(socket, room, "status", {}).finally(() => socket.destroy())] : [];
+  };
+  const names = existsSync(roomsFolder()) ? readdirSync(roomsFolder()).sort() : [];
+  return (await Promise.all(names.map((room) => statusOf(room).catch(() => [])))).flat();
+}
