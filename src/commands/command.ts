@@ -1,0 +1,70 @@
+// A command is defined once. The CLI verb, the MCP tool, the console's /command, key bindings and help all follow.
+import type * as z from "zod";
+import type { Caller } from "../agents/launcher.js";
+import type { Team } from "../agents/team.js";
+import type { Local } from "../cli/local.js";
+import type { Room } from "../room/rules.js";
+import type { Server } from "../server/server.js";
+import type { Ui } from "../ui/ui.js";
+import type { Viewer } from "../ui/viewer.js";
+
+export interface ServerContext {
+  readonly caller: Caller;
+  readonly room: Room;
+  readonly team: Team;
+  readonly ui: Ui;
+  readonly server: Server;
+  readonly commands: readonly Command[];
+  /** Where relative paths start. */
+  readonly cwd: string;
+  /** Aborts when the caller goes away. */
+  readonly signal: AbortSignal;
+  /** The terminal that the command came from, or else the one used last. */
+  readonly viewer: Viewer | undefined;
+}
+
+/** What a command gets, by where it runs. */
+interface Contexts {
+  /** In the CLI's own process, with no server needed. */
+  local: Local;
+  server: ServerContext;
+  /** On the server, for an attached terminal. */
+  client: ServerContext & { readonly viewer: Viewer };
+  anywhere: { readonly commands: readonly Command[]; readonly caller?: Caller };
+}
+
+type Place = keyof Contexts;
+
+export interface Definition<Where extends Place, Input extends z.ZodObject, Result> {
+  /** One or two words. */
+  readonly name: string;
+  readonly summary: string;
+  /** The fields that are given by position, as in `<pane> [text...]`. The others are flags. */
+  readonly positional?: string;
+  readonly input: Input;
+  readonly runs: Where;
+  readonly callers: "anyone" | "operator";
+  /** Makes it an MCP tool with these fields. Agents reach other commands and fields through `command`. */
+  readonly tool?: readonly (keyof Input["shape"] & string)[];
+  /** Fields that agents must give and the operator need not. */
+  readonly operatorDefaults?: Partial<z.input<Input>>;
+  /** Called by the CLI on the user's behalf, and left out of help. */
+  readonly isInternal?: boolean;
+  run(context: Contexts[Where], input: z.output<Input>): Result | Promise<Result>;
+  /** The result for a person. Without it, success is silent. `--json` and MCP give the result itself. */
+  show?(result: Result): string;
+  /** The result for a model, where JSON would serve it badly. */
+  tell?(result: Result): string;
+  /** For a result that is worth printing and yet no success. */
+  exitCode?(result: Result): number;
+}
+
+export type Command = Omit<Definition<Place, z.ZodObject, unknown>, "run"> & {
+  run(context: never, input: never): unknown;
+};
+
+export function defineCommand<Where extends Place, Input extends z.ZodObject, Result>(
+  definition: Definition<Where, Input, Result>,
+): Command {
+  return definition as Command;
+}

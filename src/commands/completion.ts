@@ -1,0 +1,38 @@
+import type { Command } from "./command.js";
+import { fieldsOf, positionalsOf } from "./grammar.js";
+
+export interface Candidate {
+  /** Replaces the line from `start` up to the cursor. */
+  readonly text: string;
+  readonly start: number;
+  readonly note: string;
+}
+
+const namingFields = ["pane", "other", "agent", "to"];
+
+/** The ways to go on from the start of a command line. */
+export function completeLine(line: string, commands: readonly Command[], names: readonly string[]): Candidate[] {
+  const usable = commands.filter(({ runs, isInternal }) => runs !== "local" && !isInternal);
+  const verbs = usable.filter(({ name }) => name.startsWith(line.toLowerCase()));
+  if (verbs.length > 0) {
+    return verbs
+      .sort((a, b) => a.name.localeCompare(b.name))
+      .map(({ name, summary }) => ({ text: name, start: 0, note: summary }));
+  }
+  const command = usable.findLast(({ name }) => line.toLowerCase().startsWith(`${name} `));
+  if (!command) return [];
+  const words = line.slice(command.name.length + 1).split(" ");
+  const partial = words.pop()!;
+  const fields = fieldsOf(command);
+  const positionals = positionalsOf(command).map(({ name }) => name);
+  const awaited =
+    fields.find(({ flag, type }) => flag === words.at(-1) && type !== "boolean") ??
+    fields.find(({ name }) => name === positionals[words.length] && !partial.startsWith("-"));
+  const choices = awaited
+    ? (namingFields.includes(awaited.name) ? names : awaited.choices).map((text) => ({ text, note: "" }))
+    : fields
+        .filter(({ name }) => !positionals.includes(name))
+        .map(({ flag, description }) => ({ text: flag, note: description }));
+  const start = line.length - partial.length;
+  return choices.filter(({ text }) => text.startsWith(partial)).map((choice) => ({ ...choice, start }));
+}

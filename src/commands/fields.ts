@@ -1,0 +1,23 @@
+// Fields that several commands share. `value` is the word that help shows for a flag's value.
+import * as z from "zod";
+
+export const nothing = z.strictObject({});
+export const pane = z.string().meta({ description: "A pane's name, or its number in the window.", value: "PANE" });
+export const paneOrFocused = pane.optional().meta({ description: "Default: the focused pane.", value: "PANE" });
+export const direction = z.enum(["left", "right", "up", "down"]);
+
+export const flag = (description: string) => z.boolean().optional().meta({ description });
+export const text = (value: string, description: string) => z.string().optional().meta({ description, value });
+/** A flag that may be given many times. If `value` ends in `...`, it also takes several words at once. */
+export const list = (value: string, description: string) => z.array(z.string()).optional().meta({ description, value });
+
+/** What `up` and `add` are asked to start. */
+export const wishes = {
+  agents: list("PROVIDER[:NAME]", "PROVIDER or PROVIDER:NAME, such as claude or codex:reviewer."),
+  cmd: list("COMMAND", "Also run a command in a pane."),
+  args: list("NAME=ARGS", "Pass your own flags on to one agent."),
+  model: list("NAME=MODEL", "Choose an agent's model."),
+  role: list("NAME=ROLE", "Give an agent a role, with the instructions in roles/ROLE.md."),
+  dir: list("NAME=FOLDER", "Start an agent in another folder."),
+  env: list("NAME=VAR=VALUE", "Set a variable for one agent."),
+};

@@ -1,0 +1,135 @@
+// Command lines, for the shell, the console, key bindings and the `command` tool alike.
+import { CommanderError, Option, Command as Parser } from "commander";
+import * as z from "zod";
+import { Refusal } from "../shared/refusal.js";
+import { oneLine, quoted, suggestion } from "../shared/text.js";
+import type { Command } from "./command.js";
+
+export interface Field {
+  readonly name: string;
+  readonly flag: string;
+  readonly type: string;
+  readonly description: string;
+  readonly value: string;
+  readonly choices: readonly string[];
+}
+
+export interface Invocation {
+  readonly command: Command;
+  readonly input: Record<string, unknown>;
+  readonly room: string | undefined;
+  readonly wantsJson: boolean;
+  readonly wantsHelp: boolean;
+}
+
+export function fieldsOf(command: Command): Field[] {
+  const { properties = {} } = z.toJSONSchema(command.input, { io: "input" });
+  return Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(([name, schema]) => {
+    const choices = (schema.enum ?? []).map(String);
+    const type = String(schema.type);
+    const value = String(schema.value ?? (type === "string" ? name.toUpperCase() : "N"));
+    const description = [schema.description, choices.length > 0 && `One of: ${choices.join(", ")}.`]
+      .filter(Boolean)
+      .join(" ");
+    return { name, flag: `--${name.replaceAll("_", "-")}`, type, description, value, choices };
+  });
+}
+
+export function positionalsOf(command: Command): { name: string; syntax: string }[] {
+  return (command.positional?.split(" ") ?? []).map((syntax) => ({ name: syntax.replace(/\W/g, ""), syntax }));
+}
+
+export function commandIn(words: readonly string[], commands: readonly Command[]): Command {
+  const [first = "", second] = words.slice(0, 2).map((word) => word.toLowerCase());
+  const found =
+    commands.find(({ name }) => name === `${first} ${second}`) ?? commands.find(({ name }) => name === first);
+  if (found && !found.isInternal) return found;
+  const names = commands.filter(({ isInternal }) => !isInternal).map(({ name }) => name);
+  const family = names.filter((name) => name.startsWith(`${first} `));
+  if (family.length > 0) throw new Refusal(`${first} needs a second word. Choose from ${family.join(", ")}.`, true);
+  const advice = suggestion(first, [...new Set(names.map((name) => name.split(" ")[0]!))]);
+  const wayOut = advice.startsWith("Did") ? advice : "help lists them.";
+  throw new Refusal(`There is no command ${quoted(words[0] ?? "")}. ${wayOut}`, true);
+}
+
+/** Marks a word that opens with a dash and yet is prose, such as "- first item". No argument can hold a NUL. */
+const prose = "\0";
+
+function parserFor(command: Command): Parser {
+  const parser = new Parser(`agentmux ${command.name}`).description(command.summary);
+  parser
+    .exitOverride()
+    .helpOption(false)
+    .configureOutput({ writeErr: () => {} })
+    .configureHelp({ helpWidth: 100 });
+  const fields = fieldsOf(command);
+  const positionals = positionalsOf(command);
+  for (const { name, syntax } of positionals)
+    parser.argument(syntax, fields.find((field) => field.name === name)?.description);
+  for (const field of fields.filter(({ name }) => !positionals.some((positional) => positional.name === name))) {
+    const option = new Option(
+      field.type === "boolean" ? field.flag : `${field.flag} <${field.value}>`,
+      field.description,
+    );
+    if (field.type === "array") option.argParser((value, earlier: string[] = []) => [...earlier, value]);
+    parser.addOption(option);
+  }
+  // What follows the program's name belongs to that program.
+  if (command.positional?.endsWith("[args...]")) parser.passThroughOptions();
+  return parser
+    .option("-r, --room <NAME>", "Default: the room of this checkout.")
+    .option("--json", "Print the result as JSON.");
+}
+
+export function helpFor(command: Command): string {
+  return parserFor(command).helpInformation().trimEnd();
+}
+
+export function parseWords(words: readonly string[], commands: readonly Command[]): Invocation {
+  const command = commandIn(words, commands);
+  const rest = words
+    .slice(command.name.split(" ").length)
+    .map((word) => (/^-[^=]*\s/.test(word) ? prose + word : word));
+  const parser = parserFor(command).option("-h, --help");
+  try {
+    parser.parse(rest, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    const cause = oneLine(error.message.replace(/^error: /, "")).replace(/\.$/, "");
+    if (!parser.opts().help) throw new Refusal(`${command.name}: ${cause}. See: help ${command.name}`, true);
+  }
+  const options = parser.opts();
+  const positionals = positionalsOf(command);
+  const input: Record<string, unknown> = {};
+  for (const field of fieldsOf(command)) {
+    const position = positionals.findIndex(({ name }) => name === field.name);
+    const option = new Option(field.flag);
+    // Commander reads `--no-console` as `console`, true unless given.
+    const given = option.negate ? !options[option.attributeName()] || undefined : options[option.attributeName()];
+    const value = typed(position < 0 ? given : parser.processedArgs[position], field);
+    if (value !== undefined) input[field.name] = value;
+  }
+  return { command, input, room: options.room, wantsJson: options.json === true, wantsHelp: options.help === true };
+}
+
+function typed(given: string | string[] | boolean | undefined, field: Field): unknown {
+  if (given === undefined || typeof given === "boolean") return given;
+  const words = [given].flat().map((word) => word.replace(prose, ""));
+  if (words.length === 0) return undefined;
+  if (field.type === "array") return words;
+  const text = words.join(" ");
+  if (field.choices.length > 0) return text.toLowerCase();
+  return field.type !== "string" && /^-?\d*\.?\d+$/.test(text) ? Number(text) : text;
+}
+
+/** The command's input, checked and with its defaults filled in. */
+export function checkedInput(command: Command, input: unknown, isOperator: boolean): never {
+  const given = isOperator && command.operatorDefaults ? { ...command.operatorDefaults, ...(input as object) } : input;
+  const checked = command.input.safeParse(given, {
+    error: (issue) => (issue.input === undefined ? "it is missing" : undefined),
+  });
+  if (checked.success) return checked.data as never;
+  const { path, message } = checked.error.issues[0]!;
+  const place = [command.name, ...path.slice(0, 1)].join(": ");
+  throw new Refusal(`${place}: ${oneLine(message).replace(/^Invalid \w+: /, "")}. See: help ${command.name}`, true);
+}

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { table } from "../shared/text.js";
+import { type Command, defineCommand } from "./command.js";
+import { commandIn, helpFor } from "./grammar.js";
+import { topics } from "./topics.js";
+
+function listing(commands: readonly Command[]): string {
+  return table(commands.map(({ name, summary }) => [`  ${name}`, summary.replace(/\. .*/, ".")]));
+}
+
+export const help = defineCommand({
+  name: "help",
+  summary: `Explain a command or a topic: ${Object.keys(topics).join(", ")}. Without one, list the commands.`,
+  positional: "[topic...]",
+  input: z.strictObject({ topic: z.string().optional() }),
+  runs: "anywhere",
+  callers: "anyone",
+  tool: ["topic"],
+  run({ commands, caller }, { topic = "" }) {
+    const isMember = caller !== undefined && caller.member.kind !== "operator";
+    const usable = commands.filter(
+      ({ isInternal, runs, callers }) =>
+        !isInternal && !(caller && runs === "local") && !(isMember && callers === "operator"),
+    );
+    const words = topic
+      .toLowerCase()
+      .replace(/^\//, "")
+      .split(/[\s_]+/)
+      .filter(Boolean);
+    if (words.length === 0) {
+      const how = isMember
+        ? "Run any of these with the command tool:"
+        : caller
+          ? topics.console
+          : "Usage: agentmux [COMMAND] [-r ROOM] [--json]";
+      return { text: `${how}\n\n${listing(usable)}\n\nMore: help COMMAND, or help ${Object.keys(topics).join(" | ")}` };
+    }
+    const word = words.join(" ");
+    const family = usable.filter(({ name }) => name.startsWith(`${word} `));
+    const parts = [Object.hasOwn(topics, word) ? topics[word as keyof typeof topics] : "", listing(family)].filter(
+      Boolean,
+    );
+    return { text: parts.join("\n\n") || helpFor(commandIn(words, commands)) };
+  },
+  show: ({ text }) => text,
+  tell: ({ text }) => text,
+});
+
+export const command = defineCommand({
+  name: "command",
+  summary: "Run any other agentmux command, such as `status` or `capture dev`. help lists them.",
+  positional: "<line>",
+  input: z.strictObject({ line: z.string() }),
+  runs: "server",
+  callers: "anyone",
+  tool: ["line"],
+  isInternal: true,
+  run: async (context, { line }) => ({ text: await context.server.runLine(line, context) }),
+  tell: ({ text }) => text || "Done.",
+});

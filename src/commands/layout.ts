@@ -1,0 +1,95 @@
+// Where panes are, and which one has the focus.
+import * as z from "zod";
+import { layoutPresets } from "../../panes/layout-presets.js";
+import { defineCommand } from "./command.js";
+import { direction, flag, nothing, pane, paneOrFocused } from "./fields.js";
+
+export const focus = defineCommand({
+  name: "focus",
+  summary: "Move the focus to a pane, or to `console`.",
+  positional: "[pane]",
+  input: z.strictObject({
+    pane: pane.optional(),
+    toward: direction.optional().meta({ description: "The pane on that side.", value: "SIDE" }),
+    next: flag("The next pane in the window."),
+    last: flag("The pane that had the focus before."),
+  }),
+  runs: "server",
+  callers: "operator",
+  run({ ui }, { pane, toward, next, last }) {
+    const { workspace } = ui;
+    const { window } = workspace;
+    const relative = toward
+      ? window.neighbour(toward)
+      : next
+        ? window.after(window.focused, 1)
+        : last
+          ? window.lastFocused
+          : undefined;
+    workspace.focus(relative ?? workspace.tileFor(pane));
+    return { pane: workspace.focused.name };
+  },
+});
+
+export const zoom = defineCommand({
+  name: "zoom",
+  summary: "Let a pane fill its window, or bring the others back.",
+  positional: "[pane]",
+  input: z.strictObject({ pane: paneOrFocused }),
+  runs: "server",
+  callers: "operator",
+  run: ({ ui }, { pane }) => ({ isZoomed: ui.workspace.toggleZoom(ui.workspace.tileFor(pane)) }),
+});
+
+export const resize = defineCommand({
+  name: "resize",
+  summary: "Move a pane's edge.",
+  positional: "<toward> [cells]",
+  input: z.strictObject({ toward: direction, cells: z.int().min(1).max(1000).default(1), pane: paneOrFocused }),
+  runs: "server",
+  callers: "operator",
+  run({ ui: { workspace } }, { pane, toward, cells }) {
+    const tile = workspace.tileFor(pane);
+    workspace.change(workspace.windowOf(tile), (window) => window.moveEdge(tile, toward, cells));
+  },
+});
+
+export const swap = defineCommand({
+  name: "swap",
+  summary: "Let two panes change places.",
+  positional: "[pane] [other]",
+  input: z.strictObject({
+    pane: paneOrFocused,
+    other: pane.optional().meta({ description: "Default: the next one in its window." }),
+    previous: flag("Swap with the one before it."),
+  }),
+  runs: "server",
+  callers: "operator",
+  run({ ui: { workspace } }, { pane, other, previous }) {
+    const tile = workspace.tileFor(pane);
+    workspace.swap(tile, other ? workspace.tileFor(other) : workspace.windowOf(tile).after(tile, previous ? -1 : 1));
+  },
+});
+
+export const layoutSet = defineCommand({
+  name: "layout set",
+  summary: "Arrange the window's panes by a preset. The console stays at the side.",
+  positional: "[preset]",
+  input: z.strictObject({ preset: z.enum(layoutPresets).optional().meta({ description: "Default: the next." }) }),
+  runs: "server",
+  callers: "operator",
+  run({ ui: { workspace } }, { preset }) {
+    workspace.change(workspace.window, (window) => window.usePreset(preset));
+    return { preset: workspace.window.preset };
+  },
+  show: ({ preset }) => `Layout: ${preset}`,
+});
+
+export const toggleConsole = defineCommand({
+  name: "console",
+  summary: "Hide the console, or show it in this window.",
+  input: nothing,
+  runs: "server",
+  callers: "operator",
+  run: ({ ui }) => ({ isShown: ui.workspace.toggleConsole() }),
+});

@@ -1,0 +1,157 @@
+// What runs in panes, and reading and typing there.
+import * as z from "zod";
+import { encodeKey } from "../../keymaps/encode-key.js";
+import { keyNamed, parseKeyName } from "../../keymaps/key.js";
+import { Refusal } from "../shared/refusal.js";
+import { quoted } from "../shared/text.js";
+import { defineCommand, type ServerContext } from "./command.js";
+import { direction, flag, pane, paneOrFocused, text, wishes } from "./fields.js";
+
+const states = ["starting", "idle", "draft", "working", "blocked", "limit", "exited", "unknown"] as const;
+/** The longest that a timer can run: 24 days. */
+const timeoutSecondsMax = 2_000_000;
+
+function typeInto({ ui }: ServerContext, name: string, input: string): void {
+  const seat = ui.seatFor(name);
+  if (seat.type(input)) return;
+  if (seat.state === "exited") throw new Refusal(`${seat.name} has exited. Start it again with: respawn ${seat.name}`);
+  throw new Refusal(`${seat.name} is not reading its input, and too much of it waits. Try again later.`);
+}
+
+export const add = defineCommand({
+  name: "add",
+  summary: "Start more agents or commands in this room.",
+  positional: "[agents...]",
+  input: z.strictObject(wishes),
+  runs: "server",
+  callers: "operator",
+  async run({ team, ui, cwd }, asked) {
+    const occupants = team.plan(asked, cwd);
+    if (occupants.length === 0) throw new Refusal("add needs a provider or --cmd, as in: add claude", true);
+    return { panes: (await ui.open(occupants)).map(({ name }) => name) };
+  },
+  show: ({ panes }) => `Started ${panes.join(", ")}.`,
+});
+
+export const split = defineCommand({
+  name: "split",
+  summary: "Open a shell, or run a command, beside a pane.",
+  positional: "[pane]",
+  input: z.strictObject({
+    pane: paneOrFocused,
+    toward: direction.default("down").meta({ description: "The side that the new pane takes.", value: "SIDE" }),
+    cmd: text("COMMAND", "Run this and not a shell."),
+  }),
+  runs: "server",
+  callers: "operator",
+  async run({ ui }, { pane, toward, cmd }) {
+    return { pane: (await ui.openBeside(ui.workspace.tileFor(pane), toward, cmd)).name };
+  },
+});
+
+export const close = defineCommand({
+  name: "close",
+  summary: "End a pane's program and remove the pane. An agent leaves the room; its messages stay.",
+  positional: "[pane]",
+  input: z.strictObject({ pane: paneOrFocused }),
+  runs: "server",
+  callers: "operator",
+  run: ({ ui }, { pane }) => ui.close(ui.workspace.tileFor(pane)),
+});
+
+export const respawn = defineCommand({
+  name: "respawn",
+  summary: "Restart a pane's program. An agent resumes its conversation.",
+  positional: "[pane]",
+  input: z.strictObject({ pane: paneOrFocused, fresh: flag("Start a new conversation.") }),
+  runs: "server",
+  callers: "operator",
+  run: ({ ui, team }, { pane, fresh }) => team.respawn(ui.seatFor(pane), fresh === true),
+});
+
+export const rename = defineCommand({
+  name: "rename",
+  summary: "Give a pane, and the member in it, another name.",
+  positional: "<name>",
+  input: z.strictObject({ name: z.string(), pane: paneOrFocused }),
+  runs: "server",
+  callers: "operator",
+  run: ({ ui, team }, { pane, name }) => team.rename(ui.seatFor(pane), name),
+});
+
+export const capture = defineCommand({
+  name: "capture",
+  summary: "Print a pane's screen as text. Agents may read command panes, such as a dev server's log.",
+  positional: "<pane>",
+  input: z.strictObject({ pane, history: flag("The scrollback too, with wrapped lines joined.") }),
+  runs: "server",
+  callers: "anyone",
+  run({ ui, caller }, { pane, history }) {
+    const tile = ui.workspace.tileFor(pane);
+    const isShared =
+      tile.seat && (tile.seat === caller.seat || (tile.seat.occupant.kind === "command" && !tile.seat.agent));
+    if (caller.member.kind !== "operator" && !isShared) {
+      throw new Refusal(`Only the operator may read ${tile.name}. You may capture panes that run a command.`);
+    }
+    return { pane: tile.name, text: (history ? tile.text().lines() : tile.screenLines()).join("\n").trimEnd() };
+  },
+  show: ({ text }) => text,
+});
+
+export const type = defineCommand({
+  name: "type",
+  summary: "Type exactly these bytes into a pane, as the operator.",
+  positional: "<pane> <text>",
+  input: z.strictObject({ pane, text: z.string() }),
+  runs: "server",
+  callers: "operator",
+  run: (context, { pane, text }) => typeInto(context, pane, text),
+});
+
+export const press = defineCommand({
+  name: "press",
+  summary: "Press keys in a pane by their names, such as Enter or Ctrl-c, encoded as its program wants them.",
+  positional: "<pane> <keys...>",
+  input: z.strictObject({ pane, keys: z.array(z.string()) }),
+  runs: "server",
+  callers: "operator",
+  run(context, { pane, keys }) {
+    const { modes } = context.ui.seatFor(pane).pane.emulator;
+    const encoded = keys.map((spelling) => {
+      const name = parseKeyName(spelling);
+      if (!name)
+        throw new Refusal(
+          `${quoted(spelling)} is no key. Name one like Enter or Ctrl-c, and send text with type.`,
+          true,
+        );
+      return encodeKey(keyNamed(name), modes);
+    });
+    typeInto(context, pane, encoded.join(""));
+  },
+});
+
+export const wait = defineCommand({
+  name: "wait",
+  summary: "Wait until a pane is in a state.",
+  positional: "<pane>",
+  input: z.strictObject({
+    pane,
+    until: z.enum(states).meta({ value: "STATE" }),
+    timeout: z
+      .number()
+      .min(0)
+      .max(timeoutSecondsMax)
+      .optional()
+      .meta({ description: "Fail after this long.", value: "SECONDS" }),
+  }),
+  runs: "server",
+  callers: "anyone",
+  async run({ ui, team, signal }, { pane, until, timeout }) {
+    const seat = ui.seatFor(pane);
+    const hasEnded = (): boolean => seat.pane.exitCode !== undefined;
+    await team.until(seat, () => seat.state === until || hasEnded(), timeout && timeout * 1000, signal);
+    if (seat.state === until) return { pane: seat.name, state: until, exitCode: seat.pane.exitCode ?? null };
+    const cause = hasEnded() ? `exited with code ${seat.pane.exitCode}` : `is still ${seat.state}`;
+    throw new Refusal(`${seat.name} did not become ${until}: it ${cause}. See its screen with: capture ${seat.name}`);
+  },
+});

@@ -1,0 +1,127 @@
+import * as z from "zod";
+import { clockTime, table } from "../shared/text.js";
+import { defineCommand } from "./command.js";
+import { flag, nothing, wishes } from "./fields.js";
+
+const upInput = z.strictObject({
+  ...wishes,
+  detach: flag("Start the room and return."),
+  no_console: flag("Leave the console hidden."),
+});
+export type UpInput = z.output<typeof upInput>;
+
+const launchInput = z.strictObject({
+  wishes: z.strictObject(wishes),
+  env: z.record(z.string(), z.string()),
+  hasConsole: z.boolean(),
+  /** The size of the terminal that is about to attach. */
+  terminal: z.strictObject({ cols: z.int().min(1), rows: z.int().min(1) }).optional(),
+});
+export type LaunchInput = z.output<typeof launchInput>;
+
+export const up = defineCommand({
+  name: "up",
+  summary: "Start a room with these agents, or attach to the one that runs. `agentmux` alone does the same.",
+  positional: "[agents...]",
+  input: upInput,
+  runs: "local",
+  callers: "operator",
+  run: (local, input) => local.up(input),
+  show: (started) =>
+    started ? `Room ${started.room} is running. Attach with: agentmux attach -r ${started.room}` : "",
+});
+
+export const launch = defineCommand({
+  name: "launch",
+  summary: "The server's half of up.",
+  input: launchInput,
+  runs: "server",
+  callers: "operator",
+  isInternal: true,
+  run: ({ server, cwd }, input) => server.launch(input, cwd),
+});
+
+export const attach = defineCommand({
+  name: "attach",
+  summary: "Attach this terminal to a running room.",
+  input: z.strictObject({ read_only: flag("Watch only: keys and the terminal's size change nothing.") }),
+  runs: "local",
+  callers: "operator",
+  run: (local, { read_only }) => local.attach(read_only === true),
+});
+
+export const detach = defineCommand({
+  name: "detach",
+  summary: "Leave the room running and give the terminal back.",
+  input: z.strictObject({ others: flag("Detach every terminal but this one.") }),
+  runs: "client",
+  callers: "operator",
+  run({ ui, viewer }, { others }) {
+    for (const each of others ? ui.viewers.filter((other) => other !== viewer) : [viewer]) ui.detach(each);
+  },
+});
+
+export const ls = defineCommand({
+  name: "ls",
+  summary: "List the rooms that are running.",
+  input: nothing,
+  runs: "local",
+  callers: "operator",
+  run: async (local) => ({ rooms: await local.rooms() }),
+  show: ({ rooms }) =>
+    table(
+      rooms.map(({ room, panes, clients, sticks }) => [
+        room,
+        clients > 0 ? "attached" : "detached",
+        panes.map(({ name }) => name).join(" "),
+        sticks[0]?.checkout ?? "",
+      ]),
+    ) || "No room is running. Start one with: agentmux up claude codex",
+});
+
+export const status = defineCommand({
+  name: "status",
+  summary: "Show the room's panes, their states, and the stick.",
+  input: nothing,
+  runs: "server",
+  callers: "anyone",
+  run: ({ server }) => server.status(),
+  show: ({ room, pid, mcpUrl, panes, sticks }) =>
+    [
+      `Room ${room}, server ${pid}, MCP at ${mcpUrl}`,
+      table(
+        panes.map(({ name, provider, state, evidence }) => [
+          `  ${name}`,
+          provider ?? "",
+          provider || state === "exited" ? state : "",
+          evidence ?? "",
+        ]),
+      ),
+      ...sticks.map(({ checkout, holder, since, queue }) => {
+        const held = holder ? `held by ${holder} since ${clockTime(since!)}` : "free";
+        return `Stick of ${checkout}: ${held}${queue.length > 0 ? `, then ${queue.join(", ")}` : ""}`;
+      }),
+    ]
+      .filter(Boolean)
+      .join("\n"),
+});
+
+export const down = defineCommand({
+  name: "down",
+  summary: "End the room's programs and its server. The history is kept.",
+  input: nothing,
+  runs: "server",
+  callers: "operator",
+  run: ({ server }) => server.stop(),
+  show: ({ room }) => `Room ${room} is down.`,
+});
+
+export const demo = defineCommand({
+  name: "demo",
+  summary: "Watch two scripted agents work in a throwaway repository. Needs no account.",
+  input: nothing,
+  runs: "local",
+  callers: "operator",
+  run: (local) => local.demo(),
+  show: (played) => played?.transcript ?? "",
+});

@@ -1,0 +1,124 @@
+// Commands for the person at the terminal: copy mode, overlays and the list of keys.
+import * as z from "zod";
+import { Refusal } from "../shared/refusal.js";
+import { table } from "../shared/text.js";
+import { defineCommand } from "./command.js";
+import { flag, nothing, paneOrFocused } from "./fields.js";
+
+const atTerminal = { runs: "client", callers: "operator" } as const;
+
+export const copyMode = defineCommand({
+  name: "copy-mode",
+  summary: "Freeze a pane to scroll, search and copy, with vi or emacs keys. `@` sends the selection to an agent.",
+  positional: "[pane]",
+  input: z.strictObject({ pane: paneOrFocused, page_up: flag("Scroll up a page at once.") }),
+  runs: "server",
+  callers: "operator",
+  run({ ui }, { pane, page_up }) {
+    const session = ui.copying.enter(ui.workspace.tileFor(pane));
+    if (page_up) session.mode.perform("page-up");
+  },
+});
+
+export const paste = defineCommand({
+  name: "paste",
+  summary: "Paste what was copied last.",
+  positional: "[pane]",
+  input: z.strictObject({ pane: paneOrFocused }),
+  runs: "server",
+  callers: "operator",
+  run({ ui }, { pane }) {
+    if (!ui.copying.copied)
+      throw new Refusal("Nothing has been copied. Select text with the mouse or in copy-mode first.");
+    ui.workspace.tileFor(pane).input({ type: "paste", text: ui.copying.copied });
+  },
+});
+
+export const keys = defineCommand({
+  name: "keys",
+  summary: "List the key bindings in force.",
+  input: nothing,
+  runs: "server",
+  callers: "operator",
+  run({ ui: { keymap } }) {
+    const prefixed = Object.entries(keymap.prefixed).map(([key, line]) => ({ key: `${keymap.prefix} ${key}`, line }));
+    const digitsLast = prefixed.sort((a, b) => Number(/ \d$/.test(a.key)) - Number(/ \d$/.test(b.key)));
+    return {
+      prefix: keymap.prefix,
+      bindings: [...digitsLast, ...Object.entries(keymap.root).map(([key, line]) => ({ key, line }))],
+    };
+  },
+  show: ({ prefix, bindings }) =>
+    table([...bindings.map(({ key, line }) => [key, line]), [`${prefix} ${prefix}`, `(sends ${prefix} to the pane)`]]),
+});
+
+export const prompt = defineCommand({
+  ...atTerminal,
+  name: "prompt",
+  summary: "Open the command prompt.",
+  positional: "[text]",
+  input: z.strictObject({ text: z.string().default("").meta({ description: "What it starts with." }) }),
+  run: ({ ui }, { text }) => ui.dialogs.command(text),
+});
+
+export const confirm = defineCommand({
+  ...atTerminal,
+  name: "confirm",
+  summary: "Ask a question, and run a command line on yes.",
+  positional: "<question> <line>",
+  input: z.strictObject({ question: z.string(), line: z.string() }),
+  run: ({ ui }, { question, line }) => ui.dialogs.confirm(question, line),
+});
+
+export const compose = defineCommand({
+  ...atTerminal,
+  name: "compose",
+  summary: "Write a message to the focused agent.",
+  input: nothing,
+  run: ({ ui }) => ui.dialogs.message(),
+});
+
+export const handOver = defineCommand({
+  ...atTerminal,
+  name: "hand-over",
+  summary: "Choose who gets the stick, and say what they should do.",
+  input: nothing,
+  run: ({ ui }) => ui.dialogs.handOver(),
+});
+
+export const choose = defineCommand({
+  ...atTerminal,
+  name: "choose",
+  summary: "Pick a window, or another of your rooms, from a list.",
+  positional: "<what>",
+  input: z.strictObject({ what: z.enum(["window", "room"]) }),
+  async run({ ui, server }, { what }) {
+    if (what === "window") ui.dialogs.windows();
+    else ui.dialogs.rooms(await server.rooms());
+  },
+});
+
+export const switchRoom = defineCommand({
+  ...atTerminal,
+  name: "switch",
+  summary: "Move this terminal to another running room.",
+  positional: "<name>",
+  input: z.strictObject({ name: z.string() }),
+  async run({ ui, server, viewer }, { name }) {
+    const rooms = await server.rooms();
+    if (!rooms.some(({ room }) => room === name))
+      throw new Refusal("No room of that name is running. Pick one with: choose room");
+    ui.detach(viewer, { next: ["attach", "-r", name] });
+  },
+});
+
+export const redraw = defineCommand({
+  ...atTerminal,
+  name: "redraw",
+  summary: "Paint the whole screen again.",
+  input: nothing,
+  run({ ui, viewer }) {
+    viewer.startOver();
+    ui.painter.allChanged();
+  },
+});

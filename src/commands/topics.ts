@@ -1,0 +1,23 @@
+// What `help` says beyond the commands. Models read these too, so each ends in what to do.
+
+export const topics = {
+  mail: `say sends a message. @name wakes that member, @everyone wakes all, and !@name reaches an agent at its next tool \
+call. Without a name, the operator's message wakes every agent; an agent's wakes nobody and comes with the others' next wake.
+A wake is a line that starts with [agentmux]. The messages come with it, or through inbox.
+An agent that ends its turn without having said anything has its last answer posted as the reply.
+Agents: name a member only if they must act. To wait for an answer, end your turn.`,
+
+  stick: `The stick is the right to change files. There is one per checkout, and reading needs none.
+stick_take answers granted or queued. If queued, end your turn: a wake tells you when it is yours.
+stick_pass hands it on, with a status (what is done and checked) and a next action (what to do first).
+If you end your turn and nobody waits, the stick is let go for you. Take it again before you next edit.
+The operator can take it at any time. If you are told so, stop editing.`,
+
+  brake: `Each wake costs a model turn. When agents wake each other five times in a row and none of them does any work, \
+the next wake is held until the operator runs resume. So are those beyond 60 an hour.
+Agents: send no thanks and no acknowledgements. Do the work, then report once.`,
+
+  console: `Write a message and press Enter. @name picks who is woken, and !@name interrupts with it.
+Shift-Enter, Alt-Enter or Ctrl-j adds a line, Tab completes, Up recalls, PageUp scrolls.
+A line that starts with / is a command. /keys lists the keys.`,
+};

@@ -1,0 +1,114 @@
+import * as z from "zod";
+import { oneLine, table } from "../shared/text.js";
+import { defineCommand } from "./command.js";
+import { nothing, paneOrFocused, text } from "./fields.js";
+
+const windowNameMax = 32;
+const window = z.string().meta({ description: "A window's number or name.", value: "WINDOW" });
+const name = z.string().min(1).max(windowNameMax);
+const onServer = { runs: "server", callers: "operator" } as const;
+
+export const windowNew = defineCommand({
+  ...onServer,
+  name: "window new",
+  summary: "Open a window with a shell, or a command, in it.",
+  positional: "[name]",
+  input: z.strictObject({ name: name.optional(), cmd: text("COMMAND", "Run this and not a shell.") }),
+  async run({ ui }, { name, cmd }) {
+    const seat = await ui.openWindow(name && oneLine(name), cmd);
+    return { window: ui.workspace.window.number, pane: seat.name };
+  },
+});
+
+export const windowSelect = defineCommand({
+  ...onServer,
+  name: "window select",
+  summary: "Go to a window.",
+  positional: "<window>",
+  input: z.strictObject({ window }),
+  run: ({ ui: { workspace } }, { window }) => workspace.select(workspace.windowFor(window)),
+});
+
+const stepping = (word: string, step: 1 | -1) =>
+  defineCommand({
+    ...onServer,
+    name: `window ${word}`,
+    summary: `Go to the ${word} window.`,
+    input: nothing,
+    run({ ui: { workspace } }) {
+      const { windows } = workspace;
+      workspace.select(windows.at((windows.indexOf(workspace.window) + step) % windows.length)!);
+    },
+  });
+export const windowNext = stepping("next", 1);
+export const windowPrevious = stepping("previous", -1);
+
+export const windowLast = defineCommand({
+  ...onServer,
+  name: "window last",
+  summary: "Go back to the window shown before.",
+  input: nothing,
+  run: ({ ui: { workspace } }) => workspace.select(workspace.lastWindow),
+});
+
+export const windowRename = defineCommand({
+  ...onServer,
+  name: "window rename",
+  summary: "Name a window.",
+  positional: "<name...>",
+  input: z.strictObject({ name, window: window.optional() }),
+  run({ ui: { workspace } }, { name, window }) {
+    workspace.change(workspace.windowFor(window), (named) => named.rename(oneLine(name)));
+  },
+});
+
+export const windowMove = defineCommand({
+  ...onServer,
+  name: "window move",
+  summary: "Move a pane to another window.",
+  positional: "[window]",
+  input: z.strictObject({
+    window: window.optional().meta({ description: "Default: a new one." }),
+    pane: paneOrFocused,
+  }),
+  run({ ui: { workspace } }, { pane, window }) {
+    workspace.move(workspace.tileFor(pane), window === undefined ? undefined : workspace.windowFor(window));
+  },
+});
+
+export const windowClose = defineCommand({
+  ...onServer,
+  name: "window close",
+  summary: "Close a window and end the programs in its panes.",
+  positional: "[window]",
+  input: z.strictObject({ window: window.optional() }),
+  async run({ ui }, { window }) {
+    const { tiles } = ui.workspace.windowFor(window);
+    const isLast = ui.workspace.windows.length === 1;
+    await Promise.all(tiles.filter((tile) => tile.seat || !isLast).map((tile) => ui.close(tile)));
+  },
+});
+
+export const windowList = defineCommand({
+  ...onServer,
+  name: "window list",
+  summary: "List the windows, with each pane's place and size.",
+  input: nothing,
+  run: ({ ui: { workspace } }) => ({
+    windows: workspace.windows.map((each) => ({
+      number: each.number,
+      name: each.name,
+      isCurrent: each === workspace.window,
+      isZoomed: each.isZoomed,
+      panes: each.tiles.map((tile) => ({ name: tile.name, isFocused: tile === each.focused, ...each.contentOf(tile) })),
+    })),
+  }),
+  show: ({ windows }) =>
+    table(
+      windows.map(({ number, name, isCurrent, panes }) => [
+        `${number}${isCurrent ? "*" : ""}`,
+        name,
+        panes.map((pane) => pane.name).join(" "),
+      ]),
+    ),
+});

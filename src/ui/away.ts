@@ -1,0 +1,59 @@
+// "While you were away": one card in the console for an operator who comes back.
+import type { TimelineEntry } from "../room/types.js";
+import { operatorName } from "../shared/names.js";
+import { clockTime, counted, oneLine } from "../shared/text.js";
+import { card } from "./console/entries.js";
+import { bold, colours, dim, type Line, plain, wrap } from "./spans.js";
+import type { Ui } from "./ui.js";
+
+const entriesMax = 1000;
+const linesPerPartMax = 5;
+
+/** Shows nothing if nothing happened. */
+export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Promise<string[]>): Promise<void> {
+  const { room } = ui.team.site;
+  const [timeline, wakes] = await Promise.all([room.timeline({ limit: entriesMax }), room.wakesSince(since)]);
+  const entries = timeline.filter(({ event }) => Date.parse(event.at) >= since);
+  const finished = lastWords(entries).map(
+    ([name, text]): Line => [ui.roster.named(name), plain(` ${oneLine(text, 100)}`)],
+  );
+  const needs = ui.team.needy.map(
+    ({ name, need }): Line => [ui.roster.named(name), plain(` ${need!.text}`, colours.yellow)],
+  );
+  const isNewNeed = ui.team.needy.some(({ need }) => need!.since >= since);
+  if (finished.length + wakes.length === 0 && !isNewNeed) return;
+  const changed = await changedFiles();
+  const files =
+    changed.length > 8 ? `${changed.slice(0, 8).join(", ")} and ${changed.length - 8} more` : changed.join(", ");
+  const parts: [string, readonly Line[]][] = [
+    ["Finished", finished],
+    ["Changed", [[plain(files || "no files")]]],
+    ["Needs you", needs.length > 0 ? needs : [[plain("nobody")]]],
+    ["Wakes", [[plain(wakes.map(({ name, wakes }) => `${name} ${wakes}`).join(", ") || "none")]]],
+  ];
+  const title = [
+    bold("While you were away"),
+    dim(` since ${clockTime(since)}, ${counted(entries.filter(({ message }) => message).length, "message")}`),
+  ];
+  ui.console.transcript.note((width) => {
+    const indent = width < 50 ? 0 : 10;
+    const body = parts.flatMap(([label, lines]) => {
+      const rows = lines
+        .slice(-linesPerPartMax)
+        .flatMap((line) => wrap(indent ? line : [dim(`${label}: `), ...line], width - 4 - indent));
+      return rows.map((row, index) => [dim((index === 0 && indent ? label : "").padEnd(indent)), ...row]);
+    });
+    return [[], ...card(title, body, width)];
+  });
+}
+
+/** Each agent's latest report, the most recent last. */
+function lastWords(entries: readonly TimelineEntry[]): [name: string, text: string][] {
+  const latest = new Map<string, string>();
+  for (const { message } of entries) {
+    if (!message || message.kind === "notice" || message.from === operatorName) continue;
+    latest.delete(message.from);
+    latest.set(message.from, message.handoff?.status ?? message.text);
+  }
+  return [...latest];
+}

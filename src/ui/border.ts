@@ -1,0 +1,61 @@
+// The line above each tile: its number, name, state and stick.
+import type { PaneState } from "../../providers/verdict.js";
+import type { Seat } from "../agents/seat.js";
+import { stickMark } from "./roster.js";
+import { bold, colours, dim, inverse, type Line, plain, type Span, spread } from "./spans.js";
+import type { Tile } from "./tile.js";
+import type { Ui } from "./ui.js";
+
+const stateColours: Partial<Record<PaneState, number>> = {
+  idle: colours.green,
+  working: colours.cyan,
+  draft: colours.yellow,
+};
+
+export function borderLine(ui: Ui, tile: Tile, width: number): Line {
+  const { window } = ui.workspace;
+  const { seat, name } = tile;
+  const isFocused = tile === window.focused;
+  const rule = isFocused ? plain("━", colours.green) : dim("─");
+  const number = seat ? window.tiles.filter((each) => each.seat).indexOf(tile) + 1 : 0;
+  const colour = seat?.provider ? ui.roster.colourOf(name) : undefined;
+  const label = isFocused
+    ? { ...inverse(` ${number} ${name} `, colour), isBold: true }
+    : bold(` ${number} ${name} `, colour);
+  const parts = seat ? [stateOf(seat), stickOf(ui, name), aboutOf(seat)].filter((part) => part !== undefined) : [];
+  const copy = ui.copying.sessionOf(tile);
+  const hidden = window.tiles.length - window.placement.tiles.size;
+  const right = copy
+    ? [inverse(` ${copy.label} `, colours.yellow)]
+    : hidden > 0
+      ? [dim(` ${window.isZoomed ? "zoomed, " : ""}${hidden} more `)]
+      : [];
+  const gap = isFocused && parts.length > 0 ? [plain(" ")] : [];
+  const left = [rule, label, ...gap, ...parts.flatMap((part) => [part, plain(" ")])];
+  return spread(copy ? [rule, label] : left, right.length > 0 ? [...right, rule] : [], width, rule);
+}
+
+function stateOf({ state, need, provider, pane }: Seat): Span | undefined {
+  if (pane.exitCode !== undefined)
+    return bold(`exited ${pane.exitCode}`, pane.exitCode === 0 ? undefined : colours.red);
+  if (need)
+    return inverse(
+      need.kind === "limit" ? ` ${need.text.replace(/^is /, "")} ` : ` ${state}: needs you `,
+      colours.yellow,
+    );
+  if (!provider) return undefined;
+  return state in stateColours ? plain(state, stateColours[state]) : dim(state);
+}
+
+function stickOf({ roster }: Ui, name: string): Span | undefined {
+  if (roster.sticks.some(({ holder }) => holder === name)) return bold(`${stickMark} stick`, colours.yellow);
+  return roster.sticks.some(({ queue }) => queue.includes(name)) ? dim("◇ waits for the stick") : undefined;
+}
+
+function aboutOf({ name, provider, agent, pane }: Seat): Span | undefined {
+  if (pane.exitCode !== undefined) return dim("Enter restarts, Ctrl-d closes");
+  const about = provider
+    ? [name.startsWith(provider) ? "" : provider, agent?.role].filter(Boolean).join(", ")
+    : pane.emulator.title;
+  return about ? dim(about) : undefined;
+}

@@ -1,0 +1,131 @@
+// Writing a message or a /command: whom it will reach, completion, and sending it.
+import { join } from "shlex";
+import type { Point } from "../../../panes/geometry.js";
+import type { Candidate } from "../../commands/completion.js";
+import { messageBytesMax } from "../../shared/limits.js";
+import { checkedMentionsIn } from "../../shared/mentions.js";
+import { everyone, operatorName } from "../../shared/names.js";
+import { failureOf } from "../../shared/refusal.js";
+import { Completer } from "../completer.js";
+import { Editor } from "../editor.js";
+import { colours, dim, type Line, plain, type Span } from "../spans.js";
+import type { Typing } from "../tile.js";
+import type { Ui } from "../ui.js";
+import { highlighted } from "./entries.js";
+
+export interface ComposerOptions {
+  /** What a message is sent as, given what was written. */
+  wrapText?(text: string): string;
+  /** A message has gone out, or a command has run and printed this. */
+  done(command?: { line: string; output: string }): void;
+  changed(): void;
+}
+
+export class Composer {
+  readonly editor = new Editor();
+  readonly completer = new Completer(this.editor, (typed) => this.candidates(typed));
+  /** Why the last Enter did nothing. It stays until the next key. */
+  problem = "";
+  /** The last recipients, shown in the empty field. Typing on takes them; `@`, `/` and Backspace turn them down. */
+  offer = "";
+
+  constructor(
+    private readonly ui: Ui,
+    private readonly options: ComposerOptions,
+  ) {}
+
+  input(typing: Typing): void {
+    this.problem = "";
+    if (typing.type === "key" && typing.name === "Enter") return void this.submit();
+    if (this.offer && !this.editor.text) {
+      const isText = typing.type === "paste" || /^[^@/!]/.test(typing.text);
+      if (isText) this.editor.replace(0, 0, this.offer);
+      if (typing.type === "key" && ["Backspace", "Ctrl-u", "Ctrl-w", "Ctrl-c", "Esc"].includes(typing.name))
+        this.offer = "";
+    }
+    this.completer.input(typing);
+  }
+
+  /** What Enter will do. */
+  intent(): Line {
+    const { roster } = this.ui;
+    const typed = this.editor.typed || this.offer;
+    if (this.commandLine() !== undefined) return [dim("Enter runs the command")];
+    if (Buffer.byteLength(this.editor.text) > messageBytesMax)
+      return [plain(`over ${messageBytesMax / 1024} KB`, colours.red)];
+    let to: string[];
+    try {
+      to = this.recipients(typed);
+    } catch {
+      return [plain(/@\S*$/.test(typed) ? "Tab completes the name" : "unknown name", colours.yellow)];
+    }
+    const isForAll = to.some((name) => name.endsWith(everyone));
+    const woken = roster.agents.filter(({ name }) => isForAll || to.includes(name) || to.includes(`!${name}`));
+    if (woken.length === 0) return [dim("Enter wakes nobody")];
+    const names = woken.flatMap(({ name }, index): Span[] => [dim(index > 0 ? ", " : ""), roster.named(name)]);
+    const verb = to.some((name) => name.startsWith("!")) ? "steers" : "wakes";
+    return [dim(`Enter ${verb} ${isForAll && woken.length > 1 ? "everyone: " : ""}`), ...names];
+  }
+
+  /** The rows round the cursor, and the cursor among them. */
+  view(width: number, rowsMax: number): { lines: Line[]; cursor: Point } {
+    const { editor } = this;
+    if (!editor.text) {
+      const shown = this.offer ? plain(this.offer) : dim("message, @name or /help");
+      return { lines: [[{ ...shown, isDim: true }]], cursor: { x: Math.min(this.offer.length, width), y: 0 } };
+    }
+    const { rows, cursor } = editor.layOut(width);
+    const first = Math.max(0, Math.min(cursor.y - (rowsMax >> 1), rows.length - rowsMax));
+    const lines = rows
+      .slice(first, first + rowsMax)
+      .map(({ start, text }) => highlighted(text, editor.typed.slice(start, start + text.length), this.ui.roster));
+    return { lines, cursor: { x: cursor.x, y: cursor.y - first } };
+  }
+
+  /** A path such as /usr/bin is no command, and neither is pasted text. */
+  private commandLine(): string | undefined {
+    return /^\/[a-z-]*(\s|$)/i.test(this.editor.typed) ? this.editor.text.slice(1) : undefined;
+  }
+
+  private recipients(typed: string): string[] {
+    const mentions = checkedMentionsIn(typed, this.ui.roster.names).filter(({ name }) => name !== operatorName);
+    return mentions.length > 0
+      ? [...new Set(mentions.map(({ name, steers }) => (steers ? `!${name}` : name)))]
+      : [everyone];
+  }
+
+  private candidates(typed: string): Candidate[] {
+    if (this.commandLine() !== undefined && typed) {
+      return this.ui.complete(typed.slice(1)).map((candidate) => ({ ...candidate, start: candidate.start + 1 }));
+    }
+    const partial = /(?<=^|[\s,(!])@[\p{L}\p{N}_-]*$/u.exec(typed.slice(-100))?.[0].toLowerCase();
+    if (partial === undefined) return [];
+    const stateOf = (name: string): string =>
+      this.ui.team.seats.find((seat) => seat.name === name && seat.provider)?.state ?? "";
+    return [...this.ui.roster.names.filter((name) => name !== operatorName), everyone]
+      .filter((name) => `@${name}`.startsWith(partial))
+      .map((name) => ({ text: `@${name}`, start: typed.length - partial.length, note: stateOf(name) }));
+  }
+
+  private async submit(): Promise<void> {
+    const { editor, options, ui } = this;
+    const { text, typed } = editor;
+    const line = this.commandLine();
+    if (!text.trim()) return;
+    editor.clear();
+    this.completer.reset();
+    try {
+      if (line !== undefined) return options.done({ line, output: await ui.run(line) });
+      const to = this.recipients(typed);
+      const named = to.map((name) => name.replace("!", "")).filter((name) => name !== everyone);
+      this.offer = named.map((name) => `@${name} `).join("");
+      await ui.run(join(["say", ...to.flatMap((name) => ["--to", name]), "--", options.wrapText?.(text) ?? text]));
+      options.done();
+    } catch (error) {
+      editor.restore();
+      this.problem = failureOf(error).message;
+    } finally {
+      options.changed();
+    }
+  }
+}

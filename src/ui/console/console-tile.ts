@@ -1,0 +1,129 @@
+// The operator's console: the transcript, a footer with the stick, and the composer below.
+import { type Row, textOf, usedWidth } from "../../../panes/cells.js";
+import { type Cursor, cursorAt, type Frame, hiddenCursor } from "../../../panes/frame.js";
+import { type Rect, type Size, sameSize } from "../../../panes/geometry.js";
+import { PaneText } from "../../../panes/pane-text.js";
+import { consoleName } from "../../shared/names.js";
+import { counted } from "../../shared/text.js";
+import { Canvas } from "../canvas.js";
+import { bold, colours, fit, lineWidth, outputLines, plain, rowOf, spread, wrap } from "../spans.js";
+import type { Tile, Typing } from "../tile.js";
+import type { Ui } from "../ui.js";
+import { Composer } from "./composer.js";
+import { Transcript } from "./transcript.js";
+
+export class ConsoleTile implements Tile {
+  readonly name = consoleName;
+  readonly transcript: Transcript;
+  cursor: Cursor = hiddenCursor;
+  private readonly composer: Composer;
+  private readonly canvas = new Canvas();
+  private readonly boxes = {
+    transcript: this.canvas.box({ top: 0, left: 0, right: 0 }),
+    footer: this.canvas.box({ left: 0, right: 0 }),
+    editor: this.canvas.box({ left: 0, right: 0, bottom: 0, border: "line", padding: { left: 1 } }),
+    intent: this.canvas.box({ left: 2, height: 1 }),
+  };
+  private size: Size = { cols: 76, rows: 48 };
+  private isFocused = false;
+  /** Undefined while they are out of date. */
+  private drawn: { rows: Row[]; view: ReturnType<Transcript["view"]> } | undefined;
+  private painted: Row[] | undefined;
+
+  constructor(private readonly ui: Ui) {
+    const changed = (): void => this.changed();
+    this.transcript = new Transcript(ui.team.site.room, ui.roster, changed);
+    this.composer = new Composer(ui, { changed, done: (command) => this.onDone(command) });
+  }
+
+  changed(): void {
+    this.drawn = undefined;
+    this.ui.painter.tileChanged(this);
+  }
+
+  resize(size: Size): void {
+    if (!sameSize(size, this.size)) this.drawn = undefined;
+    this.size = size;
+  }
+
+  paint(frame: Frame, rect: Rect, isWhole: boolean): void {
+    const { rows } = this.draw();
+    if (!isWhole && rows === this.painted) return;
+    this.painted = rows;
+    for (const [y, row] of rows.entries()) frame.draw(rect.x, rect.y + y, rect.cols, row);
+  }
+
+  input(typing: Typing): void {
+    if (typing.type === "key" && typing.action === "release") return;
+    const page = Math.max(1, this.size.rows - 6);
+    const name = typing.type === "key" ? typing.name : "";
+    if (name === "PageUp" || name === "PageDown") this.transcript.scroll(name === "PageUp" ? -page : page);
+    else if (name === "Esc" && this.transcript.isScrolled) this.transcript.toBottom();
+    else this.composer.input(typing);
+    // A burst of keys is drawn once, when all of it has been read.
+    this.drawn = undefined;
+    this.ui.painter.soon();
+  }
+
+  focusChanged(isFocused: boolean): void {
+    this.isFocused = isFocused;
+    this.drawn = undefined;
+    this.ui.painter.soon();
+  }
+
+  wheel(rows: number): boolean {
+    this.transcript.scroll(rows);
+    this.changed();
+    return true;
+  }
+
+  screenLines(): readonly string[] {
+    return this.draw().rows.map((row) => textOf(row).trimEnd());
+  }
+
+  /** Built from the transcript's own lines, which know where they only wrapped. */
+  text(): PaneText {
+    const { rows, view } = this.draw();
+    const lines = [...view.above, ...view.shown].map((line) => rowOf(line, this.size.cols));
+    // Rows end at a space and not at the margin. Joined, they would wrap anew and move under the pointer.
+    for (const [index, row] of lines.entries()) row.continues &&= usedWidth(lines[index - 1] ?? row) === row.width;
+    return PaneText.of(Buffer.alloc(0), [...lines, ...rows.slice(view.shown.length)], this.size.cols);
+  }
+
+  private onDone(command: { line: string; output: string } | undefined): void {
+    this.transcript.toBottom();
+    if (!command?.output) return;
+    const { line, output } = command;
+    this.transcript.note((width) => [[], fit([bold(`/${line}`)], width), ...outputLines(output, width)], true);
+  }
+
+  private draw(): NonNullable<ConsoleTile["drawn"]> {
+    if (this.drawn) return this.drawn;
+    const { canvas, boxes, composer, size } = this;
+    const editor = composer.view(Math.max(1, size.cols - 4), Math.max(1, Math.floor(size.rows / 3)));
+    const editorTop = Math.max(0, size.rows - editor.lines.length - 2);
+    const above = composer.problem
+      ? wrap([plain(composer.problem, colours.red)], size.cols)
+      : composer.completer.lines(size.cols);
+    const popup = above.slice(0, Math.max(0, editorTop - 1));
+    const transcriptRows = Math.max(0, editorTop - popup.length - 1);
+    const view = this.transcript.view(size.cols, transcriptRows);
+    const more = view.below > 0 ? [plain(`↓ ${counted(view.below, "line")} `, colours.yellow)] : [];
+    const intent = [plain(" "), ...fit(composer.intent(), size.cols - 6), plain(" ")];
+
+    const rows = canvas.draw(size, () => {
+      Object.assign(boxes.transcript, { height: transcriptRows });
+      Object.assign(boxes.footer, { top: transcriptRows, height: popup.length + 1 });
+      Object.assign(boxes.editor, { height: size.rows - editorTop });
+      Object.assign(boxes.intent, { top: editorTop, width: lineWidth(intent) });
+      boxes.editor.style.border = this.isFocused ? { fg: colours.green } : { blink: true };
+      canvas.write(boxes.transcript, view.shown);
+      canvas.write(boxes.footer, [spread([plain(" "), ...this.ui.roster.stickLine()], more, size.cols), ...popup]);
+      canvas.write(boxes.editor, editor.lines);
+      canvas.write(boxes.intent, [intent]);
+    });
+    this.cursor = cursorAt({ x: editor.cursor.x + 2, y: editorTop + 1 + editor.cursor.y });
+    this.drawn = { rows, view };
+    return this.drawn;
+  }
+}

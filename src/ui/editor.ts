@@ -1,0 +1,190 @@
+// A text field with several lines, readline's keys and a history. It remembers which characters were pasted.
+import type { Key } from "../../keymaps/key.js";
+import type { Point } from "../../panes/geometry.js";
+import { graphemesOf } from "../../panes/graphemes.js";
+import { plainText } from "../shared/text.js";
+import type { Typing } from "./tile.js";
+
+interface Draft {
+  readonly text: string;
+  /** The text with each pasted character blanked out. Mentions and commands are read from this. */
+  readonly typed: string;
+  readonly cursor: number;
+}
+
+const empty: Draft = { text: "", typed: "", cursor: 0 };
+const pastedMark = "\ufffc";
+const historyMax = 200;
+const undoMax = 100;
+const wordCharacter = /[\p{L}\p{N}_]/u;
+const notSpace = /\S/;
+
+export class Editor {
+  private draft = empty;
+  private killed = empty;
+  private undone: Draft[] = [];
+  private history: Draft[] = [];
+  /** While the history is being browsed: where, and the draft that it set aside. */
+  private browsing: { index: number; setAside: Draft } | undefined;
+
+  get text(): string {
+    return this.draft.text;
+  }
+
+  get typed(): string {
+    return this.draft.typed;
+  }
+
+  get cursor(): number {
+    return this.draft.cursor;
+  }
+
+  /** Replaces the text between two offsets as if it had been typed. */
+  replace(from: number, to: number, text: string, typed = text): void {
+    const { draft } = this;
+    const isMidWord = from === to && wordCharacter.test(text) && text.length === 1 && from > 0;
+    if (!isMidWord) this.undone = [...this.undone.slice(-undoMax), draft];
+    this.draft = {
+      text: draft.text.slice(0, from) + text + draft.text.slice(to),
+      typed: draft.typed.slice(0, from) + typed + draft.typed.slice(to),
+      cursor: from + text.length,
+    };
+  }
+
+  /** Empties the field. What it held can be had back with Up. */
+  clear(): void {
+    if (this.text && this.text !== this.history.at(-1)?.text)
+      this.history = [...this.history.slice(-historyMax), this.draft];
+    this.draft = empty;
+    this.undone = [];
+    this.browsing = undefined;
+  }
+
+  /** Puts back what was cleared last, in front of anything typed since. */
+  restore(): void {
+    const { text, typed } = this.history.at(-1) ?? empty;
+    const { cursor } = this;
+    this.replace(0, 0, text, typed);
+    this.moveTo(text.length + cursor);
+  }
+
+  input(typing: Typing): void {
+    const { cursor } = this;
+    if (typing.type === "paste") {
+      const text = plainText(typing.text);
+      this.replace(cursor, cursor, text, text.replace(/\S/g, pastedMark));
+    } else if (typing.text) this.replace(cursor, cursor, plainText(typing.text));
+    else this.key(typing);
+  }
+
+  /** The text in rows of at most `width` cells, broken after spaces, and where the cursor is among them. */
+  layOut(width: number): { rows: { start: number; text: string }[]; cursor: Point } {
+    const rows = [{ start: 0, text: "" }];
+    let cursor = { x: 0, y: 0 };
+    let offset = 0;
+    let x = 0;
+    const nextRow = (): void => {
+      rows.push({ start: offset, text: "" });
+      x = 0;
+    };
+    for (const word of this.text.replaceAll("\t", " ").match(/\n|[^ \n]+ ?| /g) ?? []) {
+      const graphemes = word === "\n" ? [{ text: word, width: 0 }] : graphemesOf(word);
+      const wordWidth = graphemes.reduce((sum, grapheme) => sum + grapheme.width, 0);
+      if (x + wordWidth > width && wordWidth <= width) nextRow();
+      for (const grapheme of graphemes) {
+        if (x + grapheme.width > width) nextRow();
+        if (offset <= this.cursor) cursor = { x, y: rows.length - 1 };
+        offset += grapheme.text.length;
+        x += grapheme.width;
+        if (word === "\n") nextRow();
+        else rows.at(-1)!.text += grapheme.text;
+      }
+    }
+    return { rows, cursor: offset === this.cursor ? { x, y: rows.length - 1 } : cursor };
+  }
+
+  private key({ name }: Key): void {
+    const { cursor, text } = this;
+    const lineStart = cursor === 0 ? 0 : text.lastIndexOf("\n", cursor - 1) + 1;
+    const lineEnd = `${text}\n`.indexOf("\n", cursor);
+    const actions: [keys: string, act: () => void][] = [
+      ["Shift-Enter Alt-Enter Ctrl-j", () => this.replace(cursor, cursor, "\n")],
+      ["Left Ctrl-b", () => this.moveTo(this.graphemeBefore())],
+      ["Right Ctrl-f", () => this.moveTo(this.graphemeAfter())],
+      ["Alt-b Alt-Left Ctrl-Left", () => this.moveTo(this.wordEdge(-1, wordCharacter))],
+      ["Alt-f Alt-Right Ctrl-Right", () => this.moveTo(this.wordEdge(1, wordCharacter))],
+      ["Home Ctrl-a", () => this.moveTo(lineStart)],
+      ["End Ctrl-e", () => this.moveTo(lineEnd)],
+      ["Up Ctrl-p", () => (lineStart === 0 ? this.browse(-1) : this.moveToLineOf(lineStart - 1, cursor - lineStart))],
+      [
+        "Down Ctrl-n",
+        () => (lineEnd === text.length ? this.browse(1) : this.moveToLineOf(lineEnd + 1, cursor - lineStart)),
+      ],
+      ["Backspace Shift-Backspace Ctrl-h", () => this.replace(this.graphemeBefore(), cursor, "")],
+      ["Delete Ctrl-d", () => this.replace(cursor, this.graphemeAfter(), "")],
+      ["Ctrl-w", () => this.kill(this.wordEdge(-1, notSpace), cursor)],
+      ["Alt-Backspace Ctrl-Backspace", () => this.kill(this.wordEdge(-1, wordCharacter), cursor)],
+      ["Alt-d Ctrl-Delete", () => this.kill(cursor, this.wordEdge(1, wordCharacter))],
+      ["Ctrl-u", () => this.kill(lineStart, cursor)],
+      ["Ctrl-k", () => this.kill(cursor, lineEnd === cursor ? cursor + 1 : lineEnd)],
+      ["Ctrl-y", () => this.replace(cursor, cursor, this.killed.text, this.killed.typed)],
+      ["Ctrl-_ Ctrl-/ Ctrl-z", () => this.undo()],
+      ["Ctrl-c", () => this.clear()],
+    ];
+    actions.find(([keys]) => keys.split(" ").includes(name))?.[1]();
+  }
+
+  private undo(): void {
+    this.draft = this.undone.pop() ?? this.draft;
+  }
+
+  private moveTo(cursor: number): void {
+    this.draft = { ...this.draft, cursor };
+  }
+
+  private moveToLineOf(offset: number, column: number): void {
+    const start = offset === 0 ? 0 : this.text.lastIndexOf("\n", offset - 1) + 1;
+    let cursor = start;
+    for (const { text } of graphemesOf(this.text.slice(start, `${this.text}\n`.indexOf("\n", start)))) {
+      if (cursor - start >= column) break;
+      cursor += text.length;
+    }
+    this.moveTo(cursor);
+  }
+
+  private graphemeBefore(): number {
+    const { text, cursor } = this;
+    return (
+      cursor -
+      (graphemesOf(text.slice(Math.max(0, cursor - 64), cursor).replace(/^.*\n(?=.)/s, "")).at(-1)?.text.length ?? 0)
+    );
+  }
+
+  private graphemeAfter(): number {
+    const { text, cursor } = this;
+    return cursor + (text[cursor] === "\n" ? 1 : (graphemesOf(text.slice(cursor, cursor + 64))[0]?.text.length ?? 0));
+  }
+
+  /** Past what is no word, and then past the word. */
+  private wordEdge(step: 1 | -1, inWord: RegExp): number {
+    let at = this.cursor;
+    const ahead = (): string | undefined => this.text[step > 0 ? at : at - 1];
+    while (ahead() !== undefined && !inWord.test(ahead()!)) at += step;
+    while (ahead() !== undefined && inWord.test(ahead()!)) at += step;
+    return at;
+  }
+
+  private kill(from: number, to: number): void {
+    if (from < to) this.killed = { text: this.text.slice(from, to), typed: this.typed.slice(from, to), cursor: 0 };
+    this.replace(from, to, "");
+  }
+
+  private browse(step: 1 | -1): void {
+    const { index, setAside } = this.browsing ?? { index: this.history.length, setAside: this.draft };
+    const next = index + step;
+    if (next < 0 || next > this.history.length) return;
+    this.browsing = next < this.history.length ? { index: next, setAside } : undefined;
+    const draft = this.history[next] ?? setAside;
+    this.draft = { ...draft, cursor: draft.text.length };
+  }
+}

@@ -1,0 +1,99 @@
+// Where a key goes: to a binding, the open overlay, copy mode or the focused tile.
+import type { Input } from "../../keymaps/decoder.js";
+import type { Key } from "../../keymaps/key.js";
+import type { Typing } from "./tile.js";
+import type { Ui } from "./ui.js";
+import type { Viewer } from "./viewer.js";
+
+/** Keys wait for the command before them, so that they reach the pane it opens. A slow command does not hold them. */
+const commandWaitMsMax = 1000;
+/** A resize key can be pressed again without the prefix for this long. */
+const repeatMs = 600;
+
+export class Keyboard {
+  private repeatUntil = 0;
+  private waiting: { viewer: Viewer; input: Input }[] | undefined;
+  /** A program is told of a key's release only if it saw the press. */
+  private readonly pressed = new Set<string>();
+
+  constructor(private readonly ui: Ui) {}
+
+  handle(viewer: Viewer, input: Input): void {
+    const { ui } = this;
+    if (this.waiting) this.waiting.push({ viewer, input });
+    else if (viewer.isReadOnly) this.watcherInput(viewer, input);
+    else if (input.type === "key") this.key(viewer, input);
+    else if (input.type === "paste") {
+      ui.touchedBy(viewer);
+      this.setPrefixed(viewer, false);
+      this.deliver(input);
+    } else if (input.type === "mouse") ui.pointer.handle(viewer, input);
+    else if (input.type === "focus") {
+      viewer.isFocused = input.isFocused;
+      if (input.isFocused) ui.touchedBy(viewer);
+      ui.workspace.focused.focusChanged(input.isFocused);
+    }
+  }
+
+  /** Runs a command line for the operator, and holds what is typed meanwhile. */
+  runBound(line: string, viewer: Viewer | undefined): void {
+    const waiting: { viewer: Viewer; input: Input }[] = [];
+    this.waiting = waiting;
+    const release = (): void => {
+      clearTimeout(timer);
+      if (this.waiting !== waiting) return;
+      this.waiting = undefined;
+      for (const held of waiting) if (this.ui.viewers.includes(held.viewer)) this.handle(held.viewer, held.input);
+      this.ui.painter.paintNow();
+    };
+    const timer = setTimeout(release, commandWaitMsMax);
+    void this.ui.runAndShow(line, viewer).then(release);
+  }
+
+  private key(viewer: Viewer, key: Key): void {
+    const { ui } = this;
+    const { prefix, prefixed, root } = ui.keymap;
+    if (key.action === "release" || key.isModifier) {
+      const isWanted = key.isModifier || this.pressed.delete(key.base);
+      if (isWanted && ui.workspace.focused.seat && !ui.overlays.current) ui.workspace.focused.input(key);
+      return;
+    }
+    ui.touchedBy(viewer);
+    const isPrefixed = viewer.isAfterPrefix;
+    if (isPrefixed) this.setPrefixed(viewer, false);
+    if (key.name === prefix) return isPrefixed ? this.deliver(key) : this.setPrefixed(viewer, true);
+    const resizes = prefixed[key.name]?.startsWith("resize ") === true;
+    const repeats = resizes && performance.now() < this.repeatUntil;
+    const line = isPrefixed || repeats ? prefixed[key.name] : ui.overlays.current ? undefined : root[key.name];
+    this.repeatUntil = resizes && (isPrefixed || repeats) ? performance.now() + repeatMs : 0;
+    if (line) this.runBound(line, viewer);
+    else if (!isPrefixed) this.deliver(key);
+  }
+
+  private deliver(typing: Typing): void {
+    const { ui } = this;
+    const { focused } = ui.workspace;
+    const copy = ui.copying.sessionOf(focused);
+    if (ui.overlays.current) ui.overlays.input(typing);
+    else if (copy) copy.input(typing);
+    else if (ui.attention.admits(focused)) {
+      if (typing.type === "key" && typing.form === "described") this.pressed.add(typing.base);
+      ui.attention.typed(typing);
+      ui.painter.keySent();
+      focused.input(typing);
+    }
+  }
+
+  /** A read-only terminal can leave, and do nothing else. */
+  private watcherInput(viewer: Viewer, input: Input): void {
+    if (input.type !== "key" || input.action === "release" || input.isModifier) return;
+    const { prefix, prefixed } = this.ui.keymap;
+    if (viewer.isAfterPrefix && prefixed[input.name] === "detach") this.ui.detach(viewer);
+    viewer.isAfterPrefix = input.name === prefix;
+  }
+
+  private setPrefixed(viewer: Viewer, isAfterPrefix: boolean): void {
+    viewer.isAfterPrefix = isAfterPrefix;
+    this.ui.painter.chromeChanged();
+  }
+}

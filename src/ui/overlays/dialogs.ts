@@ -1,0 +1,145 @@
+// The overlays that keys open. Each ends by running an ordinary command line.
+import { join } from "shlex";
+import type { RoomStatus } from "../../shared/status.js";
+import { counted, oneLine } from "../../shared/text.js";
+import { Composer } from "../console/composer.js";
+import { Editor } from "../editor.js";
+import { bold, colours, dim, type Line, plain, wrap } from "../spans.js";
+import type { Ui } from "../ui.js";
+import type { Overlay } from "./overlays.js";
+import { listOverlay, nameOf, promptOverlay, textOverlay } from "./widgets.js";
+
+export class Dialogs {
+  /** Kept, for their histories. */
+  private readonly editors = { command: new Editor(), search: new Editor(), handoff: new Editor() };
+
+  constructor(private readonly ui: Ui) {}
+
+  text(title: string, text: string): void {
+    this.ui.overlays.open(textOverlay(title, text, () => this.ui.overlays.close()));
+  }
+
+  command(start: string): void {
+    const { ui } = this;
+    const editor = this.editors.command;
+    editor.clear();
+    editor.replace(0, 0, start);
+    const hint = "Tab completes · Enter runs · Esc closes";
+    const submit = (line: string): void => this.finishWith(line.replace(/^\s*\//, ""));
+    ui.overlays.open(promptOverlay({ title: "Command", hint, editor, complete: (line) => ui.complete(line), submit }));
+  }
+
+  search(direction: "up" | "down", find: (query: string) => void): void {
+    const editor = this.editors.search;
+    editor.clear();
+    const submit = (query: string): void => {
+      this.ui.overlays.close();
+      if (query) find(query);
+    };
+    this.ui.overlays.open(
+      promptOverlay({ title: `Search ${direction}`, hint: "Enter finds · Esc closes", isLow: true, editor, submit }),
+    );
+  }
+
+  confirm(question: string, line: string): void {
+    const { workspace, roster, overlays } = this.ui;
+    const { focused } = workspace;
+    overlays.open({
+      title: oneLine(question),
+      hint: "y yes · any other key no",
+      view: () => ({
+        lines: [line.startsWith("stick") ? roster.stickLine() : [plain(line), dim(` · in ${focused.name}`)]],
+      }),
+      // If the focus has moved meanwhile, a yes would hit a pane that the question was not about.
+      input: (typing) =>
+        this.finishWith(["y", "Y", "Enter"].includes(nameOf(typing)) && focused === workspace.focused ? line : ""),
+    });
+  }
+
+  /** To the focused agent, unless another is named. With a quote, the message is a comment on it. */
+  message(quote?: { from: string; text: string }): void {
+    const { ui } = this;
+    const fence = "`".repeat(Math.max(2, ...(quote?.text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+    const composer = new Composer(ui, {
+      wrapText: (text) =>
+        quote ? `${text}\nFrom the pane ${quote.from}:\n${fence}\n${quote.text.trimEnd()}\n${fence}` : text,
+      done(command) {
+        ui.overlays.close(overlay);
+        ui.showOutput(command?.line ?? "", command?.output ?? "Sent.");
+      },
+      changed: () => ui.overlays.changed(),
+    });
+    const { seat } = ui.workspace.focused;
+    composer.offer = seat?.agent || seat?.provider ? `@${seat.name} ` : "";
+    const overlay: Overlay = {
+      title: quote ? `Send ${counted(quote.text.trimEnd().split("\n").length, "line")} with a comment` : "Message",
+      hint: "Shift-Enter adds a line · Esc closes",
+      input: (typing) => composer.input(typing),
+      view({ cols, rows }) {
+        const { lines, cursor } = composer.view(cols - 1, Math.max(1, rows >> 1));
+        const below = composer.problem ? wrap([plain(composer.problem, colours.red)], cols) : [composer.intent()];
+        return { lines: [...lines, ...composer.completer.lines(cols), ...below], cursor };
+      },
+    };
+    ui.overlays.open(overlay);
+  }
+
+  handOver(): void {
+    const { roster, team, workspace, overlays } = this.ui;
+    const holder = roster.sticks[0]?.holder;
+    const seats = team.seats.filter(
+      ({ agent, member, state, name }) => (agent || member) && state !== "exited" && name !== holder,
+    );
+    const lines = seats.map(({ name, state, provider }) => [roster.named(name), dim(provider ? `  ${state}` : "")]);
+    const nobody = roster.sticks[0]?.queue[0] ? "the longest waiter" : "nobody: free the stick";
+    const selected = seats.findIndex(({ name }) => name === workspace.focused.name);
+    this.choose("Hand the stick to", [...lines, [dim(nobody)]], selected, (index) => {
+      const to = seats[index] ? ["--to", seats[index].name] : [];
+      const submit = (text: string): void =>
+        this.finishWith(join(["stick", "pass", ...to, ...(text.trim() ? [`--next-action=${text}`] : [])]));
+      const title = `What should ${seats[index]?.name ?? "the next holder"} do first?`;
+      overlays.open(
+        promptOverlay({ title, hint: "Enter hands over · Esc closes", editor: this.editors.handoff, submit }),
+      );
+    });
+  }
+
+  windows(): void {
+    const { windows, window: shown } = this.ui.workspace;
+    const lines = windows.map(({ number, name, tiles }) => [
+      bold(`${number}:${name}`),
+      dim(`  ${tiles.map((tile) => tile.name).join(" ")}`),
+    ]);
+    this.choose("Windows", lines, windows.indexOf(shown), (index) =>
+      this.finishWith(`window select ${windows[index]!.number}`),
+    );
+  }
+
+  rooms(rooms: readonly RoomStatus[]): void {
+    const own = rooms.findIndex(({ room }) => room === this.ui.roomName);
+    const lines = rooms.map(({ room, panes, sticks }) => [
+      bold(room),
+      plain(`  ${panes.map(({ name, provider, state }) => (provider ? `${name} (${state})` : name)).join(" ")}`),
+      dim(`  ${sticks[0]?.checkout ?? ""}`),
+    ]);
+    this.choose("Rooms", lines, own, (index) =>
+      this.finishWith(index === own ? "" : join(["switch", rooms[index]!.room])),
+    );
+  }
+
+  private choose(title: string, lines: readonly Line[], selected: number, chosen: (index: number) => void): void {
+    const key = (name: string, index: number): boolean => {
+      if (name === "Enter") chosen(index);
+      if (name === "q") this.finishWith("");
+      return name === "Enter";
+    };
+    this.ui.overlays.open(
+      listOverlay({ title, hint: "↑ ↓ move · Enter picks · Esc closes", selected, items: () => lines, key }),
+    );
+  }
+
+  private finishWith(line: string): void {
+    this.ui.overlays.close();
+    if (line.trim()) this.ui.keyboard.runBound(line, this.ui.latestViewer);
+  }
+}

@@ -1,0 +1,62 @@
+// The members and sticks as of the room's last event, so that drawing never waits for the database.
+import type { Room } from "../room/rules.js";
+import type { Member, Stick } from "../room/types.js";
+import { operatorName, systemName } from "../shared/names.js";
+import { clockTime } from "../shared/text.js";
+import { bold, colours, dim, type Line, type Span } from "./spans.js";
+
+/** Red and yellow come last: they also mean trouble and attention. */
+const memberColours = [colours.magenta, colours.cyan, colours.green, colours.blue, colours.yellow, colours.red];
+export const stickMark = "◆";
+
+export class Roster {
+  members: readonly Member[] = [];
+  sticks: readonly Stick[] = [];
+  private readonly coloured: string[] = [];
+
+  constructor(
+    private readonly room: Room,
+    private readonly changed: () => void,
+  ) {
+    room.listen((events) => {
+      if (events.some(({ type }) => type !== "message" && type !== "receipt")) void this.refresh();
+    });
+  }
+
+  get names(): string[] {
+    return this.members.map(({ name }) => name);
+  }
+
+  get agents(): Member[] {
+    return this.members.filter(({ kind }) => kind === "agent");
+  }
+
+  async refresh(): Promise<void> {
+    [this.members, this.sticks] = await Promise.all([this.room.members(), this.room.sticks()]);
+    for (const { name } of this.agents) this.colourOf(name);
+    this.changed();
+  }
+
+  colourOf(name: string): number | undefined {
+    if (name === operatorName || name === systemName) return undefined;
+    if (!this.coloured.includes(name)) this.coloured.push(name);
+    return memberColours[this.coloured.indexOf(name) % memberColours.length];
+  }
+
+  named(name: string): Span {
+    return bold(name, this.colourOf(name));
+  }
+
+  /** The holder of the room's own stick, since when, and who waits. */
+  stickLine(): Line {
+    const { holder, since, queue = [] } = this.sticks[0] ?? {};
+    if (!holder) return [dim("stick free")];
+    const next = queue.length > 0 ? ` · next ${queue.join(", ")}` : "";
+    return [
+      bold(`${stickMark} `, this.colourOf(holder)),
+      this.named(holder),
+      dim(` has the stick since ${clockTime(since!)}`),
+      dim(next),
+    ];
+  }
+}

@@ -1,0 +1,125 @@
+// Styled text for our own chrome. It uses only the terminal's basic colours, so it reads on light and dark alike.
+import { Bg, Colour, Fg, Row } from "../../panes/cells.js";
+import { graphemesOf, widthOf } from "../../panes/graphemes.js";
+
+export const colours = { red: 1, green: 2, yellow: 3, blue: 4, magenta: 5, cyan: 6 } as const;
+
+export interface Style {
+  readonly colour?: number | undefined;
+  readonly isBold?: boolean;
+  readonly isDim?: boolean;
+  readonly isInverse?: boolean;
+}
+
+export interface Span extends Style {
+  readonly text: string;
+}
+
+export type Line = readonly Span[] & {
+  /** It goes on from the line above, so a copy joins the two. */
+  readonly continues?: boolean;
+};
+
+export const plain = (text: string, colour?: number): Span => ({ text, colour });
+export const dim = (text: string): Span => ({ text, isDim: true });
+export const bold = (text: string, colour?: number): Span => ({ text, colour, isBold: true });
+export const inverse = (text: string, colour?: number): Span => ({ text, colour, isInverse: true });
+
+export function lineWidth(line: Line): number {
+  return line.reduce((sum, { text }) => sum + widthOf(text), 0);
+}
+
+/** Cuts a line that is too wide, and marks the cut. */
+export function fit(line: Line, width: number): Line {
+  if (lineWidth(line) <= width) return line;
+  const kept: Span[] = [];
+  let room = width - 1;
+  for (const span of line) {
+    let text = "";
+    for (const grapheme of graphemesOf(span.text)) {
+      room -= grapheme.width;
+      if (room < 0) return width > 0 ? [...kept, { ...span, text: `${text}…` }] : [];
+      text += grapheme.text;
+    }
+    kept.push({ ...span, text });
+  }
+  return kept;
+}
+
+/** One line of exactly `width`: the left part, filler, and the right part if there is room for it. */
+export function spread(left: Line, right: Line, width: number, filler = plain(" ")): Line {
+  const kept = fit(left, width);
+  const room = width - lineWidth(kept);
+  const end = lineWidth(right) <= room ? right : [];
+  return [...kept, { ...filler, text: filler.text.repeat(room - lineWidth(end)) }, ...end];
+}
+
+/** Breaks text at its newlines, and at spaces where it is too wide. A space at a break stays at the end of its row. */
+export function wrap(spans: Line, width: number): Line[] {
+  const lines: Line[] = [];
+  let line: Span[] = [];
+  let used = 0;
+  const breakLine = (continues: boolean): void => {
+    lines.push(line);
+    line = Object.assign([], { continues });
+    used = 0;
+  };
+  const append = (span: Span, text: string, textWidth: number): void => {
+    line.push({ ...span, text });
+    used += textWidth;
+  };
+  for (const span of spans) {
+    for (const word of span.text.replaceAll("\t", "    ").match(/\n|[^ \n]+ ?| /g) ?? []) {
+      const wordWidth = widthOf(word);
+      if (word === "\n" || (used + wordWidth > width && wordWidth <= width)) breakLine(word !== "\n");
+      if (word === "\n") continue;
+      if (wordWidth <= width) append(span, word, wordWidth);
+      else {
+        for (const grapheme of graphemesOf(word)) {
+          if (used + grapheme.width > width && used > 0) breakLine(true);
+          append(span, grapheme.text, grapheme.width);
+        }
+      }
+    }
+  }
+  return [...lines, line];
+}
+
+/** A command's output. A row of a table that is too wide goes on under its second column, or on the next line in a narrow console. */
+export function outputLines(output: string, width: number): Line[] {
+  return output.split("\n").flatMap((row): Line[] => {
+    const [, head, rest] = /^(\s*\S+(?: \S+)? {2,})(\S.*)$/.exec(row) ?? [];
+    if (!head || !rest || row.length <= width) return wrap([plain(row)], width);
+    if (head.length > width / 2)
+      return [[plain(head.trimEnd())], ...wrap([dim(rest)], width - 4).map((line) => [plain("    "), ...line])];
+    return wrap([plain(rest)], width - head.length).map((line, index) => [
+      plain(index === 0 ? head : " ".repeat(head.length)),
+      ...line,
+    ]);
+  });
+}
+
+export function styleWords({ colour, isBold, isDim, isInverse }: Style): [fg: number, bg: number] {
+  const fg = (colour === undefined ? 0 : Colour.Basic | colour) | (isBold ? Fg.Bold : 0) | (isInverse ? Fg.Inverse : 0);
+  return [fg, isDim ? Bg.Chrome | Bg.Dim : colour === undefined ? 0 : Bg.Chrome];
+}
+
+export function rowOf(line: Line, width: number): Row {
+  const row = new Row(width);
+  row.continues = line.continues === true;
+  let x = 0;
+  for (const span of line) {
+    const [fg, bg] = styleWords(span);
+    for (const grapheme of graphemesOf(harmless(span.text))) {
+      if (x + grapheme.width > width) return row;
+      row.put(x, grapheme.text, grapheme.width, fg, bg);
+      x += grapheme.width;
+    }
+  }
+  return row;
+}
+
+/** Whatever a span holds, no control character gets into a cell and from there to a terminal. */
+export function harmless(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}

@@ -1,0 +1,66 @@
+// The last row: the windows, who needs you and the stick. After the prefix it shows what can follow.
+import { hints } from "../../keymaps/presets.js";
+import { bold, colours, dim, fit, inverse, type Line, lineWidth, plain, type Span, spread } from "./spans.js";
+import type { Ui } from "./ui.js";
+import type { Window } from "./window.js";
+
+export function statusLine(ui: Ui, width: number): Line {
+  if (ui.latestViewer?.isAfterPrefix) return hintLine(ui, width);
+  if (ui.notice) return fit([inverse(` ${ui.notice.text} `, ui.notice.isError ? colours.red : colours.yellow)], width);
+  const copyHint = ui.copying.sessionOf(ui.workspace.focused)?.hint;
+  if (copyHint) return fit(copyHint, width);
+  const tabs = windowTabs(ui, width).map(({ span }) => span);
+  const needs = needsPart(ui);
+  const stick = ui.roster.sticks[0]?.holder ? [...ui.roster.stickLine(), plain("  ")] : [];
+  const help = [dim(`${keyFor(ui, "keys")} help  ${keyFor(ui, "detach")} detach `)];
+  const room = width - lineWidth(tabs);
+  const choices = [[...needs, ...stick, ...help], [...needs, ...stick], needs.length > 0 ? needs : help];
+  const right = choices.find((choice) => lineWidth(choice) <= room);
+  return right || needs.length === 0 ? spread(tabs, right ?? [], width) : fit(needs, width);
+}
+
+/** The room's name and then one tab a window, for drawing and for clicks. On a narrow line, tabs lose their names. */
+export function windowTabs({ workspace, roomName }: Ui, width: number): { span: Span; window?: Window }[] {
+  const tabs = (isShort: boolean) => [
+    { span: inverse(isShort ? "" : ` ${roomName} `, colours.green) },
+    ...workspace.windows.map((window) => {
+      const isShown = window === workspace.window;
+      const isNeedy = window.hasBell || window.tiles.some(({ seat }) => seat?.need);
+      const marks = `${isShown ? "*" : ""}${window.isZoomed ? "Z" : ""}${isNeedy ? "!" : ""}`;
+      const text = ` ${window.number}${isShort && !isShown ? "" : `:${window.name}`}${marks} `;
+      return { window, span: isNeedy ? bold(text, colours.yellow) : isShown ? bold(text) : plain(text) };
+    }),
+  ];
+  const full = tabs(false);
+  return lineWidth(full.map(({ span }) => span)) <= width * 0.7 ? full : tabs(true);
+}
+
+function needsPart(ui: Ui): Line {
+  const names = ui.team.needy.map(({ name }) => name);
+  if (names.length === 0) return [];
+  const who = names.length > 2 ? `${names[0]} and ${names.length - 1} more` : names.join(", ");
+  return [
+    inverse(` ${who} ${names.length > 1 ? "need" : "needs"} you: ${keyFor(ui, "attend")} `, colours.yellow),
+    plain("  "),
+  ];
+}
+
+function boundKey({ keymap }: Ui, line: string): string | undefined {
+  return Object.keys(keymap.prefixed).find((key) => keymap.prefixed[key] === line);
+}
+
+/** What to press for a command line, or how to type it if no key is bound to it. */
+export function keyFor(ui: Ui, line: string): string {
+  const key = boundKey(ui, line);
+  return key ? `${ui.keymap.prefix} ${key}` : `/${line}`;
+}
+
+function hintLine(ui: Ui, width: number): Line {
+  const line = [inverse(` ${ui.keymap.prefix} `, colours.green)];
+  for (const [word, command] of hints) {
+    const key = boundKey(ui, command);
+    const hint = key ? [bold(`  ${key}`), dim(` ${word}`)] : [];
+    if (lineWidth([...line, ...hint]) <= width) line.push(...hint);
+  }
+  return line;
+}

@@ -1,0 +1,184 @@
+import type { Direction, Point, Rect } from "../../panes/geometry.js";
+import * as layouts from "../../panes/layout.js";
+import { type LayoutPreset, layoutPresets, presetLayout } from "../../panes/layout-presets.js";
+import type { Tile } from "./tile.js";
+
+type Layout = layouts.Layout<Tile>;
+
+export interface Placement {
+  /** Each rectangle's first row is the tile's border. */
+  readonly tiles: ReadonlyMap<Tile, Rect>;
+  readonly dividers: readonly Rect[];
+}
+
+/** Below this, no two panes are of use side by side or stacked, so one is shown at a time. */
+const sharedAreaMin = { cols: 64, rows: 13 };
+const consoleShare = 0.38;
+const stackedPanesMax = 3;
+
+/** A layout of tiles, and which of them has the focus. */
+export class Window {
+  isZoomed = false;
+  /** A bell rang here while another window was shown. */
+  hasBell = false;
+  placement: Placement = { tiles: new Map(), dividers: [] };
+  /** Undefined until the user picks one, and then the window follows the default arrangement. */
+  preset: LayoutPreset | undefined;
+  private layout: Layout;
+  private isArrangedByHand = false;
+  private givenName: string | undefined;
+  /** Every tile, the focused one first. */
+  private recent: Tile[];
+
+  constructor(
+    readonly number: number,
+    first: Tile,
+    private area: Rect,
+  ) {
+    this.layout = { item: first };
+    this.recent = [first];
+  }
+
+  get name(): string {
+    const panes = this.tiles.filter(({ seat }) => seat);
+    return (
+      this.givenName ??
+      (panes.filter(({ seat }) => seat?.provider).length > 1 ? "team" : (panes[0] ?? this.focused).name)
+    );
+  }
+
+  get tiles(): Tile[] {
+    return layouts.itemsOf(this.layout);
+  }
+
+  get focused(): Tile {
+    return this.recent[0]!;
+  }
+
+  get lastFocused(): Tile {
+    return this.recent[1] ?? this.focused;
+  }
+
+  rename(name: string): void {
+    this.givenName = name;
+  }
+
+  /** Works out where each tile is, and gives the visible ones their size. Hidden tiles keep theirs. */
+  place(area = this.area): void {
+    this.area = area;
+    const isRoomy = area.cols >= sharedAreaMin.cols && area.rows >= sharedAreaMin.rows;
+    const shared = isRoomy && !this.isZoomed ? layouts.arrange(this.layout, area) : undefined;
+    this.placement = shared ?? { tiles: new Map([[this.focused, area]]), dividers: [] };
+    for (const tile of this.placement.tiles.keys()) {
+      const { cols, rows } = this.contentOf(tile)!;
+      tile.resize({ cols, rows });
+    }
+  }
+
+  /** The tile's place without its border, if it is visible. */
+  contentOf(tile: Tile): Rect | undefined {
+    const rect = this.placement.tiles.get(tile);
+    return rect && { x: rect.x, y: rect.y + 1, cols: rect.cols, rows: rect.rows - 1 };
+  }
+
+  focus(tile: Tile): void {
+    if (tile !== this.focused) this.isZoomed = false;
+    this.recent = [tile, ...this.recent.filter((each) => each !== tile)];
+  }
+
+  after(tile: Tile, step: 1 | -1): Tile {
+    const { tiles } = this;
+    return tiles.at((tiles.indexOf(tile) + step) % tiles.length)!;
+  }
+
+  neighbour(toward: Direction): Tile {
+    const all = layouts.arrange(this.layout, {
+      x: 0,
+      y: 0,
+      cols: Math.max(this.area.cols, 200),
+      rows: Math.max(this.area.rows, 50),
+    });
+    return (all && layouts.neighbour(all.tiles, this.focused, toward, this.recent)) ?? this.focused;
+  }
+
+  add(tile: Tile): void {
+    const sizeOf = (each: Tile): Rect => layouts.arrange(this.layout, this.area)?.tiles.get(each) ?? this.area;
+    const cellsOf = (each: Tile): number => (each.seat ? sizeOf(each).cols * sizeOf(each).rows : 0);
+    this.recent.push(tile);
+    if (!this.isArrangedByHand) this.arrange([...this.tiles, tile]);
+    else if (!tile.seat) this.layout = besideConsole(this.layout, tile);
+    else {
+      const largest = this.tiles.reduce((best, each) => (cellsOf(each) > cellsOf(best) ? each : best));
+      const { cols, rows } = sizeOf(largest);
+      this.layout = layouts.split(this.layout, largest, tile, cols > rows * 4 ? "right" : "down");
+    }
+  }
+
+  canSplit(at: Tile, side: Direction): boolean {
+    const fits = (layout: Layout): boolean => layouts.arrange(layout, this.area) !== undefined;
+    return !fits(this.layout) || fits(layouts.split(this.layout, at, Object.create(at), side));
+  }
+
+  split(at: Tile, tile: Tile, side: Direction): void {
+    this.recent.push(tile);
+    this.arrangeByHand(layouts.split(this.layout, at, tile, side));
+  }
+
+  /** The window must have another tile. */
+  remove(tile: Tile): void {
+    if (tile === this.focused) this.isZoomed = false;
+    this.recent = this.recent.filter((each) => each !== tile);
+    this.layout = layouts.remove(this.layout, tile)!;
+    if (!this.isArrangedByHand) this.arrange(this.tiles);
+  }
+
+  /** Either tile may be in another window. */
+  swap(a: Tile, b: Tile): void {
+    const isWithin = this.recent.includes(a) && this.recent.includes(b);
+    if (!isWithin) this.recent = this.recent.map((tile) => (tile === a ? b : tile === b ? a : tile));
+    this.layout = layouts.swap(this.layout, a, b);
+  }
+
+  moveEdge(tile: Tile, toward: Direction, cells: number): void {
+    this.arrangeByHand(layouts.resize(this.layout, this.area, tile, toward, cells));
+  }
+
+  edgeAt(point: Point): layouts.Edge | undefined {
+    return this.placement.tiles.size > 1 ? layouts.edgeAt(this.layout, this.area, point) : undefined;
+  }
+
+  dragEdge(edge: layouts.Edge, point: Point): void {
+    this.arrangeByHand(layouts.dragEdge(this.layout, this.area, edge, point));
+  }
+
+  usePreset(preset?: LayoutPreset): void {
+    this.preset = preset ?? layoutPresets[(layoutPresets.indexOf(this.preset!) + 1) % layoutPresets.length];
+    this.isArrangedByHand = this.isZoomed = false;
+    this.arrange(this.tiles);
+  }
+
+  private arrangeByHand(layout: Layout): void {
+    this.layout = layout;
+    this.isArrangedByHand = true;
+    this.isZoomed = false;
+  }
+
+  private arrange(tiles: readonly Tile[]): void {
+    const panes = tiles.filter(({ seat }) => seat);
+    const console = tiles.find(({ seat }) => !seat);
+    if (panes.length === 0) return;
+    const layout = presetLayout(
+      this.preset ?? (console && panes.length <= stackedPanesMax ? "even-vertical" : "tiled"),
+      panes,
+    );
+    this.layout = console ? besideConsole(layout, console) : layout;
+  }
+}
+
+function besideConsole(layout: Layout, console: Tile): Layout {
+  const parts = [
+    { share: 1 - consoleShare, layout },
+    { share: consoleShare, layout: { item: console } },
+  ];
+  return { axis: "across", parts };
+}

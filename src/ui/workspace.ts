@@ -1,0 +1,203 @@
+// The room's windows. Every attached terminal sees the same ones, with the same focus.
+import { EventEmitter } from "node:events";
+import type { Direction, Rect, Size } from "../../panes/geometry.js";
+import { bareName, consoleName } from "../shared/names.js";
+import { Refusal } from "../shared/refusal.js";
+import { quoted, suggestion } from "../shared/text.js";
+import type { Tile } from "./tile.js";
+import { Window } from "./window.js";
+
+export const detachedSize: Size = { cols: 200, rows: 50 };
+
+export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]; emptied: [] }> {
+  size = detachedSize;
+  /** The window that is shown comes first. */
+  private recent: Window[] = [];
+  private lastFocused: Tile | undefined;
+
+  constructor(private readonly console: () => Tile) {
+    super();
+  }
+
+  get isEmpty(): boolean {
+    return this.recent.length === 0;
+  }
+
+  get windows(): Window[] {
+    return this.recent.toSorted((a, b) => a.number - b.number);
+  }
+
+  get window(): Window {
+    const [window] = this.recent;
+    if (!window) throw new Refusal("The room has no panes yet. Start some with: agentmux up");
+    return window;
+  }
+
+  get lastWindow(): Window {
+    return this.recent[1] ?? this.window;
+  }
+
+  get focused(): Tile {
+    return this.window.focused;
+  }
+
+  get tiles(): Tile[] {
+    return this.windows.flatMap(({ tiles }) => tiles);
+  }
+
+  /** By name, or by its number in the shown window. Without either, the focused one. */
+  tileFor(spelling: string | undefined): Tile {
+    if (spelling === undefined) return this.focused;
+    const name = bareName(spelling);
+    if (name === consoleName) return this.console();
+    const named = this.tiles.find((tile) => tile.name === name || tile.seat?.occupant.name === name);
+    const tile =
+      named ?? (/^\d+$/.test(name) ? this.window.tiles.filter(({ seat }) => seat)[Number(name) - 1] : undefined);
+    if (tile) return tile;
+    throw new Refusal(
+      `There is no pane ${quoted(spelling)}. ${suggestion(
+        name,
+        this.tiles.map((each) => each.name),
+      )}`,
+    );
+  }
+
+  windowFor(spelling: string | undefined): Window {
+    if (spelling === undefined) return this.window;
+    const { windows } = this;
+    const window =
+      windows.find(({ number }) => `${number}` === spelling) ?? windows.find(({ name }) => name === spelling);
+    if (window) return window;
+    throw new Refusal(
+      `There is no window ${quoted(spelling)}. There are: ${windows.map(({ number, name }) => `${number}:${name}`).join(", ")}.`,
+    );
+  }
+
+  windowOf(tile: Tile): Window {
+    const window = this.recent.find(({ tiles }) => tiles.includes(tile));
+    if (!window) throw new Refusal(`${tile.name} is in no window. Show it with: focus ${tile.name}`);
+    return window;
+  }
+
+  resize(size: Size): void {
+    this.size = size;
+    if (!this.isEmpty) this.settle();
+  }
+
+  change(window: Window, edit: (window: Window) => void): void {
+    edit(window);
+    window.place(this.area);
+    this.settle();
+  }
+
+  /** Into the shown window, without taking the focus. */
+  add(tiles: readonly Tile[]): void {
+    const [first, ...rest] = tiles;
+    const opens = this.isEmpty && first !== undefined;
+    this.change(opens ? this.createWindow(first) : this.window, (window) => {
+      for (const tile of opens ? rest : tiles) window.add(tile);
+    });
+  }
+
+  addWindow(tile: Tile, name?: string): void {
+    const window = this.createWindow(tile);
+    if (name) window.rename(name);
+    this.select(window);
+  }
+
+  split(at: Tile, tile: Tile, side: Direction): void {
+    this.windowOf(at).split(at, tile, side);
+    this.focus(tile);
+  }
+
+  remove(tile: Tile): void {
+    this.takeOut(tile);
+    if (this.isEmpty) this.emit("emptied");
+    else this.settle();
+  }
+
+  /** To a new window if none is given. */
+  move(tile: Tile, to: Window | undefined): void {
+    const from = this.windowOf(tile);
+    if (from === to || (!to && from.tiles.length === 1)) return;
+    this.takeOut(tile);
+    if (to) to.add(tile);
+    else this.createWindow(tile);
+    this.focus(tile);
+  }
+
+  swap(a: Tile, b: Tile): void {
+    for (const window of new Set([this.windowOf(a), this.windowOf(b)])) window.swap(a, b);
+    this.settle();
+  }
+
+  select(window: Window): void {
+    this.recent = [window, ...this.recent.filter((each) => each !== window)];
+    window.hasBell = false;
+    this.settle();
+  }
+
+  /** A hidden console is shown for it. */
+  focus(tile: Tile): void {
+    if (!this.tiles.includes(tile)) this.window.add(tile);
+    const window = this.windowOf(tile);
+    window.focus(tile);
+    this.select(window);
+  }
+
+  toggleZoom(tile: Tile): boolean {
+    const window = this.windowOf(tile);
+    window.focus(tile);
+    window.isZoomed = !window.isZoomed && window.tiles.length > 1;
+    this.select(window);
+    return window.isZoomed;
+  }
+
+  /** Returns whether it is shown afterwards. */
+  toggleConsole(): boolean {
+    const console = this.console();
+    if (this.window.tiles.includes(console)) {
+      this.hideConsole();
+      return false;
+    }
+    if (this.tiles.includes(console)) this.takeOut(console);
+    this.focus(console);
+    return true;
+  }
+
+  hideConsole(): void {
+    if (!this.tiles.some(({ seat }) => seat)) throw new Refusal("The console is all there is. End the room with: down");
+    this.remove(this.console());
+  }
+
+  /** The last row is the status line's. */
+  private get area(): Rect {
+    return { x: 0, y: 0, cols: this.size.cols, rows: this.size.rows - 1 };
+  }
+
+  private createWindow(first: Tile): Window {
+    let number = 0;
+    while (this.recent.some((window) => window.number === number)) number++;
+    const window = new Window(number, first, this.area);
+    this.recent.push(window);
+    return window;
+  }
+
+  private takeOut(tile: Tile): void {
+    const window = this.windowOf(tile);
+    if (window.tiles.length > 1) window.remove(tile);
+    else this.recent = this.recent.filter((each) => each !== window);
+  }
+
+  private settle(): void {
+    this.window.place(this.area);
+    const { focused, lastFocused } = this;
+    this.lastFocused = focused;
+    if (focused !== lastFocused) {
+      lastFocused?.focusChanged(false);
+      focused.focusChanged(true);
+      this.emit("focused", focused);
+    }
+    this.emit("changed");
+  }
+}
