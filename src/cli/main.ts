@@ -1,0 +1,37 @@
+import { checkedInput, helpFor, parseWords } from "../commands/grammar.js";
+import { commands } from "../commands/table.js";
+import { version } from "../shared/build.js";
+import { askRoom } from "../shared/connection.js";
+import { exitWith } from "./exit.js";
+import { Local } from "./local.js";
+
+/** Moves the options that every command takes from before its name to after it. With no name, the command is `up`. */
+function withCommandFirst(words: readonly string[]): string[] {
+  let count = 0;
+  while (/^(-r|--room|--json$)/.test(words[count] ?? "")) count += ["-r", "--room"].includes(words[count]!) ? 2 : 1;
+  const [options, rest] = [words.slice(0, count), words.slice(count)];
+  if (rest[0] === "-h" || rest[0] === "--help") return ["help", ...options];
+  if (rest.length === 0 || rest[0]!.startsWith("-")) return ["up", ...words];
+  const nameLength = commands.some(({ name }) => name === `${rest[0]} ${rest[1]}`) ? 2 : 1;
+  if (nameLength === 1 && ["-h", "--help"].includes(rest[1] ?? "")) return ["help", rest[0]!];
+  return rest.toSpliced(nameLength, 0, ...options);
+}
+
+async function run(words: readonly string[]): Promise<void> {
+  if (words[0] === "--version" || words[0] === "-V") return console.log(version);
+  const { command, input, room, wantsHelp, wantsJson } = parseWords(withCommandFirst(words), commands);
+  if (wantsHelp) return console.log(helpFor(command));
+  const local = new Local(commands, room, run);
+  const checked = checkedInput(command, input, true);
+  const isHere = command.runs === "local" || command.runs === "anywhere";
+  const result = await (isHere ? command.run(local as never, checked) : askRoom(local.room, command.name, input));
+  const text = wantsJson ? JSON.stringify(result ?? {}) : command.show?.(result);
+  if (text) console.log(text);
+  process.exitCode ||= command.exitCode?.(result);
+}
+
+export function main(words: readonly string[]): void {
+  // `agentmux history | head` closes the pipe early, and that is no error.
+  process.stdout.on("error", () => {});
+  run(words).catch(exitWith);
+}

@@ -1,0 +1,57 @@
+import { spawn } from "node:child_process";
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import type { Socket } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { builtFile } from "../shared/build.js";
+import { connectToRoom } from "../shared/connection.js";
+import { dataFolder, roomFolder } from "../shared/places.js";
+import type { ServerOptions, StartReport } from "../shared/protocol.js";
+import { errorOf, Refusal } from "../shared/refusal.js";
+
+const startMsMax = 30_000;
+const retryMs = 100;
+/** A small young generation saves 4 MB and costs no measurable time. */
+const serverFlags = ["--max-semi-space-size=1"];
+
+/** Of several servers started at once, one gets the room's lock. The others end, and everyone connects to that one. */
+export async function connectOrStart(options: ServerOptions): Promise<Socket> {
+  for (const deadline = Date.now() + startMsMax; Date.now() < deadline; ) {
+    const socket = await connectToRoom(options.room);
+    if (socket) return socket;
+    if (!(await startServer(options))) await sleep(retryMs);
+  }
+  throw new Refusal(
+    `A server holds room ${options.room} and does not answer. End the process "agentmux server ${options.room}".`,
+  );
+}
+
+function openLog(folder: string): number {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return openSync(join(folder, "server.log"), "a", 0o600);
+  } catch (error) {
+    throw new Refusal(
+      `Cannot write to ${folder}: ${(error as NodeJS.ErrnoException).code}. Set AGENTMUX_DATA_DIR to a folder of yours.`,
+    );
+  }
+}
+
+async function startServer(options: ServerOptions): Promise<boolean> {
+  const folder = roomFolder(options.room);
+  const log = openLog(folder);
+  // The server and its panes work in other folders, where a relative path would mean something else.
+  const env = { ...process.env, ...(process.env.AGENTMUX_DATA_DIR && { AGENTMUX_DATA_DIR: dataFolder() }) };
+  const args = [...serverFlags, builtFile("server.js"), JSON.stringify(options)];
+  const child = spawn(process.execPath, args, { cwd: folder, env, detached: true, stdio: ["ignore", "pipe", log] });
+  closeSync(log);
+  child.unref();
+  for await (const line of createInterface(child.stdout!)) {
+    child.stdout!.destroy();
+    const report = JSON.parse(line) as StartReport;
+    if ("failure" in report) throw errorOf(report.failure);
+    return report.isServing;
+  }
+  throw new Refusal(`The room's server ended as it started. See ${join(folder, "server.log")}`);
+}

@@ -1,0 +1,64 @@
+// Sets the demo's stage: a throwaway repository, two scripted agents and the operator's first message.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { messageText } from "../commands/messages.js";
+import type { LaunchInput } from "../commands/rooms.js";
+import type { Message } from "../room/types.js";
+import { askRoom } from "../shared/connection.js";
+import { roomFolder } from "../shared/places.js";
+import type { ServerOptions } from "../shared/protocol.js";
+import { Refusal } from "../shared/refusal.js";
+import { approval, startingFiles } from "./story.js";
+
+const playSecondsMax = 100;
+
+interface Demo {
+  readonly options: ServerOptions;
+  readonly wishes: LaunchInput["wishes"];
+  begin(): Promise<unknown>;
+}
+
+export function prepareDemo(namedRoom: string | undefined, isWatched: boolean): Demo {
+  if (namedRoom !== undefined && existsSync(roomFolder(namedRoom))) {
+    throw new Refusal(
+      `Room ${namedRoom} exists, and the demo deletes its room at the end. Leave -r out, or choose a new name.`,
+    );
+  }
+  const cwd = realpathSync(mkdtempSync(join(tmpdir(), "demo-")));
+  for (const [name, text] of Object.entries(startingFiles)) writeFileSync(join(cwd, name), text);
+  // The story needs no git, so a machine without it gets a plain folder.
+  for (const args of [
+    ["init", "--quiet"],
+    ["add", "."],
+  ])
+    spawnSync("git", args, { cwd, env: { PATH: process.env.PATH } });
+  const room = namedRoom ?? basename(cwd).toLowerCase();
+  const pace = isWatched ? "slowly" : "at-once";
+  return {
+    options: { room, cwd, isDemo: true },
+    wishes: {
+      agents: ["scripted:writer", "scripted:reviewer"],
+      args: [`writer=${pace}`, `reviewer=${pace}`],
+      dir: [`writer=${cwd}`, `reviewer=${cwd}`],
+    },
+    begin: () => askRoom(room, "say", { text: "@writer add a greeting" }),
+  };
+}
+
+/** Plays the story with nobody watching, ends the room, and returns the transcript. */
+export async function playDemo({ options: { room }, begin }: Demo): Promise<string> {
+  try {
+    await begin();
+    const { messages: answers } = await askRoom<{ messages: Message[] }>(room, "inbox", { wait: playSecondsMax });
+    const { messages } = await askRoom<{ messages: Message[] }>(room, "history", {});
+    if (!answers.some(({ text }) => text.includes(approval))) {
+      throw new Refusal(`The demo did not reach its end. Run it in a terminal to see why. Last: ${messages[0]?.text}`);
+    }
+    const heading = "agentmux demo: two scripted agents (no model) in real panes, with the real wake, MCP and stick.";
+    return [heading, ...messages.toReversed().map(messageText)].join("\n\n");
+  } finally {
+    await askRoom(room, "down", {});
+  }
+}

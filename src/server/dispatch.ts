@@ -1,0 +1,33 @@
+// The one way into a command, from the socket, MCP, the console or a key.
+import type { Command, ServerContext } from "../commands/command.js";
+import { checkedInput, helpFor, parseWords } from "../commands/grammar.js";
+import { Refusal } from "../shared/refusal.js";
+import { wordsOf } from "../shared/text.js";
+
+export async function dispatch(command: Command, input: unknown, context: ServerContext): Promise<unknown> {
+  const { name, runs, callers } = command;
+  const isOperator = context.caller.member.kind === "operator";
+  if (callers === "operator" && !isOperator) {
+    throw new Refusal(
+      `Only the operator may run ${name}, and you are ${context.caller.member.name}. Ask them with say.`,
+    );
+  }
+  if (runs === "local") throw new Refusal(`${name} runs in a shell. Type there: agentmux ${name}`);
+  if (runs === "client" && !context.viewer)
+    throw new Refusal(`${name} needs an attached terminal. Run agentmux attach first.`);
+  // What an agent was handed has arrived if it goes on to call us.
+  context.caller.agent?.courier.sawLife();
+  return command.run(context as never, checkedInput(command, input, isOperator));
+}
+
+/** Resolves to what the line prints. */
+export async function dispatchLine(line: string, context: ServerContext): Promise<string> {
+  const words = wordsOf(line.replace(/^\s*(agentmux\s+|\/)/, ""));
+  const { command, input, wantsHelp, wantsJson, room } = parseWords(words, context.commands);
+  if (wantsHelp) return helpFor(command);
+  if (room !== undefined && room !== context.team.site.name)
+    throw new Refusal("This line runs in this room. Leave --room out.", true);
+  const result = await dispatch(command, input, context);
+  if (wantsJson) return JSON.stringify(result ?? {});
+  return (context.caller.agent ? (command.tell ?? command.show) : command.show)?.(result) ?? "";
+}

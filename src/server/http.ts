@@ -1,0 +1,66 @@
+// The agents' door: MCP and hooks, on the loopback address, for holders of a ticket.
+import { createServer, type Server as HttpServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { requestBytesMax } from "../shared/limits.js";
+import type { Server } from "./server.js";
+
+const host = "127.0.0.1";
+
+/** On the wanted port if that is free, else on any. */
+export async function listenOnHttp(wantedPort: number): Promise<{ http: HttpServer; port: number; url: string }> {
+  const http = createServer();
+  const listen = (port: number) =>
+    new Promise<void>((resolve, reject) => http.once("error", reject).listen(port, host, resolve));
+  await listen(wantedPort).catch(() => listen(0));
+  const { port } = http.address() as AddressInfo;
+  return { http, port, url: `http://${host}:${port}` };
+}
+
+function reply(response: ServerResponse, status: number, body: unknown): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(`${JSON.stringify(body)}\n`);
+}
+
+/** A web page can reach a loopback port, also under a name of its own. It cannot choose these two headers. */
+function isForeign({ headers, socket }: IncomingMessage): boolean {
+  const own = [`${host}:${socket.localPort}`, `localhost:${socket.localPort}`];
+  const isOwnOrigin = headers.origin === undefined || own.some((address) => headers.origin === `http://${address}`);
+  return !own.includes(headers.host?.toLowerCase() ?? "") || !isOwnOrigin;
+}
+
+export async function serveHttp(server: Server, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const refuse = (status: number, error: string): void => reply(response, status, { error });
+  if (isForeign(request)) return refuse(403, "Foreign Host or Origin. Call $AGENTMUX_URL itself, from this machine.");
+  const caller = server.callerWith(/^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
+  if (!caller) {
+    response.setHeader("www-authenticate", "Bearer");
+    return refuse(401, "No valid ticket. Send the header Authorization: Bearer $AGENTMUX_TICKET, from a running pane.");
+  }
+  const path = request.url?.split("?")[0];
+  if (path !== "/mcp" && path !== "/hook") return refuse(404, "No such route. MCP is at /mcp.");
+  if (request.method !== "POST") {
+    response.setHeader("allow", "POST");
+    return refuse(405, "Use POST. This server opens no streams and keeps no sessions.");
+  }
+  const tooLarge = `The request is over ${requestBytesMax >> 20} MB. Send less.`;
+  if (Number(request.headers["content-length"]) > requestBytesMax) return refuse(413, tooLarge);
+  const body = await json(bounded(request)).catch(() => undefined);
+  if (body === undefined)
+    return refuse(400, `The body is no JSON, or is over ${requestBytesMax >> 20} MB. Send one JSON value.`);
+
+  const gone = new AbortController();
+  response.once("close", () => gone.abort());
+  if (path === "/hook") return reply(response, 200, (await caller.agent?.hook(body, gone.signal)) ?? {});
+  // The SDK takes 20 MB, which a room without agents never pays.
+  const { serveMcp } = await import("./mcp.js");
+  await serveMcp(server.contextFor(caller, { signal: gone.signal }), request, response, body);
+}
+
+async function* bounded(request: IncomingMessage): AsyncIterable<Buffer> {
+  let bytes = 0;
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > requestBytesMax) throw new RangeError("too large");
+    yield chunk;
+  }
+}

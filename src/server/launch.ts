@@ -1,0 +1,78 @@
+// The server's half of `up`: start what was asked for and is not running yet.
+import { once } from "node:events";
+import { clamp, sizeMax } from "../../panes/geometry.js";
+import { type Occupant, programOf } from "../agents/occupants.js";
+import type { Seat } from "../agents/seat.js";
+import type { LaunchInput } from "../commands/rooms.js";
+import { terminalSizeMin } from "../shared/limits.js";
+import { failureOf, Refusal } from "../shared/refusal.js";
+import { welcomeOverlay } from "../ui/overlays/welcome.js";
+import type { Ui } from "../ui/ui.js";
+import type { Server } from "./server.js";
+
+/** Programs ask for the terminal's colours as they start, so they wait until it has told us, or this long. */
+const greetingMsMax = 400;
+
+export async function launch(
+  server: Server,
+  { wishes, env, hasConsole, terminal }: LaunchInput,
+  cwd: string,
+): Promise<string[]> {
+  const { team, ui } = server;
+  const isNew = ui.workspace.isEmpty;
+  const wanted = team.plan(wishes, cwd, { taken: [], path: env.PATH ?? "" });
+  const occupants = wanted.filter((occupant) => !team.seats.some((seat) => isRunning(occupant, seat)));
+  if (!isNew) return occupants.length > 0 ? (await ui.open(occupants)).map(({ name }) => name) : [];
+
+  if (terminal) {
+    const fitted = (side: "cols" | "rows"): number => clamp(terminal[side], terminalSizeMin[side], sizeMax[side]);
+    ui.workspace.resize({ cols: fitted("cols"), rows: fitted("rows") });
+  }
+  const greeted = terminal && once(ui, "greeted", { signal: AbortSignal.timeout(greetingMsMax) }).catch(() => {});
+  const showConsole = (): void => void (hasConsole && ui.workspace.focus(ui.console));
+  const seats = await ui.open(wanted.length > 0 ? wanted : [team.shell()], { placed: showConsole, ready: greeted });
+  if (wanted.length === 0 && terminal) welcome(server, seats[0]!, cwd);
+  return seats.map(({ name }) => name);
+}
+
+/** Running `up` again with the same words attaches, and starts nothing twice. */
+function isRunning(wanted: Occupant, { occupant }: Seat): boolean {
+  if (wanted.kind === "command" && occupant.kind === "command" && wanted.command === occupant.command) return true;
+  return (
+    wanted.name === occupant.name &&
+    wanted.kind === "agent" &&
+    occupant.kind === "agent" &&
+    wanted.provider === occupant.provider
+  );
+}
+
+function welcome(server: Server, shell: Seat, cwd: string): void {
+  const { team, ui } = server;
+  const { providers, environment } = team.site;
+  const found = providers.filter((provider) => programOf(provider, environment.current.PATH ?? ""));
+  const start = async (agents: string[]): Promise<void> => {
+    if (agents.length === 0) throw new Refusal("Pick an agent with Space, or press Esc for a shell.");
+    await ui.open(team.plan({ agents }, cwd));
+    ui.overlays.close();
+    await team.remove(shell);
+    focusConsole(ui);
+  };
+  ui.workspace.focus(ui.workspace.tileFor(shell.name));
+  ui.overlays.open(
+    welcomeOverlay(ui, {
+      found,
+      missing: providers.filter((provider) => !found.includes(provider) && provider.testedVersion),
+      start: (chosen) =>
+        void start(chosen.map(({ name }) => name)).catch((error) => ui.tell(failureOf(error).message, true)),
+      demo() {
+        if (ui.latestViewer) ui.detach(ui.latestViewer, { next: ["demo"] });
+        void server.stop();
+      },
+    }),
+  );
+}
+
+function focusConsole({ workspace }: Ui): void {
+  const console = workspace.window.tiles.find(({ seat }) => !seat);
+  if (console) workspace.focus(console);
+}

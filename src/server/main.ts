@@ -1,0 +1,50 @@
+// The server's process. `up` starts it detached, in the room's folder, with its errors going to the room's log.
+import { existsSync, rmSync, writeSync } from "node:fs";
+import type { ServerOptions, StartReport } from "../shared/protocol.js";
+import { failureOf, Refusal } from "../shared/refusal.js";
+import { Server } from "./server.js";
+
+const options = JSON.parse(process.argv[2]!) as ServerOptions;
+const folder = process.cwd();
+const isNewRoom = !existsSync("room.db");
+process.title = `agentmux server ${options.room}`;
+
+function report(outcome: StartReport): void {
+  try {
+    writeSync(1, `${JSON.stringify(outcome)}\n`);
+  } catch {
+    // The `up` that would read it was ended.
+  }
+}
+
+function startFailure(error: unknown): unknown {
+  if (error instanceof Refusal) return error;
+  console.error(error);
+  const { message } = failureOf(error);
+  const isOtherNode = /NODE_MODULE_VERSION|bindings file/.test(message);
+  const remedy = isOtherNode
+    ? "A native module was built for another Node. Run npm rebuild where agentmux is installed."
+    : `${message}. See ${folder}/server.log`;
+  return new Refusal(`The room's server could not start. ${remedy}`);
+}
+
+const server = await Server.start(options).catch((error: unknown) => {
+  report({ failure: failureOf(startFailure(error)) });
+  process.exit(1);
+});
+report({ isServing: server !== undefined });
+if (!server) process.exit(0);
+
+// A bug in one command or view must not take every agent with it.
+process.on("uncaughtException", (error) => {
+  console.error(new Date(), error);
+  server.ui.tell(`Internal error: ${failureOf(error).message}. See ${folder}/server.log`, true);
+});
+for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => void server.stop());
+process.on("SIGHUP", () => {});
+
+const { wasUsed } = await server.stopped;
+if (options.isDemo) rmSync(options.cwd, { recursive: true, force: true });
+if (options.isDemo || (isNewRoom && !wasUsed)) rmSync(folder, { recursive: true, force: true });
+// Lets the answer to `down` go out first.
+setImmediate(() => process.exit(0));

@@ -1,0 +1,100 @@
+// The command table as MCP tools. Each request stands alone: the ticket says who calls, so there is no session.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { Server as McpServer } from "@modelcontextprotocol/sdk/server/index.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import * as z from "zod";
+import type { Command, ServerContext } from "../commands/command.js";
+import { version } from "../shared/build.js";
+import { messageBytesMax } from "../shared/limits.js";
+import { failureOf, Refusal } from "../shared/refusal.js";
+import { quoted, suggestion } from "../shared/text.js";
+import { dispatch } from "./dispatch.js";
+
+const jsonSchemaValidator = new AjvJsonSchemaValidator();
+/** Without this, Claude Code saves a long result to a file and shows the model only its start. */
+const wholeResults = { "anthropic/maxResultSizeChars": 2 * messageBytesMax };
+
+const toolName = ({ name }: Command): string => name.replace(/[ -]/g, "_");
+
+/** The fields that each offered command takes, for this caller. */
+function offered({ commands, caller, team }: ServerContext): Map<Command, readonly string[]> {
+  const isAllowed = ({ runs, callers, isInternal }: Command): boolean =>
+    team.site.settings.tools === "all" &&
+    runs !== "local" &&
+    !isInternal &&
+    (callers === "anyone" || caller.member.kind === "operator");
+  return new Map(
+    commands
+      .filter((command) => command.tool || isAllowed(command))
+      .map((command) => {
+        // Those who are never woken may wait for their mail.
+        const hasAllFields = isAllowed(command) || (command.name === "inbox" && !caller.agent);
+        return [command, hasAllFields ? Object.keys(command.input.shape) : command.tool!];
+      }),
+  );
+}
+
+function toolOf(command: Command, fields: readonly string[]): Tool {
+  const { properties = {}, required = [] } = z.toJSONSchema(command.input, { io: "input" });
+  const slim = fields.map((field) => {
+    const { value: _, maximum, ...schema } = properties[field] as z.core.JSONSchema.JSONSchema;
+    return [field, maximum === Number.MAX_SAFE_INTEGER ? schema : { ...schema, maximum }];
+  });
+  return {
+    name: toolName(command),
+    description: command.summary,
+    inputSchema: {
+      type: "object",
+      properties: Object.fromEntries(slim),
+      required: required.filter((field) => fields.includes(field)),
+    },
+    ...(command.name === "inbox" && { _meta: wholeResults }),
+  };
+}
+
+async function callTool(context: ServerContext, name: string, input: Record<string, unknown>): Promise<CallToolResult> {
+  try {
+    const tools = [...offered(context).keys()];
+    const command = tools.find((each) => toolName(each) === name);
+    if (!command) throw new Refusal(`There is no tool ${quoted(name)}. ${suggestion(name, tools.map(toolName))}`);
+    // Models send null for a field that they mean to leave out.
+    const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+    const result = await dispatch(command, given, context);
+    return { content: [{ type: "text", text: command.tell?.(result) ?? JSON.stringify(result ?? {}) }] };
+  } catch (error) {
+    if (!(error instanceof Refusal)) console.error(error);
+    return { isError: true, content: [{ type: "text", text: failureOf(error).message }] };
+  }
+}
+
+export async function serveMcp(
+  context: ServerContext,
+  request: IncomingMessage,
+  response: ServerResponse,
+  body: unknown,
+): Promise<void> {
+  const { agent, member } = context.caller;
+  // An agent got its briefing at launch.
+  const instructions = agent
+    ? undefined
+    : `You are "${member.name}" in an agentmux room. Nothing wakes you: call inbox to read your mail. Hold the stick while you edit. help explains the rest.`;
+  const mcp = new McpServer(
+    { name: "agentmux", version },
+    { capabilities: { tools: {} }, instructions, jsonSchemaValidator },
+  );
+  mcp.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: [...offered(context)].map(([command, fields]) => toolOf(command, fields)),
+  }));
+  mcp.setRequestHandler(CallToolRequestSchema, ({ params }) => callTool(context, params.name, params.arguments ?? {}));
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
+  response.once("close", () => void mcp.close());
+  await mcp.connect(transport);
+  await transport.handleRequest(request, response, body);
+}

@@ -1,0 +1,176 @@
+// One room's server: wires the room, the team and the screen to the socket and to HTTP, and ends them again.
+import { builtInProviders } from "../../providers/index.js";
+import { PaneEnvironment } from "../agents/environment.js";
+import type { Caller, Site } from "../agents/launcher.js";
+import { Team } from "../agents/team.js";
+import { Tickets } from "../agents/tickets.js";
+import { filesChangedSince } from "../checkout/changes.js";
+import type { ServerContext } from "../commands/command.js";
+import type { LaunchInput } from "../commands/rooms.js";
+import { commands } from "../commands/table.js";
+import { scriptedProvider } from "../demo/provider.js";
+import { loadSettings } from "../settings/load.js";
+import { version } from "../shared/build.js";
+import { runningRooms } from "../shared/connection.js";
+import { checkoutOf, roomFolder } from "../shared/places.js";
+import type { Env, ServerOptions } from "../shared/protocol.js";
+import { Refusal } from "../shared/refusal.js";
+import type { RoomStatus } from "../shared/status.js";
+import { showAwayCard } from "../ui/away.js";
+import { Ui } from "../ui/ui.js";
+import { dispatchLine } from "./dispatch.js";
+import { listenOnHttp, serveHttp } from "./http.js";
+import { launch } from "./launch.js";
+import { RoomThread } from "./room-thread.js";
+import { listenOnSocket } from "./socket.js";
+
+/** A server whose `up` died before it asked for any pane has no reason to stay. */
+const firstLaunchMsMax = 30_000;
+
+export class Server {
+  readonly team: Team;
+  readonly ui: Ui;
+  readonly operator: Caller;
+  /** Resolves when all programs have ended and the database is closed. Says whether any was ever started. */
+  readonly stopped: Promise<{ wasUsed: boolean }>;
+  private beginStop: () => void = () => {};
+  private closeDoors: () => void = () => {};
+  private launches: Promise<unknown> = Promise.resolve();
+  private wasUsed = false;
+  private isStopping = false;
+
+  /** Undefined if the room has a server already. */
+  static async start({ room: name, cwd, isDemo }: ServerOptions): Promise<Server | undefined> {
+    const folder = roomFolder(name);
+    const thread = new RoomThread(folder);
+    const settings = loadSettings();
+    if (!(await thread.start())) return undefined;
+    const { room } = thread;
+    const operator = await room.open(checkoutOf(cwd));
+    const { http, port, url } = await listenOnHttp(Number((await room.fact("port")) ?? 0));
+    await room.setFact({ name: "port", value: `${port}` });
+    const providers = [...builtInProviders, ...(isDemo ? [scriptedProvider] : [])];
+    const environment = new PaneEnvironment(process.env as Env, folder);
+    const server = new Server(thread, {
+      name,
+      folder,
+      cwd,
+      url,
+      room,
+      operator,
+      settings,
+      providers,
+      environment,
+      tickets: new Tickets(),
+    });
+    await server.ui.roster.refresh();
+    http.on("request", (request, response) => {
+      serveHttp(server, request, response).catch((error) => {
+        console.error(error);
+        response.destroy();
+      });
+    });
+    const socket = await listenOnSocket(server);
+    server.closeDoors = () => {
+      socket.close();
+      http.close();
+    };
+    return server;
+  }
+
+  private constructor(
+    private readonly thread: RoomThread,
+    site: Site,
+  ) {
+    this.operator = { member: site.operator };
+    this.team = new Team(site);
+    this.ui = new Ui(this.team, (line, viewer) => dispatchLine(line, this.contextFor(this.operator, { viewer })));
+    this.stopped = new Promise<void>((resolve) => {
+      this.beginStop = resolve;
+    }).then(() => this.shutDown());
+    this.ui.workspace.on("emptied", () => void this.stop());
+    this.greetReturningOperator();
+    setTimeout(() => this.wasUsed || this.stop(), firstLaunchMsMax).unref();
+  }
+
+  callerWith(ticket: string): Caller | undefined {
+    return this.team.site.tickets.holderOf(ticket);
+  }
+
+  contextFor(caller: Caller, from: Partial<Pick<ServerContext, "signal" | "cwd" | "viewer">>): ServerContext {
+    const { team, ui } = this;
+    const { signal = new AbortController().signal, cwd = team.site.cwd, viewer = ui.latestViewer } = from;
+    return { caller, room: team.site.room, team, ui, server: this, commands, cwd, signal, viewer };
+  }
+
+  runLine(line: string, context: ServerContext): Promise<string> {
+    return dispatchLine(line, context);
+  }
+
+  /** One at a time, so that two `up`s at once start each pane once. */
+  launch(input: LaunchInput, cwd: string): Promise<{ room: string; started: string[] }> {
+    const launched = this.launches.then(async () => {
+      if (this.isStopping) throw new Refusal("The room is just going down. Run up again.");
+      try {
+        return { room: this.team.site.name, started: await launch(this, input, cwd) };
+      } finally {
+        this.wasUsed ||= !this.ui.workspace.isEmpty;
+        if (!this.wasUsed) await this.stop();
+      }
+    });
+    this.launches = launched.catch(() => {});
+    return launched;
+  }
+
+  async status(): Promise<RoomStatus> {
+    const { name, url, room } = this.team.site;
+    const sticks = await room.sticks();
+    const panes = this.team.seats.map((seat) => {
+      const evidence = seat.agent?.tracker.look().evidence ?? null;
+      const { pid = null, exitCode = null } = seat.pane;
+      return { name: seat.name, provider: seat.provider, pid, state: seat.state, evidence, exitCode };
+    });
+    return {
+      room: name,
+      pid: process.pid,
+      version,
+      mcpUrl: `${url}/mcp`,
+      clients: this.ui.viewers.length,
+      panes,
+      sticks,
+    };
+  }
+
+  rooms(): Promise<RoomStatus[]> {
+    return runningRooms();
+  }
+
+  async stop(): Promise<{ room: string }> {
+    this.isStopping = true;
+    this.beginStop();
+    await this.stopped;
+    return { room: this.team.site.name };
+  }
+
+  private async shutDown(): Promise<{ wasUsed: boolean }> {
+    const { name, room } = this.team.site;
+    for (const viewer of this.ui.viewers) this.ui.detach(viewer, { message: `Room ${name} is down.` });
+    await this.team.close();
+    this.closeDoors();
+    await room.vacate().catch(console.error);
+    await this.thread.close().catch(console.error);
+    return { wasUsed: this.wasUsed };
+  }
+
+  private greetReturningOperator(): void {
+    let leftAt = Date.now();
+    this.ui.on("deserted", () => {
+      leftAt = Date.now();
+    });
+    this.ui.on("returned", async () => {
+      const since = leftAt;
+      if (!this.ui.hasConsole) return;
+      await showAwayCard(this.ui, since, () => filesChangedSince(checkoutOf(this.team.site.cwd), since));
+    });
+  }
+}

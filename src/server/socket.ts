@@ -1,0 +1,107 @@
+// The room's Unix socket. Only its user can enter the folder, so a caller with no ticket is the operator.
+import { rmSync } from "node:fs";
+import { createServer, type Server as Listener, type Socket } from "node:net";
+import * as z from "zod";
+import type { Caller } from "../agents/launcher.js";
+import { commands } from "../commands/table.js";
+import { version } from "../shared/build.js";
+import { socketFile } from "../shared/places.js";
+import { protocolVersion, receive, send, type TerminalOffer } from "../shared/protocol.js";
+import { failureOf, Refusal } from "../shared/refusal.js";
+import { quoted } from "../shared/text.js";
+import { dispatch } from "./dispatch.js";
+import type { Server } from "./server.js";
+import { directLink, relayedLink } from "./terminal-links.js";
+
+const size = { cols: z.int().min(1), rows: z.int().min(1) };
+const opening = z.object({
+  protocol: z.int(),
+  ticket: z.string().optional(),
+  command: z.string().optional(),
+  input: z.unknown().optional(),
+  cwd: z.string().optional(),
+  attach: z
+    .object({ ...size, device: z.string().optional(), env: z.record(z.string(), z.string()), isReadOnly: z.boolean() })
+    .optional(),
+});
+const fromClient = z.object({
+  resize: z.object(size).optional(),
+  input: z.string().optional(),
+  detach: z.boolean().optional(),
+});
+
+/** The server's working folder is the room's, which keeps the socket's path short. It holds the room's lock. */
+export async function listenOnSocket(server: Server): Promise<Listener> {
+  rmSync(socketFile, { force: true });
+  const listener = createServer((socket) => {
+    let handle = (message: unknown): void => {
+      handle = () => {};
+      try {
+        handle = open(server, socket, message) ?? handle;
+      } catch (error) {
+        refuse(socket, error);
+      }
+    };
+    socket.on("error", () => {});
+    receive(socket, (message) => handle(message));
+  });
+  await new Promise<void>((resolve, reject) => listener.once("error", reject).listen(socketFile, resolve));
+  return listener;
+}
+
+function refuse(socket: Socket, error: unknown): void {
+  if (!(error instanceof Refusal)) console.error(error);
+  send(socket, { failure: failureOf(error) });
+  socket.end();
+}
+
+/** Returns what handles the connection's further messages, if it has any. */
+function open(server: Server, socket: Socket, message: unknown): ((message: unknown) => void) | undefined {
+  const request = opening.safeParse(message).data;
+  if (request?.protocol !== protocolVersion) {
+    const older =
+      request && request.protocol < protocolVersion
+        ? "This agentmux is older. Upgrade it"
+        : "It is older. When its agents can stop, run down with that version";
+    throw new Refusal(`The room runs agentmux ${version}, which speaks another protocol. ${older}.`);
+  }
+  const caller = request.ticket === undefined ? server.operator : server.callerWith(request.ticket);
+  if (!caller)
+    throw new Refusal(
+      "This pane's ticket has expired. Restart the pane, or unset AGENTMUX_TICKET to act as the operator.",
+    );
+  if (request.attach) return attach(server, socket, request.attach, caller);
+  const command = commands.find(({ name }) => name === request.command);
+  if (!command)
+    throw new Refusal(
+      `The room runs agentmux ${version}, which has no command ${quoted(request.command ?? "")}. Restart it to upgrade.`,
+    );
+  const gone = new AbortController();
+  socket.once("close", () => gone.abort());
+  dispatch(command, request.input, server.contextFor(caller, { signal: gone.signal, cwd: request.cwd })).then(
+    (result) => send(socket, { result: result ?? {} }),
+    (error) => refuse(socket, error),
+  );
+  return undefined;
+}
+
+function attach(server: Server, socket: Socket, offer: TerminalOffer, caller: Caller): (message: unknown) => void {
+  const { ui, team } = server;
+  if (caller.seat || team.seats.some(({ pane }) => offer.device && pane.device === offer.device)) {
+    throw new Refusal(
+      "This terminal is a pane of that same room. Attach from another terminal, or start more with: agentmux add",
+    );
+  }
+  const listeners = { input: (bytes: Buffer) => viewer.feed(bytes), drained: () => ui.painter.showAgain() };
+  const direct = offer.device === undefined ? undefined : directLink(socket, offer.device, listeners);
+  send(socket, { attached: { isRelayed: !direct } });
+  const viewer = ui.attach(offer, direct ?? relayedLink(socket, listeners));
+  socket.once("close", () => ui.detach(viewer));
+  return (message) => {
+    const { resize, input, detach } = fromClient.safeParse(message).data ?? {};
+    if (!ui.viewers.includes(viewer)) return;
+    if (resize) ui.resize(viewer, resize);
+    if (input) viewer.feed(Buffer.from(input, "base64"));
+    if (detach) ui.detach(viewer);
+  };
+}

@@ -1,0 +1,61 @@
+// Imports run one way. The linter rules out cycles between files; this holds the folders apart.
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, normalize } from "node:path";
+import { expect, test } from "vitest";
+
+/** What each folder may load at run time. Types may come from anywhere, except into the three at the top. */
+const mayLoad = {
+  panes: [],
+  keymaps: [],
+  providers: [],
+  "src/shared": [],
+  "src/checkout": ["src/shared"],
+  "src/room": ["src/shared"],
+  "src/settings": ["src/shared", "keymaps", "providers"],
+  "src/commands": ["src/shared", "keymaps", "panes/layout-presets.js"],
+  "src/agents": ["src/shared", "src/checkout", "panes", "providers"],
+  "src/ui": ["src/shared", "src/commands", "panes", "keymaps"],
+  "src/demo": ["src/shared", "src/commands", "providers"],
+  "src/setup": ["src/shared", "src/settings", "src/agents/instructions.js", "src/agents/occupants.js", "providers"],
+  "src/cli": [
+    "src/shared",
+    "src/commands",
+    "src/demo",
+    "src/settings",
+    "src/setup",
+    "src/agents/occupants.js",
+    "src/agents/replay.js",
+  ],
+  "src/server": ["src", "panes", "providers", "keymaps"],
+};
+const mayKnow = { panes: [], keymaps: [], providers: ["panes"] };
+
+const isIn = (path, place) => path === place || path.startsWith(`${place}/`);
+
+function violations(file, source) {
+  const own = Object.keys(mayLoad).find((folder) => isIn(file, folder));
+  if (!own) return [`${file} is in no known folder`];
+  const imports = source.matchAll(/(?:^(?:import|export) (type )?[^;]*?from |\bimport\()"(\.[^"]+)"/gm);
+  return [...imports].flatMap(([, isType, specifier]) => {
+    const target = normalize(join(dirname(file), specifier));
+    const allowed = isType ? (mayKnow[own] ?? ["src", "panes", "providers", "keymaps"]) : mayLoad[own];
+    return [own, "package.json", ...allowed].some((place) => isIn(target, place)) ? [] : [`${file} imports ${target}`];
+  });
+}
+
+test("each folder imports only what lies below it", () => {
+  const files = ["src", "panes", "providers", "keymaps"].flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+  );
+  const sources = files.filter((file) => file.endsWith(".ts"));
+  expect(sources.length).toBeGreaterThan(50);
+  expect(sources.flatMap((file) => violations(file, readFileSync(file, "utf8")))).toEqual([]);
+});
+
+test("an import against the grain is caught", () => {
+  expect(violations("src/room/a.ts", 'import {\n  Ui,\n} from "../ui/ui.js";')).toEqual([
+    "src/room/a.ts imports src/ui/ui.js",
+  ]);
+  expect(violations("panes/a.ts", 'import type { Seat } from "../src/agents/seat.js";')).toHaveLength(1);
+  expect(violations("src/cli/a.ts", 'const loaded = await import("../server/server.js");')).toHaveLength(1);
+});

@@ -1,0 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** Only a failure takes this long, even on a loaded machine. */
+const patienceMs = 60_000;
+
+/** Resolves to the first truthy result. `describe` says, on failure, what was awaited and what was seen. */
+export async function until(check, describe = () => String(check)) {
+  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(20)) {
+    const result = await check();
+    if (result) return result;
+  }
+  throw new Error(`Timed out waiting for ${await describe()}`);
+}
+
+export function matches(text, wanted) {
+  return typeof wanted === "string" ? text.includes(wanted) : wanted.test(text);
+}
