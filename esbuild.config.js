@@ -12,28 +12,34 @@ const common = {
   minifySyntax: true,
   minifyWhitespace: true,
   lineLimit: 200,
+  // Its CommonJS build loads its parts in a way that a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   external: ["better-sqlite3"],
 };
 
-const builds = await Promise.all([
-  // Split, so that the MCP SDK is a file of its own that loads on first use.
+/** Split, so that what is large and seldom used, such as the MCP SDK, loads on first use. */
+const program = (name, source) =>
   build({
     ...common,
-    entryPoints: { server: "src/server/main.ts", "scripted-agent": "src/demo/scripted-agent.ts" },
+    entryPoints: { [name]: source },
+    chunkNames: `${name}-[hash]`,
     format: "esm",
     splitting: true,
     banner: {
       js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
     },
-  }),
+  });
+
+const builds = await Promise.all([
+  program("server", "src/server/main.ts"),
+  program("cli", "src/cli/main.ts"),
+  program("scripted-agent", "src/demo/scripted-agent.ts"),
   // CommonJS starts faster and takes less memory.
   build({
     ...common,
-    entryPoints: { cli: "src/cli/main.ts", "quick-attach": "src/cli/quick-attach.ts", room: "src/room/worker.ts" },
+    entryPoints: { "quick-attach": "src/cli/quick-attach.ts", room: "src/room/worker.ts" },
     format: "cjs",
     outExtension: { ".js": ".cjs" },
-    define: { "import.meta.url": "moduleUrl" },
-    banner: { js: 'const moduleUrl = require("node:url").pathToFileURL(__filename);' },
   }),
 ]);
 

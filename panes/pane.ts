@@ -84,6 +84,12 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.emit("started");
   }
 
+  /** Ends as a program would that printed the reason and failed. */
+  failToStart(reason: string): void {
+    this.print(`${reason}\r\n`);
+    this.finish(1);
+  }
+
   /** Returns false if the program has exited or has too much unread input. */
   write(input: string | Buffer): boolean {
     const bytes = typeof input === "string" ? Buffer.from(input) : input;

@@ -16,15 +16,10 @@ const mayLoad = {
   "src/agents": ["src/shared", "src/checkout", "panes", "providers"],
   "src/ui": ["src/shared", "src/commands", "panes", "keymaps"],
   "src/demo": ["src/shared", "src/commands", "providers"],
-  "src/setup": ["src/shared", "src/settings", "src/agents/instructions.js", "src/agents/occupants.js", "providers"],
   "src/cli": [
-    "src/shared",
-    "src/commands",
-    "src/demo",
-    "src/settings",
-    "src/setup",
-    "src/agents/occupants.js",
-    "src/agents/replay.js",
+    ...["src/shared", "src/commands", "src/demo", "src/settings", "providers"],
+    // Those parts of agents/ that load no native module.
+    ...["installer", "instructions", "occupants", "replay"].map((name) => `src/agents/${name}.js`),
   ],
   "src/server": ["src", "panes", "providers", "keymaps"],
 };

@@ -39,10 +39,13 @@ export interface Layer {
   readonly text: string;
 }
 
+export function instructionFiles(provider: string | undefined, role: string | undefined): string[] {
+  return ["instructions.md", ...(provider ? [`providers/${provider}.md`] : []), ...(role ? [`roles/${role}.md`] : [])];
+}
+
 /** From the general to the particular, and at each step the user's before the project's. */
 export function layers({ provider, role, checkout }: Audience): Layer[] {
-  const files = ["instructions.md", `providers/${provider}.md`, ...(role ? [`roles/${role}.md`] : [])];
-  return files
+  return instructionFiles(provider, role)
     .flatMap((file) => [join(configFolder(), file), join(projectFolder(checkout), file)])
     .filter((path) => existsSync(path))
     .map((path) => ({ path, text: plainText(new TextDecoder().decode(readFileSync(path))).trim() }))

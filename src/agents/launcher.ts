@@ -1,6 +1,6 @@
 // Builds the program for a pane: its ticket, its environment, and for an agent the provider's recipe.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Program } from "../../panes/pty.js";
 import { hookHeaderFile, type Provider } from "../../providers/provider.js";
 import type { Room } from "../room/rules.js";
@@ -8,6 +8,7 @@ import type { Member } from "../room/types.js";
 import type { Settings } from "../settings/schema.js";
 import { checkoutOf } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
+import { failureOf, Refusal } from "../shared/refusal.js";
 import { Agent } from "./agent.js";
 import type { PaneEnvironment } from "./environment.js";
 import { startMsMax } from "./needs.js";
@@ -94,18 +95,6 @@ export function launchAgent(
   });
   const folder = join(site.folder, "agents", `${member.id}`);
   const env = { ...from.env, ...occupant.env, ...roomVariables(site, member, ticket) };
-  const briefing = agent.courier.introduction();
-  if (conversation) agent.courier.forgetWhatWasTold();
-  const launch = provider.launch({ url: site.url, briefing, folder, args, env, model, conversation });
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const files = { ...launch.files, [hookHeaderFile]: `Authorization: Bearer ${ticket}\n` };
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text, { mode: 0o600 });
-
-  agent.conversation = conversation;
-  agent.on("changed", () => seat.update());
-  seat.agent = agent;
-  seat.startedAt = Date.now();
-  const slowStart = setTimeout(() => seat.update(), startMsMax + 1);
   const end = (): void => {
     clearTimeout(slowStart);
     revoke();
@@ -114,5 +103,26 @@ export function launchAgent(
     seat.agent = undefined;
     rmSync(folder, { recursive: true, force: true });
   };
-  return { program: { file: occupant.program, args: launch.args, cwd, env: { ...env, ...launch.env } }, end };
+  const slowStart = setTimeout(() => seat.update(), startMsMax + 1);
+  agent.conversation = conversation;
+  agent.on("changed", () => seat.update());
+  seat.agent = agent;
+  seat.startedAt = Date.now();
+  try {
+    const briefing = agent.courier.introduction();
+    if (conversation) agent.courier.forgetWhatWasTold();
+    const launch = provider.launch({ url: site.url, briefing, folder, args, env, model, conversation });
+    writePrivately(folder, { ...launch.files, [hookHeaderFile]: `Authorization: Bearer ${ticket}\n` });
+    return { program: { file: occupant.program, args: launch.args, cwd, env: { ...env, ...launch.env } }, end };
+  } catch (error) {
+    end();
+    throw new Refusal(`${member.name} cannot start: ${failureOf(error).message}`);
+  }
+}
+
+function writePrivately(folder: string, files: Readonly<Record<string, string>>): void {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, name), text, { mode: 0o600 });
+  }
 }

@@ -8,6 +8,7 @@ import { bareName, checkedName, freeName } from "../shared/names.js";
 import type { Env } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion, wordsOf } from "../shared/text.js";
+import { installChanges } from "./installer.js";
 
 export interface AgentOccupant {
   readonly kind: "agent";
@@ -46,7 +47,7 @@ export interface Surroundings {
   readonly taken: readonly string[];
 }
 
-export function programOf(provider: Provider, path: string): string | undefined {
+export function programOf(provider: Pick<Provider, "programs">, path: string): string | undefined {
   return provider.programs.map((name) => which.sync(name, { path, nothrow: true })).find(Boolean) ?? undefined;
 }
 
@@ -123,6 +124,11 @@ function agentOccupant(
     throw new Refusal(
       `${provider.title} needs ${lacking} to reach the room, and it is not on the PATH. Install ${lacking}.`,
     );
+  if (installChanges(provider, process.env).length > 0) {
+    throw new Refusal(
+      `${provider.title} needs files in its own folder, once. Agree to them with: agentmux install ${provider.name}`,
+    );
+  }
   const saved = { ...settings.agents[provider.name], ...settings.agents[name] };
   const role = options.role.at(-1) ?? saved.role;
   return {

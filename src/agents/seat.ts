@@ -1,10 +1,12 @@
 import { EventEmitter } from "node:events";
 import type { Pane } from "../../panes/pane.js";
+import type { StatusReport } from "../../panes/signals.js";
 import type { PaneState } from "../../providers/verdict.js";
 import type { Member } from "../room/types.js";
 import type { Agent } from "./agent.js";
 import { type Need, needOf } from "./needs.js";
 import type { Occupant } from "./occupants.js";
+import { record } from "./recorder.js";
 
 /** A pane and whoever is in it. It outlives its program, so a name, a place and a conversation survive a restart. */
 export class Seat extends EventEmitter<{ changed: [] }> {
@@ -13,6 +15,8 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   /** The running agent: the pane's own program, or one started by hand in its shell. */
   agent: Agent | undefined;
   conversation: string | undefined;
+  /** The last status report of whatever runs in the pane. */
+  lastReport: StatusReport | undefined;
   startedAt = Date.now();
   need: (Need & { readonly since: number }) | undefined;
 
@@ -21,6 +25,9 @@ export class Seat extends EventEmitter<{ changed: [] }> {
     readonly pane: Pane,
   ) {
     super();
+    pane.on("signal", (signal) => {
+      if (signal.type === "status") this.lastReport = signal.report;
+    });
   }
 
   get name(): string {
@@ -39,6 +46,10 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   /** The operator's typing. Returns false if the program is gone or takes no more. */
   type(input: string | Buffer): boolean {
     return this.agent ? this.agent.waker.type(Buffer.from(input)) : this.pane.write(input);
+  }
+
+  record(path: string, done: Promise<unknown>): Promise<void> {
+    return record(this, path, done);
   }
 
   /** Call after anything that may change the name, the state or the need. */

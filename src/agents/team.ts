@@ -9,7 +9,8 @@ import { panesMax } from "../shared/limits.js";
 import { checkedName, freeName } from "../shared/names.js";
 import { checkoutOf } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
-import { Refusal } from "../shared/refusal.js";
+import { failureOf, Refusal } from "../shared/refusal.js";
+import { oneLine } from "../shared/text.js";
 import type { Agent } from "./agent.js";
 import { type Launched, launchAgent, launchPlain, type Site } from "./launcher.js";
 import { type AgentOccupant, type Occupant, occupantsFor, type Wishes } from "./occupants.js";
@@ -99,12 +100,17 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
 
   start(seat: Seat): void {
     if (!this.seats.includes(seat) || this.isClosing) return;
-    const launched = this.launch(seat);
+    let launched: Launched | undefined;
     seat.pane.once("exit", (code) => {
-      launched.end();
+      launched?.end();
       this.onExit(seat, code);
     });
-    seat.pane.start(launched.program);
+    try {
+      launched = this.launch(seat);
+      seat.pane.start(launched.program);
+    } catch (error) {
+      seat.pane.failToStart(oneLine(failureOf(error).message, 1000));
+    }
     seat.update();
   }
 
@@ -142,7 +148,13 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
     if (seat.agent) throw new Refusal(`${seat.name} runs an agent already. Open a shell pane with split.`);
     const group = seat.pane.foregroundGroup();
     const member = (await this.join(occupant))!;
-    const launched = launchAgent(this.site, seat, { occupant, member, env, group: () => group });
+    let launched: Launched;
+    try {
+      launched = launchAgent(this.site, seat, { occupant, member, env, group: () => group });
+    } catch (error) {
+      await this.site.room.leave(member.id);
+      throw error;
+    }
     seat.update();
     const end = (): void => {
       launched.end();
@@ -150,6 +162,21 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
       seat.update();
     };
     return { program: launched.program, end };
+  }
+
+  /** A member with no pane, which reads its mail when it likes. It is here until `end` is called. */
+  async enlist(spelling: string | undefined, cwd: string): Promise<{ url: string; ticket: string; end(): void }> {
+    const { room, tickets, url } = this.site;
+    const present = (await room.members()).map(({ name }) => name);
+    const name = spelling === undefined ? freeName("guest", [...present, ...this.names]) : checkedName(spelling);
+    if (this.names.includes(name)) throw new Refusal(`The name "${name}" is taken. Choose another.`);
+    const member = await room.join({ name, kind: "outside", provider: null, checkout: checkoutOf(cwd) });
+    const { ticket, revoke } = tickets.issue({ member });
+    const end = (): void => {
+      revoke();
+      if (!this.isClosing) void room.leave(member.id);
+    };
+    return { url, ticket, end };
   }
 
   async remove(seat: Seat): Promise<void> {

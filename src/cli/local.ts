@@ -1,15 +1,25 @@
 // What commands that run in the CLI's own process can do.
+import { readFile } from "node:fs/promises";
+import { providerNamed } from "../agents/occupants.js";
+import type { JudgedMarker } from "../agents/replay.js";
 import type { Command } from "../commands/command.js";
 import type { LaunchInput, UpInput } from "../commands/rooms.js";
 import { playDemo, prepareDemo } from "../demo/director.js";
 import { ask, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
 import type { Env, ServerOptions } from "../shared/protocol.js";
+import { Refusal } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
+import { quoted } from "../shared/text.js";
 import { attach, checkedTerminalSize, hasTerminal } from "./attach.js";
+import { type Check, examine } from "./doctor.js";
+import { execAgent } from "./exec.js";
+import * as setup from "./setup.js";
 import { connectOrStart } from "./start-server.js";
 
 export class Local {
+  readonly setup = setup;
+
   constructor(
     readonly commands: readonly Command[],
     private readonly namedRoom: string | undefined,
@@ -26,6 +36,7 @@ export class Local {
 
   async up({ detach, no_console, ...wishes }: UpInput): Promise<{ room: string; started: string[] } | undefined> {
     const terminal = detach ? undefined : checkedTerminalSize("add --detach");
+    if (hasTerminal() && wishes.agents) wishes.agents = await setup.offerInstalls(wishes.agents);
     const started = await launch(
       { room: this.room, cwd: process.cwd() },
       { wishes, hasConsole: !no_console, terminal },
@@ -39,6 +50,27 @@ export class Local {
     const { message, next } = await attach(room, isReadOnly);
     if (message) console.log(message);
     if (next) await this.runNext(next);
+  }
+
+  doctor(): Promise<Check[]> {
+    return examine(this.room);
+  }
+
+  exec(agent: string, args: readonly string[]): Promise<number> {
+    return execAgent(this.room, agent, args);
+  }
+
+  /** This and `detect` load the MCP SDK and the emulator, which other commands start without. */
+  async bridge(name: string | undefined): Promise<void> {
+    await (await import("./bridge.js")).bridge(this.room, name);
+  }
+
+  async detect(providerName: string, file: string): Promise<{ markers: JudgedMarker[] }> {
+    const provider = providerNamed(providerName, setup.knownProviders());
+    const text = await readFile(file, "utf8").catch(({ code }: NodeJS.ErrnoException) => {
+      throw new Refusal(`Cannot read ${quoted(file)}: ${code}. Name a recording, such as one made by record.`);
+    });
+    return (await import("../agents/replay.js")).replayRecording(provider, text);
   }
 
   async demo(): Promise<{ transcript: string } | undefined> {

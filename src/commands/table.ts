@@ -5,6 +5,7 @@ import { ack, history, inbox, say, who } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
 import { attach, demo, detach, down, launch, ls, status, up } from "./rooms.js";
 import { choose, compose, confirm, copyMode, handOver, keys, paste, prompt, redraw, switchRoom } from "./screen.js";
+import * as setup from "./setup.js";
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
 import { stickPass, stickTake } from "./stick.js";
 import * as windows from "./windows.js";
@@ -17,5 +18,6 @@ export const commands: readonly Command[] = [
   ...[add, split, close, respawn, rename, capture, type, press, wait],
   ...[focus, zoom, resize, swap, layoutSet, toggleConsole, ...Object.values(windows)],
   ...[copyMode, paste, compose, handOver, prompt, confirm, choose, switchRoom, redraw, keys],
+  ...Object.values(setup),
   ...[help, command],
 ];

@@ -8,3 +8,9 @@ export function fact(store: Store, name: string): string | undefined {
 export function setFact(store: Store, { name, value }: { name: string; value: string }): void {
   store.run("INSERT OR REPLACE INTO facts (name, value) VALUES (?, ?)", name, value);
 }
+
+/** What SQLite's own check finds wrong with the file, if anything. */
+export function damage(store: Store): string | null {
+  const { finding } = store.get<{ finding: string }>("SELECT quick_check AS finding FROM pragma_quick_check(1)")!;
+  return finding === "ok" ? null : finding;
+}

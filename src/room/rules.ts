@@ -1,6 +1,6 @@
 // The room's one seam. Each rule is a synchronous transaction that takes and returns plain data.
 import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake.js";
-import { fact, setFact } from "./facts.js";
+import { damage, fact, setFact } from "./facts.js";
 import { memberNamed, members } from "./members.js";
 import { history, messageWithId, postAnswer, say } from "./messages.js";
 import { exit, join, leave, open, rename, vacate } from "./presence.js";
@@ -11,7 +11,7 @@ import { timeline } from "./timeline.js";
 import type { RoomEvent } from "./types.js";
 
 export const rules = {
-  ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact },
+  ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, history, messageWithId, timeline },
   ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, markAllRead, ack },
   ...{ outlook, countWake, progress, pause, resume, wakesSince },

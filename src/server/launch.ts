@@ -1,6 +1,7 @@
 // The server's half of `up`: start what was asked for and is not running yet.
 import { once } from "node:events";
 import { clamp, sizeMax } from "../../panes/geometry.js";
+import { installChanges } from "../agents/installer.js";
 import { type Occupant, programOf } from "../agents/occupants.js";
 import type { Seat } from "../agents/seat.js";
 import type { LaunchInput } from "../commands/rooms.js";
@@ -52,6 +53,14 @@ function welcome(server: Server, shell: Seat, cwd: string): void {
   const found = providers.filter((provider) => programOf(provider, environment.current.PATH ?? ""));
   const start = async (agents: string[]): Promise<void> => {
     if (agents.length === 0) throw new Refusal("Pick an agent with Space, or press Esc for a shell.");
+    // The question about an install is asked at the terminal, by `up`.
+    const needsInstall = found.some(
+      (provider) => agents.includes(provider.name) && installChanges(provider, process.env).length > 0,
+    );
+    if (needsInstall && ui.latestViewer) {
+      ui.detach(ui.latestViewer, { next: ["up", "-r", team.site.name, ...agents] });
+      return ui.overlays.close();
+    }
     await ui.open(team.plan({ agents }, cwd));
     ui.overlays.close();
     await team.remove(shell);

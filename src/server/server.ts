@@ -1,5 +1,4 @@
 // One room's server: wires the room, the team and the screen to the socket and to HTTP, and ends them again.
-import { builtInProviders } from "../../providers/index.js";
 import { PaneEnvironment } from "../agents/environment.js";
 import type { Caller, Site } from "../agents/launcher.js";
 import { Team } from "../agents/team.js";
@@ -10,6 +9,7 @@ import type { LaunchInput } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
 import { scriptedProvider } from "../demo/provider.js";
 import { loadSettings } from "../settings/load.js";
+import { providersWith } from "../settings/providers.js";
 import { version } from "../shared/build.js";
 import { runningRooms } from "../shared/connection.js";
 import { checkoutOf, roomFolder } from "../shared/places.js";
@@ -49,7 +49,7 @@ export class Server {
     const operator = await room.open(checkoutOf(cwd));
     const { http, port, url } = await listenOnHttp(Number((await room.fact("port")) ?? 0));
     await room.setFact({ name: "port", value: `${port}` });
-    const providers = [...builtInProviders, ...(isDemo ? [scriptedProvider] : [])];
+    const providers = [...providersWith(settings.providers), ...(isDemo ? [scriptedProvider] : [])];
     const environment = new PaneEnvironment(process.env as Env, folder);
     const server = new Server(thread, {
       name,

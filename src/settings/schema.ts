@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { parseKeyName } from "../../keymaps/key.js";
 import { keymaps } from "../../keymaps/presets.js";
+import { providerDefinitions } from "./providers.js";
 
 const lowered = (value: unknown): unknown => (typeof value === "string" ? value.trim().toLowerCase() : value);
 const choice = <const Value extends string>(...values: Value[]) => z.preprocess(lowered, z.enum(values));
@@ -34,6 +35,7 @@ export const settingsSchema = z.strictObject({
   brake_chain: z.int().min(1).max(1000).default(5),
   brake_wakes_per_hour: z.int().min(1).max(100_000).default(60),
   tools: choice("core", "all").default("core"),
+  providers: providerDefinitions,
   agents: z.record(z.string().toLowerCase(), agent).default({}),
 });
 

@@ -21,3 +21,5 @@ export const instructionCharsMax = 6000;
 export const hookCharsMax = 8000;
 /** One call of `inbox` gives whole messages up to this size, and always at least one. */
 export const inboxCharsMax = 32_000;
+/** Minutes of a busy agent. A recording stops growing here. */
+export const recordingBytesMax = 64 << 20;

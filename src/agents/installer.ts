@@ -1,0 +1,113 @@
+// Files in a CLI's own folders, for the CLIs that cannot be set up per launch. Removing them restores every byte.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { applyEdits, findNodeAtLocation, modify, type Node, type ParseError, parseTree } from "jsonc-parser";
+import type { Environment, Provider } from "../../providers/provider.js";
+import { dataFolder } from "../shared/places.js";
+import { Refusal } from "../shared/refusal.js";
+
+export interface Change {
+  readonly file: string;
+  /** Undefined removes the file. */
+  readonly text: string | undefined;
+  /** For a file of the user's: the part of it that is ours. */
+  readonly inserted?: string;
+}
+
+/** What an install added, so that an uninstall takes out that and no more. */
+interface Ledger {
+  readonly folders: string[];
+  readonly files: string[];
+  readonly insertions: Record<string, string>;
+}
+
+const ledgerFile = ({ name }: Provider): string => join(dataFolder(), "installed", `${name}.json`);
+const textIn = (file: string): string | undefined => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
+
+function ledgerOf(provider: Provider): Ledger {
+  return JSON.parse(textIn(ledgerFile(provider)) ?? '{"folders":[],"files":[],"insertions":{}}');
+}
+
+/** A blank in place of a BOM keeps every offset as it is in the file. */
+const parsable = (text: string): string => text.replace(/^\ufeff/, " ");
+
+function treeOf(file: string, text: string): Node {
+  const errors: ParseError[] = [];
+  const tree = parseTree(parsable(text), errors);
+  if (tree?.type === "object" && errors.length === 0) return tree;
+  const line = text.slice(0, errors[0]?.offset ?? 0).split("\n").length;
+  throw new Refusal(`${file}:${line} is not a valid JSON object, so nothing was changed. Correct it and try again.`);
+}
+
+function valueAt(file: string, text: string, path: string[]): unknown {
+  const node = text.trim() ? findNodeAtLocation(treeOf(file, text), path) : undefined;
+  return node && JSON.parse(text.slice(node.offset, node.offset + node.length));
+}
+
+/** What `install` would write. Nothing, if the provider is set up or needs no setup. */
+export function installChanges({ setup }: Provider, env: Environment): Change[] {
+  const own = Object.entries(setup?.files(env) ?? {}).filter(([file, text]) => textIn(file) !== text);
+  const merged = (setup?.entries?.(env) ?? []).flatMap(({ file, path, value }): Change[] => {
+    const text = textIn(file) ?? "";
+    const present = valueAt(file, text, path);
+    if (isDeepStrictEqual(present, value)) return [];
+    if (present !== undefined)
+      throw new Refusal(`${file} has another ${path.join(".")} already. Remove that entry and try again.`);
+    const edits = modify(parsable(text), path, value, {});
+    return [{ file, text: applyEdits(text, edits), inserted: edits[0]!.content }];
+  });
+  return [...own.map(([file, text]) => ({ file, text })), ...merged];
+}
+
+export function uninstallChanges(provider: Provider, env: Environment): Change[] {
+  const { files, insertions } = ledgerOf(provider);
+  const own = Object.keys(provider.setup?.files(env) ?? {}).filter((file) => existsSync(file));
+  const merged = (provider.setup?.entries?.(env) ?? []).flatMap(({ file, path }): Change[] => {
+    const text = textIn(file) ?? "";
+    if (valueAt(file, text, path) === undefined) return [];
+    const inserted = insertions[file];
+    const errors: ParseError[] = [];
+    const cut = inserted && text.includes(inserted) ? text.replace(inserted, "") : undefined;
+    if (cut?.trim()) parseTree(parsable(cut), errors);
+    // If the user has edited round our entry, only the entry itself goes.
+    const rest =
+      cut !== undefined && errors.length === 0 ? cut : applyEdits(text, modify(parsable(text), path, undefined, {}));
+    return [{ file, text: rest === "" && files.includes(file) ? undefined : rest, inserted: path.join(".") }];
+  });
+  return [...own.map((file) => ({ file, text: undefined })), ...merged];
+}
+
+export function install(provider: Provider, env: Environment): Change[] {
+  const changes = installChanges(provider, env);
+  if (changes.length === 0) return changes;
+  const ledger = ledgerOf(provider);
+  for (const { file, inserted } of changes) {
+    for (let folder = dirname(file); !existsSync(folder); folder = dirname(folder)) ledger.folders.push(folder);
+    if (!existsSync(file)) ledger.files.push(file);
+    if (inserted) ledger.insertions[file] = inserted;
+  }
+  mkdirSync(dirname(ledgerFile(provider)), { recursive: true, mode: 0o700 });
+  writeFileSync(ledgerFile(provider), JSON.stringify(ledger));
+  apply(changes);
+  return changes;
+}
+
+export function uninstall(provider: Provider, env: Environment): Change[] {
+  const changes = uninstallChanges(provider, env);
+  apply(changes);
+  for (const folder of ledgerOf(provider).folders.sort().reverse()) {
+    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  }
+  rmSync(ledgerFile(provider), { force: true });
+  return changes;
+}
+
+/** Written in place, so that a link stays a link and the mode is kept. */
+function apply(changes: readonly Change[]): void {
+  for (const { file, text } of changes) {
+    mkdirSync(dirname(file), { recursive: true });
+    if (text === undefined) rmSync(file);
+    else writeFileSync(file, text);
+  }
+}

@@ -1,0 +1,26 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import type { Program } from "../../panes/pty.js";
+import { ask, requireRoom } from "../shared/connection.js";
+import { Refusal } from "../shared/refusal.js";
+
+/** Runs an agent CLI in this terminal, as a member of the pane's room. Resolves to its exit code. */
+export async function execAgent(room: string, agent: string, args: readonly string[]): Promise<number> {
+  if (process.env.AGENTMUX_ROOM !== room)
+    throw new Refusal("exec works only in a pane of a room. From here, run: agentmux add PROVIDER");
+  const socket = await requireRoom(room);
+  const closed = new Promise((resolve) => socket.once("close", resolve));
+  try {
+    const program = await ask<Program>(socket, room, "host", { agent, args, env: process.env });
+    // These keys are for the CLI, which is in our process group.
+    for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => {});
+    const child = spawn(program.file, program.args, { cwd: program.cwd, env: program.env, stdio: "inherit" });
+    const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
+    return code ?? 128 + constants.signals[signal];
+  } finally {
+    // The shell gets the terminal back only when the room knows that the agent is gone.
+    socket.end();
+    await closed;
+  }
+}
