@@ -55,7 +55,11 @@ export function customProvider(name: string, definition: CustomDefinition): Prov
     submitPauseMs: definition.submit_pause_ms ?? defaultSubmitPauseMs,
     launch: (request) => launch(definition, request),
     readScreen: customScreenReader(definition),
-    readHook: (payload) => readClaudeStyleHook(fieldsOf(payload), tools),
+    readHook(payload) {
+      const event = readClaudeStyleHook(fieldsOf(payload), tools);
+      // Some CLIs send an empty prompt after each tool call.
+      return event?.type === "prompt" && event.text === "" ? undefined : event;
+    },
     answerHook: (event, answer) =>
       claudeStyleHooks.answerHook(event, event.type === "session" && isBriefedAtLaunch ? {} : answer),
   };

@@ -5,9 +5,9 @@ import type { Launch } from "./provider.js";
 const scriptFile = "hook.sh";
 const variableOf = (provider: string): string => `AGENTMUX_${provider.toUpperCase()}_HOOK`;
 
-export function installedHookCommand(provider: string, event = ""): string {
+export function installedHookCommand(provider: string, argument = ""): string {
   const script = `"$${variableOf(provider)}"`;
-  return `[ -z "$AGENTMUX_URL" ] || [ -z ${script} ] || sh ${script} ${event}`.trimEnd();
+  return `[ -z "$AGENTMUX_URL" ] || [ -z ${script} ] || sh ${script} ${argument}`.trimEnd();
 }
 
 export function installedHookScript(provider: string, folder: string, script: string): Required<Omit<Launch, "args">> {

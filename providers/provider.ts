@@ -19,6 +19,8 @@ export interface Provider {
   readonly lacksToolHooks?: boolean;
   /** It always sends status reports (OSC 7501) once ready, so none yet means not ready. */
   readonly alwaysReports: boolean;
+  /** On resuming it shows its prompt before the history is loaded, and a prompt sent then goes without it. */
+  readonly resumesLate?: boolean;
   readonly keys: {
     readonly submit: string;
     /** Stops the running turn and leaves the CLI open. */
@@ -28,6 +30,7 @@ export interface Provider {
   readonly submitPauseMs: number;
   /** Present if the CLI cannot be set up per launch, and needs files in its own folders. */
   readonly setup?: Setup;
+  /** Throws, with a line for the user, if their arguments or variables rule the recipe out. */
   launch(request: LaunchRequest): Launch;
   readScreen(screen: Screen): Reading;
   /** Undefined for a payload that is malformed or of no interest. */
@@ -64,7 +67,7 @@ export interface LaunchRequest {
 export interface Launch {
   readonly args: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
-  /** Written into the agent's folder before the start, by name. */
+  /** Written into the agent's folder before the start, by relative path. */
   readonly files?: Readonly<Record<string, string>>;
 }
 

@@ -1,7 +1,7 @@
 // What a CLI has said about itself, through status reports and hooks.
 import type { StatusReport } from "../panes/signals.js";
 import { soundsLikeLimit } from "./limits.js";
-import type { HookEvent } from "./provider.js";
+import type { HookEvent, Provider } from "./provider.js";
 
 export interface Signals {
   /** Its latest status report. `withdrawn` is a report taken back during start-up, `gone` one taken back later. */
@@ -14,11 +14,17 @@ export interface Signals {
   readonly question?: string;
   /** How the last turn failed. */
   readonly failure?: { readonly text?: string; readonly isLimit: boolean };
+  /** It is loading a conversation. Its first hook says that it is done. */
+  readonly isResuming?: boolean;
   /** Start-up is over: it has shown its prompt or begun a turn. */
   readonly hasStarted: boolean;
 }
 
 export const noSignals: Signals = { hasStarted: false };
+
+export function signalsAtLaunch(provider: Provider, isResumed: boolean): Signals {
+  return isResumed && provider.resumesLate ? { ...noSignals, isResuming: true } : noSignals;
+}
 
 export function afterReport(signals: Signals, { state, id, message }: StatusReport): Signals {
   if (id !== undefined) {
@@ -46,7 +52,8 @@ export function afterReport(signals: Signals, { state, id, message }: StatusRepo
   }
 }
 
-export function afterHook(signals: Signals, event: HookEvent): Signals {
+export function afterHook(before: Signals, event: HookEvent): Signals {
+  const signals = before.isResuming ? { ...before, isResuming: false } : before;
   switch (event.type) {
     case "prompt":
       return { ...signals, turn: "announced", failure: undefined, hasStarted: true };

@@ -3,7 +3,7 @@ import type { Screen } from "../panes/screen.js";
 import type { Provider, Reading } from "./provider.js";
 import type { Signals } from "./signals.js";
 
-export { afterHook, afterReport, isSurelyWorking, noSignals, type Signals } from "./signals.js";
+export { afterHook, afterReport, isSurelyWorking, noSignals, type Signals, signalsAtLaunch } from "./signals.js";
 
 export type PaneState = "starting" | "idle" | "draft" | "working" | "blocked" | "limit" | "exited" | "unknown";
 
@@ -20,6 +20,7 @@ export interface Verdict {
 
 type Finding = Pick<Verdict, "state" | "evidence" | "detail">;
 
+/** `before` is the last verdict's signals, with the reports and hooks since. */
 export function judge(provider: Provider, screen: Screen, before: Signals): Verdict {
   const reading = provider.readScreen(screen);
   const signals = afterReading(before, reading);
@@ -61,10 +62,12 @@ function activity({ state, evidence }: Reading, { report, turn, question }: Sign
   return { state: "working", evidence: "a hook began a turn that has not ended" };
 }
 
-function rest(provider: Provider, reading: Reading, { report, failure, hasStarted }: Signals): Finding {
+function rest(provider: Provider, reading: Reading, signals: Signals): Finding {
+  const { report, failure, hasStarted, isResuming } = signals;
   const { state, evidence } = reading;
   if (state === "unknown") return { state: hasStarted ? "unknown" : "starting", evidence };
   if (state === "draft" || state === "picker") return { state: "draft", evidence };
+  if (isResuming) return { state: "starting", evidence: "it is loading the conversation" };
   if (report === "withdrawn" || (provider.alwaysReports && !report)) {
     return { state: "starting", evidence: "it has not reported that it is ready" };
   }

@@ -1,6 +1,6 @@
 import { hookSecondsMax, proxyExemption, serverName } from "../connection.js";
 import type { Launch, LaunchRequest } from "../provider.js";
-import { modelArgs, takeOption, withConversation } from "../user-args.js";
+import { hasOption, modelArgs, takeOption, withConversation } from "../user-args.js";
 
 /** No `SessionStart`: it cannot be an HTTP hook, and a conversation cannot be resumed before its first prompt. */
 const events = [
@@ -25,10 +25,11 @@ export function launch(request: LaunchRequest): Launch {
     headers,
     allowedEnvVars: ["AGENTMUX_TICKET"],
   };
-  const settings = {
-    permissions: { allow: [`mcp__${serverName}`] },
-    hooks: Object.fromEntries(events.map((event) => [event, [{ hooks: [hook] }]])),
-  };
+  const hooks = JSON.stringify({ hooks: Object.fromEntries(events.map((event) => [event, [{ hooks: [hook] }]])) });
+  // It heeds only one `--settings`. If that is the user's, our hooks come as a plugin.
+  const [hooksFile, ...hooksArgs] = hasOption(request.args, ["--settings"])
+    ? [`${serverName}/hooks/hooks.json`, "--plugin-dir", `${folder}/${serverName}`]
+    : ["settings.json", "--settings", `${folder}/settings.json`];
   const mcp = { mcpServers: { [serverName]: { type: "http", url: `${url}/mcp`, headers, alwaysLoad: true } } };
   const args = withConversation(request, {
     naming: ["--resume", "-r", "--session-id"],
@@ -37,9 +38,10 @@ export function launch(request: LaunchRequest): Launch {
   const { values: userPrompts, rest } = takeOption(args, ["--append-system-prompt"]);
   return {
     args: [
-      // `--mcp-config` takes many values, so it must not come last, where it would swallow a first prompt.
+      // The first two take many values, so they must not come last, where they would swallow a first prompt.
       ...["--mcp-config", `${folder}/mcp.json`],
-      ...["--settings", `${folder}/settings.json`],
+      ...["--allowedTools", `mcp__${serverName}`],
+      ...hooksArgs,
       ...["--append-system-prompt", [briefing, ...userPrompts].join("\n\n")],
       ...modelArgs(request),
       ...rest,
@@ -51,6 +53,6 @@ export function launch(request: LaunchRequest): Launch {
       CLAUDE_CODE_DISABLE_TERMINAL_TITLE: "",
       ...proxyExemption(request.env),
     },
-    files: { "mcp.json": JSON.stringify(mcp), "settings.json": JSON.stringify(settings) },
+    files: { "mcp.json": JSON.stringify(mcp), [hooksFile]: hooks },
   };
 }

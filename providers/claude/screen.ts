@@ -18,7 +18,8 @@ import {
   unwrap,
 } from "../screen-parts.js";
 
-const spinner = /^[·✢✳✶✻✽*] (.*…|.*retrying in)/;
+/** `✻ Baked for 5s` is a finished turn, also where a narrow pane ends it in `…`. */
+const spinner = /^[·✢✳✶✻✽*] (?!\S+ for \d)(.*…|.*retrying in)/;
 
 export function readScreen(screen: Screen): Reading {
   const { rows } = screen;

@@ -1,14 +1,25 @@
 import { curlHook, hookSecondsMax, proxyExemption, serverName } from "../connection.js";
-import type { Launch, LaunchRequest, Setup } from "../provider.js";
+import { installedHookCommand, installedHookScript } from "../installed-hook.js";
+import type { Environment, Launch, LaunchRequest, Setup } from "../provider.js";
 import { modelArgs, withConversation } from "../user-args.js";
 
 const events = ["sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "stop", "sessionEnd"];
 
+const pluginFolder = (env: Environment): string => `${env.HOME}/.cursor/${serverName}-plugin`;
+
 export const setup: Setup = {
   notice:
-    "This adds one server to Cursor's mcp.json, which the editor reads too. " +
+    "This adds a plugin that only agentmux loads, and one server to Cursor's mcp.json, which the editor reads too. " +
     "Outside agentmux the server has no room to reach, and Cursor lists it as failed.",
-  files: () => ({}),
+  files(env) {
+    const hook = { command: installedHookCommand("cursor"), timeout: hookSecondsMax };
+    const hooks = Object.fromEntries(events.map((event) => [event, [hook]]));
+    const manifest = { name: serverName, hooks: "./hooks/hooks.json" };
+    return {
+      [`${pluginFolder(env)}/.cursor-plugin/plugin.json`]: `${JSON.stringify(manifest, null, 2)}\n`,
+      [`${pluginFolder(env)}/hooks/hooks.json`]: `${JSON.stringify({ version: 1, hooks }, null, 2)}\n`,
+    };
+  },
   entries: (env) => [
     {
       file: `${env.HOME}/.cursor/mcp.json`,
@@ -18,20 +29,16 @@ export const setup: Setup = {
   ],
 };
 
-/** The hooks come as a plugin for this launch, and the briefing goes through the session hook. */
+/** The briefing goes through the session hook. */
 export function launch(request: LaunchRequest): Launch {
-  const hook = { command: curlHook(request), timeout: hookSecondsMax };
-  const hooks = Object.fromEntries(events.map((event) => [event, [hook]]));
+  const hook = installedHookScript("cursor", request.folder, curlHook(request));
   return {
     args: [
-      ...["--plugin-dir", `${request.folder}/plugin`],
+      ...["--plugin-dir", pluginFolder(request.env)],
       ...modelArgs(request),
       ...withConversation(request, { naming: ["--resume"], switches: ["--continue"] }),
     ],
-    env: proxyExemption(request.env),
-    files: {
-      "plugin/.cursor-plugin/plugin.json": JSON.stringify({ name: serverName, hooks: "./hooks/hooks.json" }),
-      "plugin/hooks/hooks.json": JSON.stringify({ version: 1, hooks }),
-    },
+    env: { ...hook.env, ...proxyExemption(request.env) },
+    files: hook.files,
   };
 }

@@ -14,9 +14,14 @@ export const setup: Setup = {
   files(env) {
     const server = { httpUrl: `\${AGENTMUX_URL}/mcp`, headers: { Authorization: `Bearer \${AGENTMUX_TICKET}` } };
     const manifest = { name: serverName, version: "1.0.0", mcpServers: { [serverName]: server } };
-    const command = installedHookCommand("gemini");
-    const hook = { name: serverName, type: "command", command, timeout: hookSecondsMax * 1000 };
-    const hooks = Object.fromEntries(events.map((event) => [event, [{ hooks: [hook] }]]));
+    const hook = (name: string, argument: string) => ({
+      name,
+      type: "command",
+      command: installedHookCommand("gemini", argument),
+      timeout: hookSecondsMax * 1000,
+    });
+    const hooks = Object.fromEntries(events.map((event) => [event, [{ hooks: [hook(serverName, event)] }]]));
+    hooks.BeforeAgent!.unshift({ hooks: [hook(`${serverName}-briefing`, "brief")] });
     const folder = `${geminiFolder(env)}/extensions/${serverName}`;
     return {
       [`${folder}/gemini-extension.json`]: `${JSON.stringify(manifest, null, 2)}\n`,

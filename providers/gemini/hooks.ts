@@ -23,8 +23,7 @@ function readEvent(fields: Fields): HookEvent | undefined {
   const tool = name ? toolUse(tools, name, fields.tool_input, textOf(fields.cwd)) : undefined;
   switch (fields.hook_event_name) {
     case "SessionStart":
-      // It does not save a hook's context, so a resumed conversation needs the briefing again.
-      return { type: "session", isFresh: true };
+      return { type: "session", isFresh: fields.source !== "resume" };
     case "BeforeAgent":
       return typeof fields.prompt === "string" ? { type: "prompt", text: fields.prompt } : undefined;
     case "BeforeTool":
@@ -34,7 +33,7 @@ function readEvent(fields: Fields): HookEvent | undefined {
     case "Notification":
       return fields.notification_type === "ToolPermission" ? readPermission(fieldsOf(fields.details)) : undefined;
     case "AfterAgent": {
-      const answer = textOf(fields.prompt_response) ?? "";
+      const answer = textOf(fields.prompt_response)?.trim() ?? "";
       return {
         type: "stop",
         answer: answer === noAnswer ? "" : answer,
@@ -52,12 +51,11 @@ function readPermission({ type, title, command, filePath }: Fields): HookEvent {
   const paths = typeof filePath === "string" ? [filePath] : undefined;
   return {
     type: "permission",
-    tool: { name: textOf(type, title) ?? "tool", isOurs: false, command: textOf(command), paths },
+    tool: { name: textOf(title, type) ?? "tool", isOurs: false, command: textOf(command), paths },
   };
 }
 
 const takesContext: Partial<Record<HookEvent["type"], string>> = {
-  session: "SessionStart",
   prompt: "BeforeAgent",
   "after-tool": "AfterTool",
 };

@@ -13,6 +13,7 @@ export const gemini: Provider = {
   testedVersion: "0.72.0",
   hookCarriesMail: true,
   alwaysReports: false,
+  resumesLate: true,
   keys: { submit: "\r", interrupt: ["\x1b"] },
   // A timer turns an Enter soon after a paste into a new line.
   submitPauseMs: 150,

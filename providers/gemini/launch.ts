@@ -3,14 +3,17 @@ import { installedHookScript } from "../installed-hook.js";
 import type { Launch, LaunchRequest } from "../provider.js";
 import { hasOption, modelArgs, withConversation } from "../user-args.js";
 import { geminiFolder } from "./extension.js";
+import { answerHook } from "./hooks.js";
 
 const policy = `[[rule]]\nmcpName = "${serverName}"\ntoolName = "*"\ndecision = "allow"\npriority = 500\n`;
 
-/** The briefing goes through the session hook. */
+/** The history loads some 0.3 s after the session hook, with no signal of its own, and keys are lost meanwhile. */
+const historyLoadSeconds = 2;
+
 export function launch(request: LaunchRequest): Launch {
-  const { folder, env, args } = request;
-  // Its shell tool sets GEMINI_CLI, so a gemini that the model starts does not speak for the pane.
-  const hook = installedHookScript("gemini", folder, `[ -n "$GEMINI_CLI" ] || ${curlHook(request)}`);
+  const { folder, env, args, briefing } = request;
+  const hook = installedHookScript("gemini", folder, hookScript(request));
+  const briefingAnswer = answerHook({ type: "prompt", text: "" }, { context: briefing });
   // Any `--policy` replaces the user's folder of rules, so that has to be named too.
   const userPolicies = hasOption(args, ["--policy"]) ? [] : [`${geminiFolder(env)}/policies`];
   return {
@@ -20,6 +23,17 @@ export function launch(request: LaunchRequest): Launch {
       ...withConversation(request, { naming: ["--resume", "-r", "--session-id", "--session-file"], switches: [] }),
     ],
     env: { ...hook.env, GEMINI_CLI: "", ...proxyExemption(env) },
-    files: { ...hook.files, "policy.toml": policy },
+    files: { ...hook.files, "policy.toml": policy, "briefing.json": JSON.stringify(briefingAnswer) },
   };
+}
+
+/** The briefing joins each conversation's first prompt: what a session hook adds is lost after `/clear`. */
+function hookScript(request: LaunchRequest): string {
+  return [
+    // Its shell tool sets this, so a gemini that the model starts does not speak for the pane.
+    '[ -z "$GEMINI_CLI" ] || exit 0',
+    ...(request.conversation ? [`[ "$1" != SessionStart ] || sleep ${historyLoadSeconds}`] : []),
+    `[ "$1" = brief ] || { ${curlHook(request)}; exit; }`,
+    `cd "\${0%/*}" && mkdir "briefed-$GEMINI_SESSION_ID" 2>/dev/null && cat briefing.json || true`,
+  ].join("\n");
 }

@@ -8,6 +8,7 @@ import {
   hasCursor,
   lastRow,
   lastWords,
+  openMenu,
   type PromptArea,
   paragraphAt,
   partingWords,
@@ -33,7 +34,9 @@ export function readScreen(screen: Screen): Reading {
   const isShell = box !== undefined && rows[box.top]!.startsWith(" !");
   const prompt = box && !isShell ? readPlainPrompt(screen, box, placeholder) : undefined;
   if (/^[✦⏲]/.test(title) || /\(esc to cancel/.test(status)) return runningTurn(prompt);
-  if (!prompt) return isShell ? shellMode : unknownScreen;
+  if (isShell) return shellMode;
+  // In a short pane a completion list, which ends in its count, pushes the box off the top.
+  if (!prompt) return /▼ \(\d+\/\d+\)/.test(lastWords(rows, 5)) ? openMenu : unknownScreen;
   const lastEntry = lastRow(above, /^[✕✦▀]/);
   return atPrompt(
     prompt,
@@ -57,10 +60,14 @@ function statusLine(above: readonly string[]): string {
 }
 
 /** A frame at the very end has taken the prompt's place. */
-function readFrame({ rows, cursor }: Screen): Reading {
+function readFrame({ rows, cursor, title }: Screen): Reading {
   const frame = rows.slice(lastRow(rows, /^ ?╭/) + 1, lastRow(rows, /\S/)).map((row) => row.replaceAll("│", " "));
   const words = unwrap(frame);
   if (cursor.isVisible && /To resume this session/.test(lastWords(frame, 4))) return partingWords;
-  if (!/^Usage limit reached|1\. Keep trying/.test(words)) return dialogIn(frame);
-  return { state: "limit", evidence: "a usage limit dialog", detail: words.replace(/ (● )?1\. .*/, "") };
+  if (/^Usage limit reached|1\. Keep trying/.test(words)) {
+    return { state: "limit", evidence: "a usage limit dialog", detail: words.replace(/ (● )?1\. .*/, "") };
+  }
+  if (title.startsWith("◇") && /Esc to close/.test(words)) return openMenu;
+  // A tool's result is framed too, and comes last for a moment while the prompt is redrawn.
+  return title.startsWith("✋") || /● |\b(Enter|Esc) to /i.test(words) ? dialogIn(frame) : unknownScreen;
 }

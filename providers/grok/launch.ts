@@ -1,6 +1,6 @@
 import { curlHook, hookSecondsMax, proxyExemption, serverName } from "../connection.js";
 import type { Launch, LaunchRequest } from "../provider.js";
-import { modelArgs, takeOption, withConversation } from "../user-args.js";
+import { hasOption, modelArgs, takeOption, withConversation } from "../user-args.js";
 
 const events = [
   "SessionStart",
@@ -17,6 +17,11 @@ const events = [
 const toolNote = `Call the ${serverName} tools through use_tool, with names such as ${serverName}__inbox and ${serverName}__say.`;
 
 export function launch(request: LaunchRequest): Launch {
+  if (hasOption(request.args, ["--agent"])) {
+    throw new Error(
+      "grok takes one --agent, and agentmux needs it to connect. Leave it out, and give the agent a role.",
+    );
+  }
   const args = withConversation(request, {
     naming: ["--resume", "-r", "--session-id", "-s"],
     switches: ["--continue", "-c", "--fork-session", "--restore-code"],

@@ -30,9 +30,7 @@ export function readScreen(screen: Screen): Reading {
   const above = rows.slice(0, box.top - 1);
   const isShell = rows[box.top]!.trimStart().startsWith("│ !");
   const prompt = readPrompt(screen, box, (cell) => cell.isItalic);
-  const isWorking =
-    /\[stop\]$/.test(lastWords(above, 1)) || /Ctrl\+c:cancel|Enter:queue/.test(unwrap(rows.slice(box.bottom)));
-  if (isWorking) return runningTurn(isShell ? undefined : prompt);
+  if (showsTurn(above, rows.slice(box.bottom))) return runningTurn(isShell ? undefined : prompt);
   if (isShell) return shellMode;
   const card = lastCard(above);
   const hasTurnSince = lastRow(above, /^ +(Worked for|Turn cancelled|❯ )/) > lastRow(above, cardRow);
@@ -59,7 +57,15 @@ function withoutInputBox(rows: readonly string[]): Reading {
   if (/You hit your|Buy more credits/.test(card)) {
     return { state: "limit", evidence: "a usage limit dialog", detail: card.replace(/ 1 \([○●]\).*/, "") };
   }
-  const isDialog =
-    /\([○●]\)|Enter:submit/.test(card) || /Do you trust the contents|Yes, proceed y No, quit/.test(unwrap(rows));
-  return isDialog ? dialogIn(rows) : unknownScreen;
+  // A short pane has no room for the dialog itself, only for its keys.
+  const keys = lastWords(rows, 1);
+  if (/\([○●]\)|Enter:submit/.test(card) || /^(1\/\d:select|Tab:next answer|Tab\/Space:)/.test(keys))
+    return dialogIn(rows);
+  if (/Do you trust the contents|Yes, proceed y No, quit/.test(unwrap(rows))) return dialogIn(rows);
+  if (/Esc close/.test(lastWords(rows, 3))) return openMenu;
+  return showsTurn(rows.slice(0, -2), rows.slice(-1)) ? runningTurn() : unknownScreen;
+}
+
+function showsTurn(above: readonly string[], below: readonly string[]): boolean {
+  return /\[stop\]$/.test(lastWords(above, 1)) || /Ctrl\+c:cancel|Enter:queue/.test(unwrap(below));
 }

@@ -80,7 +80,7 @@ export const pluginSource = `export const Agentmux = async ({ client, directory 
       if (type === "permission.asked") {
         const { permission, patterns = [], metadata } = properties;
         const tool_input = { command: metadata?.command ?? patterns.join("; "), filePath: metadata?.filepath };
-        await post("PermissionRequest", id, { tool_name: permission, tool_input });
+        await post("PermissionRequest", id, { tool_name: metadata?.command ? "bash" : permission, tool_input });
       }
     },
   };

@@ -24,10 +24,12 @@ export function readScreen(screen: Screen): Reading {
   const { rows, cursor } = screen;
   if (!screen.isAlternate && !screen.title && /^$|opencode -s \w+$/.test(lastWords(rows, 2))) return partingWords;
   const edge = lastRow(rows, /^ *╹/);
-  const box = edge < 0 ? undefined : findInputBox(rows, edge);
+  const wholeBox = edge < 0 ? undefined : findInputBox(rows, edge);
+  const box = wholeBox ?? findCutOffBox(screen);
   if (!box || !cursor.isVisible || !hasCursor(screen, box)) return withoutInputBox(rows, edge);
-  const isShell = /^ *┃ +Shell\b/.test(rows[box.bottom + 1]!);
+  const isShell = /^ *┃ +Shell\b/.test(rows[box.bottom + 1] ?? "");
   const prompt = readPlainPrompt(screen, box, placeholder);
+  if (!wholeBox) return prompt.isEmpty && !rows[box.top]!.includes("Ask anything") ? unknownScreen : atPrompt(prompt);
   const footer = unwrap(rows.slice(edge + 1));
   if (/\[retrying/.test(footer) && soundsLikeLimit(footer)) {
     return { state: "limit", evidence: "a wait for a rate limit", detail: footer.replace(/^[⬝■ ]+|(?<=\]).*/g, "") };
@@ -51,15 +53,26 @@ function findInputBox(rows: readonly string[], edge: number): PromptArea | undef
   return first + 1 < bottom ? { top: first + 1, bottom, left: bar + 3, right } : undefined;
 }
 
+/** In a short pane the start screen overflows. The edge is cut off, and the footer, with the version, lies over the box. */
+function findCutOffBox({ rows, cursor, title }: Screen): PromptArea | undefined {
+  const bar = /^ *┃/.exec(rows[cursor.y]!)?.[0].length;
+  if (!bar || title !== "OpenCode" || !/ \d+\.\d+\.\d+( |$)/.test(lastWords(rows, 3))) return undefined;
+  const hasText = (y: number): boolean => /^ *┃ +\S/.test(rows[y] ?? "");
+  let [top, bottom] = [cursor.y, cursor.y + 1];
+  while (hasText(top - 1)) top--;
+  while (hasText(bottom)) bottom++;
+  return { top, bottom, left: bar + 2 };
+}
+
 function withoutInputBox(rows: readonly string[], edge: number): Reading {
   const heading = rows.find((row) => /\S {4,}esc( {2}|$)/.test(row) && !/[⬝■]/.test(row));
   if (heading?.includes("Connect a provider")) return { state: "blocked", evidence: "a sign-in dialog" };
   if (heading) return openMenu;
-  const hints = lastWords(
-    rows.filter((row) => /^ *┃ +\S/.test(row)),
-    3,
-  );
-  return edge < 0 && /enter (confirm|submit|toggle)|esc dismiss|Allow once/.test(hints)
-    ? dialogIn(rows)
+  if (edge >= 0) return unknownScreen;
+  // A dialog takes the box's place. A short pane cuts off its keys, but not its heading or first option.
+  const end = lastRow(rows, /^ *┃/) + 1;
+  const block = rows.slice(lastRow(rows, /^(?! *┃)/, end) + 1, end);
+  return /△ Permission required|┃ 1\. |enter (confirm|submit)|esc dismiss/.test(unwrap(block))
+    ? dialogIn(block)
     : unknownScreen;
 }

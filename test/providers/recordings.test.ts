@@ -1,12 +1,20 @@
 // Every marker in test/screens is labelled with what the real CLI was doing at that moment.
 import { readdirSync, readFileSync } from "node:fs";
+import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
+import { customProvider } from "../../providers/custom.js";
 import { builtInProviders } from "../../providers/index.js";
 import { replayRecording } from "../../src/agents/replay.js";
 
 const stateOfLabel = { picker: "draft", error: "idle" };
 
-describe.each(builtInProviders.filter((provider) => provider.testedVersion))("$name", (provider) => {
+const { providers } = parse(readFileSync(new URL("../real-agents/custom-provider.toml", import.meta.url), "utf8"));
+const recorded = [
+  ...builtInProviders.filter((provider) => provider.testedVersion),
+  customProvider("qwen", providers.qwen),
+];
+
+describe.each(recorded)("$name", (provider) => {
   const folder = new URL(`../screens/${provider.name}/`, import.meta.url);
 
   test.each(readdirSync(folder))("%s", (file) => {
