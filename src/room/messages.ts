@@ -3,7 +3,7 @@ import { checkAddressee, checkedMentionsIn, mentionsIn } from "../shared/mention
 import { bareName, everyone } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText, quoted } from "../shared/text.js";
-import { members, operatorId, systemId } from "./members.js";
+import { members, memberWithId, operatorId, systemId } from "./members.js";
 import { isoTime, type Store } from "./store.js";
 import type { Handoff, Member, Message, Receipt, Urgency } from "./types.js";
 
@@ -31,19 +31,35 @@ export function post(
     handoff ? JSON.stringify(handoff) : null,
     replyTo ?? null,
   );
-  const cause = store.get<{ chain: number }>("SELECT chain FROM members WHERE id = ? AND kind = 'agent'", causedBy);
+  const chain = chainAfter(store, causedBy);
   for (const { member, urgency } of recipients) {
-    const reason =
-      member.kind !== "agent" ? "waits in its inbox" : urgency === "quiet" ? "comes with its next wake" : null;
     const sql = "INSERT INTO receipts (message, member, urgency, chain, reason) VALUES (?, ?, ?, ?, ?)";
-    store.run(sql, id, member.id, urgency, cause ? cause.chain + 1 : 0, reason);
+    store.run(sql, id, member.id, urgency, chain, firstReason(member, urgency));
   }
   store.append({ type: "message" }, author, id);
   return id;
 }
 
+/** An outside member is most likely a model too. We cannot see its progress, so only the hourly budget holds it. */
+function chainAfter(store: Store, member: number): number {
+  const sql = "SELECT CASE kind WHEN 'agent' THEN chain + 1 WHEN 'outside' THEN 1 ELSE 0 END AS chain FROM members";
+  return store.get<{ chain: number }>(`${sql} WHERE id = ?`, member)!.chain;
+}
+
+/** Null where the agent's waker is about to give one. */
+function firstReason({ name, kind, presence }: Member, urgency: Urgency): string | null {
+  if (presence === "exited") return `${name} has exited`;
+  if (kind !== "agent") return "waits in its inbox";
+  return urgency === "quiet" ? "comes with its next wake" : null;
+}
+
 export function notify(store: Store, member: Member, urgency: Urgency, text: string, causedBy = systemId): number {
   return post(store, { author: systemId, kind: "notice", text, recipients: [{ member, urgency }], causedBy });
+}
+
+/** Wakes an agent that has no mail to wake it, as when its usage limit has reset. */
+export function remind(store: Store, { member, text }: { member: number; text: string }): void {
+  notify(store, memberWithId(store, member), "wake", text);
 }
 
 export interface Saying {
@@ -66,8 +82,10 @@ export function say(store: Store, saying: Saying): Message {
     ? saying.to.map((name) => ({ name: bareName(name.replace(/^!/, "")), steers: name.startsWith("!") }))
     : checkedMentionsIn(text, names);
   for (const { name } of named) checkAddressee(name, names);
-  const addressed =
-    replyTo === undefined ? named : [...named, { name: messageWithId(store, replyTo).from, steers: false }];
+  // A reply to oneself, to a notice or to someone who has left goes to the room, or nobody would get it.
+  const answered = replyTo === undefined ? undefined : messageWithId(store, replyTo).from;
+  const asker = present.find(({ id, name }) => name === answered && id !== author);
+  const addressed = asker ? [...named, { name: asker.name, steers: false }] : named;
 
   const urgencyFor = (member: Member): Urgency | undefined => {
     const mentions = addressed.filter(({ name }) => name === member.name || name === everyone);
@@ -155,8 +173,10 @@ export function history(
   if (cursor !== undefined && !/^\d{1,15}$/.test(cursor)) {
     throw new Refusal(`${quoted(cursor)} is no cursor. Pass the "next" of the page before.`, true);
   }
+  // SQLite's own lower() is several times faster, and knows only ASCII.
+  const contains = /^\p{ASCII}*$/u.test(query) ? "instr(lower(text), lower(?))" : "instr(folded(text), folded(?))";
   const rows = store.all<MessageRow>(
-    `${selectMessages} WHERE m.id < ? AND instr(lower(text), lower(?)) ORDER BY m.id DESC LIMIT ?`,
+    `${selectMessages} WHERE m.id < ? AND ${contains} ORDER BY m.id DESC LIMIT ?`,
     cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor),
     query,
     limit + 1,

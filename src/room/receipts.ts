@@ -27,7 +27,7 @@ function change(
 }
 
 export interface Mail {
-  /** Everything in the inbox, and its size once handed over. */
+  /** Everything in the inbox, and its size once handed over. Sizes count UTF-8 bytes, as some CLIs do. */
   readonly count: number;
   readonly chars: number;
   /** Those that ask for a wake, and of them those that should not wait for the turn's end. */
@@ -42,7 +42,7 @@ export interface Mail {
 
 export function mail(store: Store, member: number): Mail {
   return store.get<Mail>(
-    `SELECT count(*) AS count, total(length(text) + ${envelopeChars}) AS chars,
+    `SELECT count(*) AS count, total(octet_length(text) + ${envelopeChars}) AS chars,
        total(${wantsWake}) AS waking, total(${wantsWake} AND urgency = 'steer') AS steering,
        total(state = 'failed') AS failed,
        coalesce(min(wakes) FILTER (WHERE ${wantsWake}), 0) AS attempts,
@@ -93,7 +93,7 @@ export interface HandOver {
 export function handOver(store: Store, request: HandOver): { letters: Letter[]; remaining: number } {
   const { member, charsMax, atLeastOne, onlySteering } = request;
   const waiting = store.all<{ id: number; urgency: Urgency; isRepeat: number; chars: number }>(
-    `SELECT id, urgency, is_repeat AS isRepeat, length(text) + ${envelopeChars} AS chars
+    `SELECT id, urgency, is_repeat AS isRepeat, octet_length(text) + ${envelopeChars} AS chars
      FROM receipts JOIN messages ON id = message
      WHERE member = ? AND ${inInbox} AND (urgency = 'steer' OR NOT ?) ORDER BY author != 1, id`,
     member,
@@ -132,6 +132,14 @@ export function offerAgain(store: Store, member: number): void {
     "state = 'queued', reason = 'not confirmed', is_handed = 0, is_repeat = 1",
     `${unread} AND is_handed`,
   );
+}
+
+/** The CLI took these out of the conversation again, even if they were confirmed. They wait in the inbox. */
+export function takeBack(store: Store, request: { member: number; messages: readonly number[]; reason: string }): void {
+  const failed = "state = 'failed', reason = ?, is_handed = 0, is_repeat = 1";
+  for (const message of request.messages) {
+    change(store, request.member, failed, "message = ? AND state != 'acked'", request.reason, message);
+  }
 }
 
 /** For a member that sees its mail some other way, as the operator does in the console. */

@@ -2,20 +2,31 @@
 import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake.js";
 import { damage, fact, setFact } from "./facts.js";
 import { memberNamed, members } from "./members.js";
-import { history, messageWithId, postAnswer, say } from "./messages.js";
+import { history, messageWithId, postAnswer, remind, say } from "./messages.js";
 import { exit, join, leave, open, rename, vacate } from "./presence.js";
-import { ack, confirm, fail, handOver, hold, markAllRead, offerAgain, retry, wakeCalledOff } from "./receipts.js";
-import { pass, rest, sticks, take } from "./stick.js";
+import {
+  ack,
+  confirm,
+  fail,
+  handOver,
+  hold,
+  markAllRead,
+  offerAgain,
+  retry,
+  takeBack,
+  wakeCalledOff,
+} from "./receipts.js";
+import { pass, rest, stepAside, sticks, take } from "./stick.js";
 import type { Store } from "./store.js";
 import { timeline } from "./timeline.js";
 import type { RoomEvent } from "./types.js";
 
 export const rules = {
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
-  ...{ say, postAnswer, history, messageWithId, timeline },
-  ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, markAllRead, ack },
+  ...{ say, postAnswer, remind, history, messageWithId, timeline },
+  ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, takeBack, markAllRead, ack },
   ...{ outlook, countWake, progress, pause, resume, wakesSince },
-  ...{ sticks, take, pass, rest },
+  ...{ sticks, take, pass, rest, stepAside },
 };
 
 export type RuleName = keyof typeof rules;

@@ -170,13 +170,22 @@ export function rest(store: Store, member: number): string[] {
 
 /** A member whose program has ended leaves the queue, and its stick goes to the longest waiter. */
 export function giveUp(store: Store, member: Member): void {
+  moveOn(store, member, "exited", "exited");
+}
+
+/** The same for an agent that has hit its usage limit, and so cannot hand off. */
+export function stepAside(store: Store, member: number): void {
+  moveOn(store, memberWithId(store, member), "released", "hit its usage limit");
+}
+
+function moveOn(store: Store, member: Member, ending: TurnEnding, cause: string): void {
   store.run("DELETE FROM waiters WHERE member = ?", member.id);
   const turn = store.get<Turn>(`${selectOpenTurns} AND holder = ?`, member.id);
   if (!turn) return;
-  endTurn(store, turn, "exited");
+  endTurn(store, turn, ending);
   const [next] = queueOf(store, turn.checkout);
   if (!next) return;
-  const text = `You now hold the stick. ${member.name} exited with no handoff, so check git status for half-done work.`;
+  const text = `You now hold the stick. ${member.name} ${cause} with no handoff, so check git status for half-done work.`;
   startTurn(store, turn.checkout, next, notify(store, next, "wake", text));
 }
 

@@ -15,10 +15,21 @@ export class Store {
 
   constructor(path: string) {
     this.db = new Database(path);
+    try {
+      this.prepare(path);
+    } catch (error) {
+      this.db.close();
+      if (!(error instanceof Database.SqliteError && /NOTADB|CORRUPT/.test(error.code))) throw error;
+      throw new Refusal(`${path} is damaged: ${error.message}. Move it aside, and the room starts with no history.`);
+    }
+  }
+
+  private prepare(path: string): void {
     const version = this.db.pragma("user_version", { simple: true }) as number;
     if (version > migrations.length) {
       throw new Refusal(`A newer agentmux wrote ${path}. Upgrade agentmux to open this room.`);
     }
+    this.db.function("folded", { deterministic: true }, (text: string) => text.normalize().toLowerCase());
     this.db.pragma("journal_mode = WAL");
     // A reopened WAL database falls back to NORMAL, which can lose the last commits in a power cut.
     this.db.pragma("synchronous = FULL");
