@@ -86,6 +86,8 @@ export interface Reading {
   readonly prompt?: string;
   /** The CLI's own words, if any: the error, the limit with its reset time, the dialog's question. */
   readonly detail?: string;
+  /** The screen shows that a status report is due, for a CLI that does not always send them. */
+  readonly expectsReport?: boolean;
 }
 
 export type HookEvent = {

@@ -68,7 +68,7 @@ function rest(provider: Provider, reading: Reading, signals: Signals): Finding {
   if (state === "unknown") return { state: hasStarted ? "unknown" : "starting", evidence };
   if (state === "draft" || state === "picker") return { state: "draft", evidence };
   if (isResuming) return { state: "starting", evidence: "it is loading the conversation" };
-  if (report === "withdrawn" || (provider.alwaysReports && !report)) {
+  if (report === "withdrawn" || ((provider.alwaysReports || reading.expectsReport) && !report)) {
     return { state: "starting", evidence: "it has not reported that it is ready" };
   }
   const detail = reading.detail ?? failure?.text;

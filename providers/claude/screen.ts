@@ -37,7 +37,9 @@ export function readScreen(screen: Screen): Reading {
   if (isWorking) return runningTurn(isShell ? undefined : prompt);
   if (isShell) return shellMode;
   const hasFailed = above[lastEntry]?.startsWith("∷ API Error");
-  return atPrompt(prompt, hasFailed ? paragraphAt(above, lastEntry).slice(2) : undefined);
+  // The prompt is drawn before our tools are loaded. The title gets its `✳` later, and keeps it only if reports are off.
+  const expectsReport = /^[^✳]/.test(screen.title);
+  return { ...atPrompt(prompt, hasFailed ? paragraphAt(above, lastEntry).slice(2) : undefined), expectsReport };
 }
 
 /** Between the last two rules. The real cursor is hidden, but it is in the box while keys go there. */

@@ -55,6 +55,12 @@ describe("an empty prompt", () => {
     expect(judge(strict, empty, afterReport(noSignals, { state: "idle" })).wakeable).toBe(true);
   });
 
+  test("of Claude Code waits for its first report, unless the title shows that reports are off", () => {
+    expect(verdictAfter({ ...empty, title: "Claude Code" }).state).toBe("starting");
+    expect(verdictAfter({ state: "idle" }, { ...empty, title: "Claude Code" }).wakeable).toBe(true);
+    expect(verdictAfter({ ...empty, title: "✳ Claude Code" }).wakeable).toBe(true);
+  });
+
   test("waits for the session hook of a CLI that resumes late", () => {
     const late = { ...claude, resumesLate: true };
     const signals = signalsAtLaunch(late, true);
