@@ -153,6 +153,20 @@ export class Row implements Cells {
     if (count < width) this.clear(x + count, x + width);
   }
 
+  /** Whether `copy` would change nothing. Cells with a cluster or an extra count as different. */
+  holds(x: number, width: number, source: Cells): boolean {
+    if (source.width < width) return false;
+    const from = source.words;
+    const to = this.words;
+    for (let i = 0, o = x * 3, end = width * 3; i < end; i += 3, o += 3) {
+      const content = from[i]!;
+      const bg = from[i + 2]!;
+      if (content !== to[o] || from[i + 1] !== to[o + 1] || bg !== to[o + 2]) return false;
+      if (content & Content.Cluster || bg & Bg.Extra) return false;
+    }
+    return true;
+  }
+
   invert(from: number, to: number): void {
     for (let x = from; x < to; x++) this.words[x * 3 + 1]! ^= Fg.Inverse;
   }

@@ -2,6 +2,7 @@ import { type Abilities, AnsiWriter } from "./ansi-writer.js";
 import { Bg, Content, noExtra, Row, sameExtra } from "./cells.js";
 import { type Cursor, type Frame, hiddenCursor } from "./frame.js";
 import type { Size } from "./geometry.js";
+import { isPlainBeyondAscii } from "./graphemes.js";
 
 const beginUpdate = "\x1b[?2026h";
 const endUpdate = "\x1b[?2026l";
@@ -73,40 +74,41 @@ export class Compositor {
   }
 
   private updateRow(row: Row, y: number): void {
-    const { out } = this;
     const shown = this.shown[y]!;
-    const { words, width } = row;
-    const old = shown.words;
-    for (let x = 0, i = 0; x < width; x++, i += 3) {
-      let content = words[i]!;
-      const fg = words[i + 1]!;
-      const bg = words[i + 2]!;
-      const isWide = content >>> Content.WidthShift === 2;
-      // A border or an overlay can cut a wide character. Either half alone is drawn as a blank.
-      if (content === Content.Space || content < Content.Empty || (isWide && words[i + 3] !== 0))
-        content = Content.Empty;
-      const cells = content >>> Content.WidthShift;
-      const isSame =
-        content === old[i] &&
-        fg === old[i + 1] &&
-        bg === old[i + 2] &&
-        (!(content & Content.Cluster) || row.clusterAt(x) === shown.clusterAt(x)) &&
-        (!(bg & Bg.Extra) || sameExtra(row.extraAt(x), shown.extraAt(x)));
-      let drawn = cells;
-      if (!isSame) {
-        out.reserve(cellBytesMax);
-        out.moveTo(x, y);
-        out.pen(fg, bg, bg & Bg.Extra ? row.extraAt(x) : noExtra);
-        const blanks = content === Content.Empty && fg === 0 && bg === 0 ? blankRun(row, x) : 0;
-        if (blanks >= erasedRunMin) {
-          out.csi(blanks, "X");
-          shown.clear(x, x + blanks);
-          drawn = blanks;
-        } else this.drawCell(row, shown, x, content);
-      }
-      x += drawn - 1;
-      i += (drawn - 1) * 3;
+    for (let x = nextToLookAt(row, shown, 0); x < row.width; x = nextToLookAt(row, shown, x)) {
+      x += this.updateCell(row, shown, x, y);
     }
+  }
+
+  /** Returns how many cells are done. */
+  private updateCell(row: Row, shown: Row, x: number, y: number): number {
+    const { out } = this;
+    const { words } = row;
+    const i = x * 3;
+    const given = words[i]!;
+    const fg = words[i + 1]!;
+    const bg = words[i + 2]!;
+    // A border or an overlay can cut a wide character. Either half alone is drawn as a blank.
+    const isHalf = given < Content.Empty || (given >>> Content.WidthShift === 2 && words[i + 3] !== 0);
+    const content = isHalf || given === Content.Space ? Content.Empty : given;
+    const isSame =
+      content === shown.words[i] &&
+      fg === shown.words[i + 1] &&
+      bg === shown.words[i + 2] &&
+      (!(content & Content.Cluster) || row.clusterAt(x) === shown.clusterAt(x)) &&
+      (!(bg & Bg.Extra) || sameExtra(row.extraAt(x), shown.extraAt(x)));
+    if (isSame) return content >>> Content.WidthShift;
+    out.reserve(cellBytesMax);
+    out.moveTo(x, y);
+    out.pen(fg, bg, bg & Bg.Extra ? row.extraAt(x) : noExtra);
+    const blanks = content === Content.Empty && fg === 0 && bg === 0 ? blankRun(row, x) : 0;
+    if (blanks < erasedRunMin) {
+      this.drawCell(row, shown, x, content);
+      return content >>> Content.WidthShift;
+    }
+    out.csi(blanks, "X");
+    shown.clear(x, x + blanks);
+    return blanks;
   }
 
   private drawCell(row: Row, shown: Row, x: number, content: number): void {
@@ -115,7 +117,7 @@ export class Compositor {
     const code = content & Content.CodePoint;
     shown.copy(x, cells, row, x);
     shown.words[x * 3] = content;
-    if (!(content & Content.Cluster) && cells === 1 && hasAgreedWidth(code)) {
+    if (!(content & Content.Cluster) && cells === 1 && (code < 0x7f || isPlainBeyondAscii(code))) {
       out.codePoint(code || 0x20);
       if (++out.x >= row.width) out.y = -1;
       return;
@@ -146,14 +148,20 @@ export class Compositor {
   }
 }
 
+/** Passes over narrow cells that are plainly as they were. It is small so that V8 optimises it after a few keys. */
+function nextToLookAt({ words, width }: Row, { words: old }: Row, from: number): number {
+  let x = from;
+  for (let i = x * 3; x < width; x++, i += 3) {
+    const content = words[i] === Content.Space ? Content.Empty : words[i]!;
+    const isNarrow = (content & ~Content.CodePoint) === Content.Empty;
+    if (!isNarrow || content !== old[i] || words[i + 1] !== old[i + 1] || words[i + 2] !== old[i + 2]) break;
+    if (words[i + 2]! & Bg.Extra) break;
+  }
+  return x;
+}
+
 function blankRun({ words, width }: Row, from: number): number {
   let x = from;
   while (x < width && (words[x * 3]! | 0x20) === Content.Space && words[x * 3 + 1] === 0 && words[x * 3 + 2] === 0) x++;
   return x - from;
-}
-
-/** Latin, Greek, Cyrillic, box drawing and braille: one cell in every terminal. */
-function hasAgreedWidth(code: number): boolean {
-  if (code < 0x300) return code !== 0xad;
-  return (code >= 0x370 && code < 0x483) || (code >= 0x2500 && code < 0x25a0) || (code >= 0x2800 && code < 0x2900);
 }

@@ -117,7 +117,7 @@ export class Emulator {
 
   /** The scrollback and then the screen, frozen. */
   text(): PaneText {
-    return PaneText.of(this.scrollback.snapshot(), this.rows(), this.terminal.cols);
+    return PaneText.of(this.scrollback.snapshot(), this.rowsAfterScrollback(), this.terminal.cols);
   }
 
   /** `cells` reads the live screen, so use the result before any more output is parsed. */
@@ -135,6 +135,12 @@ export class Emulator {
   dispose(): void {
     this.terminal.dispose();
     this.scrollback.clear();
+  }
+
+  /** What an alternate screen covers comes before it, so that the text has no hole. */
+  private *rowsAfterScrollback(): Iterable<Cells> {
+    if (this.isAlternate) for (let y = 0; y < this.internals.mainCursor.y; y++) yield this.internals.mainRow(y);
+    yield* this.rows();
   }
 
   private *rows(): Iterable<Cells> {

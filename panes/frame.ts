@@ -28,11 +28,14 @@ export class Frame {
   }
 
   /** Copies `width` cells to a place. What falls outside the frame is left out. */
-  draw(x: number, y: number, width: number, source: Cells): Row | undefined {
+  draw(x: number, y: number, wantedWidth: number, source: Cells, isInverted = false): void {
     const row = this.rows[y];
-    if (!row || x < 0) return undefined;
-    row.copy(x, Math.min(width, row.width - x), source);
+    if (!row || x < 0) return;
+    const width = Math.min(wantedWidth, row.width - x);
+    // Programs draw much of their screen again as it was.
+    if (!isInverted && row.holds(x, width, source)) return;
+    row.copy(x, width, source);
+    if (isInverted) row.invert(x, x + width);
     this.versions[y]!++;
-    return row;
   }
 }

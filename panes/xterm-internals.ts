@@ -4,7 +4,7 @@ import type { Terminal } from "@xterm/headless";
 import { Bg, type Cells, Colour, Content, type Extra, noExtra, Row, textAt, widthAt } from "./cells.js";
 import { applyCommonSgr, type Pen } from "./common-sgr.js";
 import { type Point, type Size, sizeMax } from "./geometry.js";
-import { isZeroWidth, joinStateAfter } from "./graphemes.js";
+import { isPlainBeyondAscii, isZeroWidth, joinStateAfter } from "./graphemes.js";
 import { Utf8Decoder } from "./utf8-decoder.js";
 
 interface XtermExtra {
@@ -167,6 +167,7 @@ export class XtermInternals {
     this.core = (terminal as unknown as { _core: XtermCore })._core;
     this.core._inputHandler._parser.setPrintHandler((codes, start, end) => this.print(codes, start, end));
     this.takeOverScrolling();
+    this.eraseRowsDirectly();
     this.mendOriginMode();
     this.clampCounts();
     this.keepLinksInCells();
@@ -318,7 +319,7 @@ export class XtermInternals {
     let at = start;
     for (let word = buffer.x * 3; at < stop; at++, word += 3) {
       const code = codes[at]!;
-      const isPlain = code < 0x7f ? code >= 0x20 : code >= 0x2500 && code <= 0x259f;
+      const isPlain = code < 0x7f ? code >= 0x20 : isPlainBeyondAscii(code);
       if (!isPlain || words[word]! >>> Content.WidthShift !== 1) break;
       words[word] = code | Content.Empty;
       words[word + 1] = fg;
@@ -389,6 +390,23 @@ export class XtermInternals {
         return true;
       });
     }
+  }
+
+  /** TUIs erase most rows before each frame, and xterm does it cell by cell. */
+  private eraseRowsDirectly(): void {
+    const { _inputHandler: input, _bufferService: service } = this.core;
+    input._parser.registerCsiHandler({ final: "K" }, ({ params }) => {
+      const { x, y, lines } = input._activeBuffer;
+      const from = params[0] === 2 ? 0 : x;
+      const line = lines.get(y);
+      const isCommon =
+        (params[0] === 0 || params[0] === 2) && !(input._curAttrData.bg & Colour.Mask) && !this.modes.origin;
+      if (!isCommon || (from > 0 && line._data[from * 3 - 3]! >>> Content.WidthShift === 2)) return false;
+      line._data.set(blankWords.subarray(0, (service.cols - from) * 3), from * 3);
+      if (from === 0) line.isWrapped = false;
+      input._dirtyRowTracker.markDirty(y);
+      return true;
+    });
   }
 
   /** xterm loops as often as these sequences say. Ours run first and lower the count in place. */

@@ -12,8 +12,11 @@ import { errorOf, Refusal } from "../shared/refusal.js";
 
 const startMsMax = 30_000;
 const retryMs = 100;
-/** A small young generation saves 4 MB and costs no measurable time. */
-const serverFlags = ["--max-semi-space-size=1"];
+/**
+ * A small young generation saves 4 MB and costs no measurable time. The second flag spares the three full
+ * collections that V8 would make eight seconds after the start, while the user is typing.
+ */
+const serverFlags = ["--max-semi-space-size=1", "--no-memory-reducer-for-small-heaps"];
 
 /** Of several servers started at once, one gets the room's lock. The others end, and everyone connects to that one. */
 export async function connectOrStart(options: ServerOptions): Promise<Socket> {

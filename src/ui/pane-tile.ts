@@ -50,8 +50,7 @@ export class PaneTile implements Tile {
     const last =
       isWhole || emulator.lastDirty === rows - 1 ? rect.rows - 1 : Math.min(emulator.lastDirty, rect.rows - 1);
     for (let y = isWhole ? 0 : emulator.firstDirty; y <= last; y++) {
-      const row = frame.draw(rect.x, rect.y + y, rect.cols, y < rows ? emulator.row(y) : emptyRow);
-      if (emulator.isReverseVideo) row?.invert(rect.x, rect.x + rect.cols);
+      frame.draw(rect.x, rect.y + y, rect.cols, y < rows ? emulator.row(y) : emptyRow, emulator.isReverseVideo);
     }
     emulator.markClean();
     this.cursor = emulator.cursor;
