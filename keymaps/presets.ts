@@ -27,8 +27,8 @@ const room: Bindings = {
 };
 
 const tmux: Bindings = {
-  ...room,
   d: "detach",
+  ...room,
   z: "zoom",
   o: "focus --next",
   ";": "focus --last",

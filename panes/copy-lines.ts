@@ -46,6 +46,11 @@ export class CopyLines {
     return this.last;
   }
 
+  /** Far cheaper than `read`, which builds the cells. */
+  textOf(line: number): string {
+    return this.text.lineText(line);
+  }
+
   lineEnd(line: number): Place {
     const { cells, length } = this.read(line);
     return { line, cell: characterStart(cells, Math.max(0, length - 1)) };

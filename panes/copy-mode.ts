@@ -1,7 +1,7 @@
 import type { Cells } from "./cells.js";
 import { CopyLines, characterEnd, characterStart, comparePlaces, lengthOf, type Step } from "./copy-lines.js";
 import { CopySearch } from "./copy-search.js";
-import { CopySelection, type SelectionUnit } from "./copy-selection.js";
+import { CopySelection, type Flow, type SelectionUnit } from "./copy-selection.js";
 import { clamp, type Point, type Size } from "./geometry.js";
 import type { PaneText, Place } from "./pane-text.js";
 
@@ -71,6 +71,7 @@ export class CopyMode {
     text: PaneText,
     private size: Size,
     cursor: Point,
+    private readonly flows: readonly Flow[] = [],
   ) {
     this.text = text.atWidth(size.cols);
     this.lines = new CopyLines(text);
@@ -215,7 +216,8 @@ export class CopyMode {
   }
 
   private get selection(): CopySelection | undefined {
-    this.selected ??= this.anchor && new CopySelection(this.text, this.lines, [this.anchor, this.place], this.unit);
+    this.selected ??=
+      this.anchor && new CopySelection(this.text, this.lines, [this.anchor, this.place], this.unit, this.flows);
     return this.selected;
   }
 

@@ -30,6 +30,7 @@ export class CopySearch {
     const { count } = this.lines;
     for (let distance = 0; distance <= count; distance++) {
       const line = (from.line + distance * step + count) % count;
+      if (this.lines.textOf(line).search(this.pattern) < 0) continue;
       const isBeyond = (match: Match): boolean => distance > 0 || (match.from - from.cell) * step > 0;
       const match = step > 0 ? this.matchesIn(line).find(isBeyond) : this.matchesIn(line).findLast(isBeyond);
       if (match) return { line, cell: match.from };

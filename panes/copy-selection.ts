@@ -4,6 +4,13 @@ import type { PaneText, Place } from "./pane-text.js";
 
 export type SelectionUnit = "character" | "word" | "line" | "rectangle";
 
+/** Of a line in text that was wrapped and framed before it got here: the cells that are its own, and whether it only wrapped. */
+export interface Flow {
+  readonly from: number;
+  readonly to: number;
+  readonly continues: boolean;
+}
+
 /** The text between two places, both included, widened to whole units. */
 export class CopySelection {
   private readonly first: Place;
@@ -16,13 +23,17 @@ export class CopySelection {
     private readonly lines: CopyLines,
     ends: readonly [Place, Place],
     unit: SelectionUnit,
+    private readonly flows: readonly Flow[],
   ) {
     const [first, last] = comparePlaces(...ends) <= 0 ? ends : [ends[1], ends[0]];
     this.first = unit === "word" ? lines.wordEdge(first, -1, "word") : first;
     this.last = unit === "word" ? lines.wordEdge(last, 1, "word") : last;
     if (unit === "line") {
-      this.first = { line: first.line, cell: 0 };
-      this.last = { line: last.line, cell: Number.POSITIVE_INFINITY };
+      let [top, bottom] = [first.line, last.line];
+      while (top > 0 && flows[top]?.continues) top--;
+      while (flows[bottom + 1]?.continues) bottom++;
+      this.first = { line: top, cell: 0 };
+      this.last = { line: bottom, cell: Number.POSITIVE_INFINITY };
     } else if (unit === "rectangle") {
       const [a, b] = [text.pointOf(first), text.pointOf(last)];
       const right = Math.max(characterEnd(text.row(a.y), a.x), characterEnd(text.row(b.y), b.x));
@@ -50,7 +61,11 @@ export class CopySelection {
       for (let y = box.top; y <= box.bottom; y++) parts.push(trimmedText(this.text.row(y), box.left, box.right));
     } else {
       for (let { line } = this.first; line <= this.last.line; line++) {
-        parts.push(trimmedText(this.lines.read(line).cells, ...this.cellsOf(line)));
+        const { cells } = this.lines.read(line);
+        const goesOn = line < this.last.line && this.flows[line + 1]?.continues;
+        const [from, to] = this.cellsOf(line);
+        const part = goesOn ? textOf(cells, ...wholeCharacters(cells, from, to)) : trimmedText(cells, from, to);
+        parts.push(this.flows[line]?.continues ? (parts.pop() ?? "") + part : part);
       }
     }
     return parts.slice(0, parts.findLastIndex(Boolean) + 1).join("\n");
@@ -58,7 +73,11 @@ export class CopySelection {
 
   private cellsOf(line: number): [number, number] {
     const { first, last } = this;
-    return [line === first.line ? first.cell : 0, line === last.line ? last.cell + 1 : Number.POSITIVE_INFINITY];
+    const { from = 0, to = Number.POSITIVE_INFINITY } = this.flows[line] ?? {};
+    return [
+      line === first.line ? Math.max(from, first.cell) : from,
+      line === last.line ? Math.min(to, last.cell + 1) : to,
+    ];
   }
 }
 

@@ -29,7 +29,8 @@ function even<T>(axis: Axis, layouts: Layout<T>[]): Layout<T> {
 }
 
 function grid<T>(tiles: Layout<T>[]): Layout<T> {
-  const across = Math.ceil(Math.sqrt(tiles.length));
+  // Text needs width more than height, so from three tiles on there are no more columns than rows.
+  const across = tiles.length === 2 ? 2 : Math.round(Math.sqrt(tiles.length));
   const rows: Layout<T>[] = [];
   for (let first = 0; first < tiles.length; first += across)
     rows.push(even("across", tiles.slice(first, first + across)));

@@ -1,5 +1,6 @@
+import { consoleName } from "../shared/names.js";
 import type { Command } from "./command.js";
-import { fieldsOf, positionalsOf } from "./grammar.js";
+import { type Field, fieldsOf, positionalsOf } from "./grammar.js";
 
 export interface Candidate {
   /** Replaces the line from `start` up to the cursor. */
@@ -8,10 +9,19 @@ export interface Candidate {
   readonly note: string;
 }
 
-const namingFields = ["pane", "other", "agent", "to"];
+interface Names {
+  readonly panes: readonly string[];
+  readonly windows: readonly string[];
+}
+
+function choicesFor({ name, choices }: Field, { panes, windows }: Names): readonly string[] {
+  if (name === "pane" || name === "other") return [...panes, consoleName];
+  if (name === "agent" || name === "to") return panes;
+  return name === "window" ? windows : choices;
+}
 
 /** The ways to go on from the start of a command line. */
-export function completeLine(line: string, commands: readonly Command[], names: readonly string[]): Candidate[] {
+export function completeLine(line: string, commands: readonly Command[], names: Names): Candidate[] {
   const usable = commands.filter(({ runs, isInternal }) => runs !== "local" && !isInternal);
   const verbs = usable.filter(({ name }) => name.startsWith(line.toLowerCase()));
   if (verbs.length > 0) {
@@ -19,7 +29,9 @@ export function completeLine(line: string, commands: readonly Command[], names: 
       .sort((a, b) => a.name.localeCompare(b.name))
       .map(({ name, summary }) => ({ text: name, start: 0, note: summary }));
   }
-  const command = usable.findLast(({ name }) => line.toLowerCase().startsWith(`${name} `));
+  const [command] = usable
+    .filter(({ name }) => line.toLowerCase().startsWith(`${name} `))
+    .sort((a, b) => b.name.length - a.name.length);
   if (!command) return [];
   const words = line.slice(command.name.length + 1).split(" ");
   const partial = words.pop()!;
@@ -29,7 +41,7 @@ export function completeLine(line: string, commands: readonly Command[], names: 
     fields.find(({ flag, type }) => flag === words.at(-1) && type !== "boolean") ??
     fields.find(({ name }) => name === positionals[words.length] && !partial.startsWith("-"));
   const choices = awaited
-    ? (namingFields.includes(awaited.name) ? names : awaited.choices).map((text) => ({ text, note: "" }))
+    ? choicesFor(awaited, names).map((text) => ({ text, note: "" }))
     : fields
         .filter(({ name }) => !positionals.includes(name))
         .map(({ flag, description }) => ({ text: flag, note: description }));

@@ -38,7 +38,7 @@ export const zoom = defineCommand({
   input: z.strictObject({ pane: paneOrFocused }),
   runs: "server",
   callers: "operator",
-  run: ({ ui }, { pane }) => ({ isZoomed: ui.workspace.toggleZoom(ui.workspace.tileFor(pane)) }),
+  run: ({ ui }, { pane }) => ({ isZoomed: ui.workspace.zoom(ui.workspace.tileFor(pane)) }),
 });
 
 export const resize = defineCommand({

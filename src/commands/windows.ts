@@ -15,7 +15,7 @@ export const windowNew = defineCommand({
   positional: "[name]",
   input: z.strictObject({ name: name.optional(), cmd: text("COMMAND", "Run this and not a shell.") }),
   async run({ ui }, { name, cmd }) {
-    const seat = await ui.openWindow(name && oneLine(name), cmd);
+    const seat = await ui.opener.inWindow(name && oneLine(name), cmd);
     return { window: ui.workspace.window.number, pane: seat.name };
   },
 });
@@ -85,7 +85,7 @@ export const windowClose = defineCommand({
   async run({ ui }, { window }) {
     const { tiles } = ui.workspace.windowFor(window);
     const isLast = ui.workspace.windows.length === 1;
-    await Promise.all(tiles.filter((tile) => tile.seat || !isLast).map((tile) => ui.close(tile)));
+    await Promise.all(tiles.filter((tile) => tile.seat || !isLast).map((tile) => ui.opener.close(tile)));
   },
 });
 

@@ -1,13 +1,15 @@
 // "While you were away": one card in the console for an operator who comes back.
 import type { TimelineEntry } from "../room/types.js";
 import { operatorName } from "../shared/names.js";
-import { clockTime, counted, oneLine } from "../shared/text.js";
+import { clockTime, oneLine } from "../shared/text.js";
 import { card } from "./console/entries.js";
-import { bold, colours, dim, type Line, plain, wrap } from "./spans.js";
+import { bold, colours, dim, type Line, labelled, plain } from "./spans.js";
 import type { Ui } from "./ui.js";
 
 const entriesMax = 1000;
 const linesPerPartMax = 5;
+const filesMax = 8;
+const labelWidth = 10;
 
 /** Shows nothing if nothing happened. */
 export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Promise<string[]>): Promise<void> {
@@ -24,25 +26,23 @@ export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Pr
   if (finished.length + wakes.length === 0 && !isNewNeed) return;
   const changed = await changedFiles();
   const files =
-    changed.length > 8 ? `${changed.slice(0, 8).join(", ")} and ${changed.length - 8} more` : changed.join(", ");
+    changed.length > filesMax
+      ? `${changed.slice(0, filesMax).join(", ")} and ${changed.length - filesMax} more`
+      : changed.join(", ");
   const parts: [string, readonly Line[]][] = [
     ["Finished", finished],
+    ["Messages", [[plain(`${entries.filter(({ message }) => message).length || "none"}`)]]],
     ["Changed", [[plain(files || "no files")]]],
     ["Needs you", needs.length > 0 ? needs : [[plain("nobody")]]],
     ["Wakes", [[plain(wakes.map(({ name, wakes }) => `${name} ${wakes}`).join(", ") || "none")]]],
   ];
-  const title = [
-    bold("While you were away"),
-    dim(` since ${clockTime(since)}, ${counted(entries.filter(({ message }) => message).length, "message")}`),
-  ];
+  const title = [bold("While you were away"), dim(` since ${clockTime(since)}`)];
   ui.console.transcript.note((width) => {
-    const indent = width < 50 ? 0 : 10;
-    const body = parts.flatMap(([label, lines]) => {
-      const rows = lines
+    const body = parts.flatMap(([label, lines]) =>
+      lines
         .slice(-linesPerPartMax)
-        .flatMap((line) => wrap(indent ? line : [dim(`${label}: `), ...line], width - 4 - indent));
-      return rows.map((row, index) => [dim((index === 0 && indent ? label : "").padEnd(indent)), ...row]);
-    });
+        .flatMap((line, index) => labelled(dim((index === 0 ? label : "").padEnd(labelWidth)), line, width - 4)),
+    );
     return [[], ...card(title, body, width)];
   });
 }

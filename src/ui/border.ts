@@ -12,6 +12,9 @@ const stateColours: Partial<Record<PaneState, number>> = {
   draft: colours.yellow,
 };
 
+/** A narrower border has room for a name and two words. */
+const narrowCols = 40;
+
 export function borderLine(ui: Ui, tile: Tile, width: number): Line {
   const { window } = ui.workspace;
   const { seat, name } = tile;
@@ -22,7 +25,9 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
   const label = isFocused
     ? { ...inverse(` ${number} ${name} `, colour), isBold: true }
     : bold(` ${number} ${name} `, colour);
-  const parts = seat ? [stateOf(seat), stickOf(ui, name), aboutOf(seat)].filter((part) => part !== undefined) : [];
+  const parts = seat
+    ? [stateOf(seat, width), stickOf(ui, name), aboutOf(seat)].filter((part) => part !== undefined)
+    : [];
   const copy = ui.copying.sessionOf(tile);
   const hidden = window.tiles.length - window.placement.tiles.size;
   const right = copy
@@ -35,14 +40,11 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
   return spread(copy ? [rule, label] : left, right.length > 0 ? [...right, rule] : [], width, rule);
 }
 
-function stateOf({ state, need, provider, pane }: Seat): Span | undefined {
+function stateOf({ state, need, provider, pane }: Seat, width: number): Span | undefined {
   if (pane.exitCode !== undefined)
     return bold(`exited ${pane.exitCode}`, pane.exitCode === 0 ? undefined : colours.red);
-  if (need)
-    return inverse(
-      need.kind === "limit" ? ` ${need.text.replace(/^is /, "")} ` : ` ${state}: needs you `,
-      colours.yellow,
-    );
+  if (need?.kind === "limit") return inverse(` ${need.text.replace(/^is /, "")} `, colours.yellow);
+  if (need) return inverse(` ${width < narrowCols ? "" : `${state}: `}needs you `, colours.yellow);
   if (!provider) return undefined;
   return state in stateColours ? plain(state, stateColours[state]) : dim(state);
 }

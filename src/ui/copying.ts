@@ -4,7 +4,6 @@ import { CopyMode, type CopyMotion } from "../../panes/copy-mode.js";
 import { type Cursor, cursorAt, type Frame } from "../../panes/frame.js";
 import { type Rect, type Size, sameSize } from "../../panes/geometry.js";
 import { counted } from "../shared/text.js";
-import { bold, dim, type Line } from "./spans.js";
 import type { Tile, Typing } from "./tile.js";
 import type { Ui } from "./ui.js";
 
@@ -75,7 +74,7 @@ export class CopySession {
   ) {
     const text = tile.text();
     this.size = { cols: text.width, rows: tile.screenLines().length };
-    this.mode = new CopyMode(text, this.size, tile.cursor);
+    this.mode = new CopyMode(text, this.size, tile.cursor, tile.flows?.());
     const { settings, environment } = ui.team.site;
     const { VISUAL, EDITOR = "vi" } = environment.current;
     this.style = settings.copy_keys ?? (/emacs|nano|micro|\bmg\b/.test(VISUAL ?? EDITOR) ? "emacs" : "vi");
@@ -90,8 +89,8 @@ export class CopySession {
     return `copy ${above}/${total}`;
   }
 
-  get hint(): Line {
-    return Object.entries(hints[this.style]).flatMap(([key, word]) => [bold(`  ${key}`), dim(` ${word}`)]);
+  get hints(): [key: string, word: string][] {
+    return Object.entries(hints[this.style]);
   }
 
   /** Its text is frozen, so it changes only with the operator's keys, which ask for a whole frame. */
@@ -134,7 +133,8 @@ export class CopySession {
 
   private askSearch(direction: "up" | "down"): void {
     this.ui.dialogs.search(direction, (query) => {
-      if (!this.mode.search(query, direction)) this.ui.tell("Not found.");
+      if (!query) this.mode.perform("search-again");
+      else if (!this.mode.search(query, direction)) this.ui.tell(`Not found: ${query}`);
     });
   }
 }

@@ -1,7 +1,7 @@
 // A text field with several lines, readline's keys and a history. It remembers which characters were pasted.
 import type { Key } from "../../keymaps/key.js";
 import type { Point } from "../../panes/geometry.js";
-import { graphemesOf } from "../../panes/graphemes.js";
+import { type Grapheme, graphemesOf } from "../../panes/graphemes.js";
 import { plainText } from "../shared/text.js";
 import type { Typing } from "./tile.js";
 
@@ -19,7 +19,25 @@ const undoMax = 100;
 const wordCharacter = /[\p{L}\p{N}_]/u;
 const notSpace = /\S/;
 
+/** A grapheme is looked for within this many code units of the cursor. */
+const graphemeLengthMax = 64;
+
+/** As `graphemesOf`, but a newline is always one of its own and nothing is dropped, so offsets add up. */
+function stepsOf(text: string): Grapheme[] {
+  return text.split(/([\n\t])/).flatMap((part): Grapheme[] => {
+    if (part === "\n" || part === "\t") return [{ text: part, width: Number(part === "\t") }];
+    const graphemes = graphemesOf(part);
+    const dropped = part.slice(
+      0,
+      graphemes.reduce((left, { text }) => left - text.length, part.length),
+    );
+    return dropped ? [{ text: dropped, width: 0 }, ...graphemes] : graphemes;
+  });
+}
+
 export class Editor {
+  /** As last laid out: Up and Down go by the rows that are shown. */
+  private width = Number.POSITIVE_INFINITY;
   private draft = empty;
   private killed = empty;
   private undone: Draft[] = [];
@@ -79,6 +97,7 @@ export class Editor {
 
   /** The text in rows of at most `width` cells, broken after spaces, and where the cursor is among them. */
   layOut(width: number): { rows: { start: number; text: string }[]; cursor: Point } {
+    this.width = width;
     const rows = [{ start: 0, text: "" }];
     let cursor = { x: 0, y: 0 };
     let offset = 0;
@@ -88,11 +107,11 @@ export class Editor {
       x = 0;
     };
     for (const word of this.text.replaceAll("\t", " ").match(/\n|[^ \n]+ ?| /g) ?? []) {
-      const graphemes = word === "\n" ? [{ text: word, width: 0 }] : graphemesOf(word);
+      const graphemes = stepsOf(word);
       const wordWidth = graphemes.reduce((sum, grapheme) => sum + grapheme.width, 0);
       if (x + wordWidth > width && wordWidth <= width) nextRow();
       for (const grapheme of graphemes) {
-        if (x + grapheme.width > width) nextRow();
+        if (x + grapheme.width > width && x > 0) nextRow();
         if (offset <= this.cursor) cursor = { x, y: rows.length - 1 };
         offset += grapheme.text.length;
         x += grapheme.width;
@@ -115,11 +134,8 @@ export class Editor {
       ["Alt-f Alt-Right Ctrl-Right", () => this.moveTo(this.wordEdge(1, wordCharacter))],
       ["Home Ctrl-a", () => this.moveTo(lineStart)],
       ["End Ctrl-e", () => this.moveTo(lineEnd)],
-      ["Up Ctrl-p", () => (lineStart === 0 ? this.browse(-1) : this.moveToLineOf(lineStart - 1, cursor - lineStart))],
-      [
-        "Down Ctrl-n",
-        () => (lineEnd === text.length ? this.browse(1) : this.moveToLineOf(lineEnd + 1, cursor - lineStart)),
-      ],
+      ["Up Ctrl-p", () => this.moveByRow(-1)],
+      ["Down Ctrl-n", () => this.moveByRow(1)],
       ["Backspace Shift-Backspace Ctrl-h", () => this.replace(this.graphemeBefore(), cursor, "")],
       ["Delete Ctrl-d", () => this.replace(cursor, this.graphemeAfter(), "")],
       ["Ctrl-w", () => this.kill(this.wordEdge(-1, notSpace), cursor)],
@@ -142,27 +158,29 @@ export class Editor {
     this.draft = { ...this.draft, cursor };
   }
 
-  private moveToLineOf(offset: number, column: number): void {
-    const start = offset === 0 ? 0 : this.text.lastIndexOf("\n", offset - 1) + 1;
-    let cursor = start;
-    for (const { text } of graphemesOf(this.text.slice(start, `${this.text}\n`.indexOf("\n", start)))) {
-      if (cursor - start >= column) break;
-      cursor += text.length;
+  /** Beyond the first and the last row lies the history. */
+  private moveByRow(step: 1 | -1): void {
+    const { rows, cursor } = this.layOut(this.width);
+    const [row, next] = [rows[cursor.y + step], rows[cursor.y + step + 1]];
+    if (!row) return this.browse(step);
+    let [at, x] = [row.start, 0];
+    for (const { text, width } of stepsOf(row.text)) {
+      x += width;
+      // The end of a row that only wrapped is the start of the next.
+      if (x > cursor.x || at + text.length === next?.start) break;
+      at += text.length;
     }
-    this.moveTo(cursor);
+    this.moveTo(at);
   }
 
   private graphemeBefore(): number {
     const { text, cursor } = this;
-    return (
-      cursor -
-      (graphemesOf(text.slice(Math.max(0, cursor - 64), cursor).replace(/^.*\n(?=.)/s, "")).at(-1)?.text.length ?? 0)
-    );
+    return cursor - (stepsOf(text.slice(Math.max(0, cursor - graphemeLengthMax), cursor)).at(-1)?.text.length ?? 0);
   }
 
   private graphemeAfter(): number {
     const { text, cursor } = this;
-    return cursor + (text[cursor] === "\n" ? 1 : (graphemesOf(text.slice(cursor, cursor + 64))[0]?.text.length ?? 0));
+    return cursor + (stepsOf(text.slice(cursor, cursor + graphemeLengthMax))[0]?.text.length ?? 0);
   }
 
   /** Past what is no word, and then past the word. */
@@ -175,7 +193,8 @@ export class Editor {
   }
 
   private kill(from: number, to: number): void {
-    if (from < to) this.killed = { text: this.text.slice(from, to), typed: this.typed.slice(from, to), cursor: 0 };
+    if (from >= Math.min(to, this.text.length)) return;
+    this.killed = { text: this.text.slice(from, to), typed: this.typed.slice(from, to), cursor: 0 };
     this.replace(from, to, "");
   }
 

@@ -47,7 +47,7 @@ export class Keyboard {
       this.ui.painter.paintNow();
     };
     const timer = setTimeout(release, commandWaitMsMax);
-    void this.ui.runAndShow(line, viewer).then(release);
+    void this.ui.dialogs.runAndShow(line, viewer).then(release);
   }
 
   private key(viewer: Viewer, key: Key): void {
@@ -59,6 +59,7 @@ export class Keyboard {
       return;
     }
     ui.touchedBy(viewer);
+    ui.tell(undefined);
     const isPrefixed = viewer.isAfterPrefix;
     if (isPrefixed) this.setPrefixed(viewer, false);
     if (key.name === prefix) return isPrefixed ? this.deliver(key) : this.setPrefixed(viewer, true);
@@ -76,9 +77,8 @@ export class Keyboard {
     const copy = ui.copying.sessionOf(focused);
     if (ui.overlays.current) ui.overlays.input(typing);
     else if (copy) copy.input(typing);
-    else if (ui.attention.admits(focused)) {
+    else if (ui.guard.admits(focused, typing)) {
       if (typing.type === "key" && typing.form === "described") this.pressed.add(typing.base);
-      ui.attention.typed(typing);
       ui.painter.keySent();
       focused.input(typing);
     }

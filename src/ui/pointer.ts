@@ -24,6 +24,7 @@ export class Pointer {
   handle(viewer: Viewer, mouse: Mouse): void {
     const { ui, gesture } = this;
     if (mouse.action !== "move") ui.touchedBy(viewer);
+    if (mouse.action === "press") ui.tell(undefined);
     if (mouse.action === "release") this.gesture = undefined;
     if (mouse.action === "drag" || mouse.action === "release") return gesture?.(mouse);
     const rows = mouse.button === "up" ? -wheelRows : mouse.button === "down" ? wheelRows : 0;

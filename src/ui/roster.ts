@@ -3,7 +3,7 @@ import type { Room } from "../room/rules.js";
 import type { Member, Stick } from "../room/types.js";
 import { operatorName, systemName } from "../shared/names.js";
 import { clockTime } from "../shared/text.js";
-import { bold, colours, dim, type Line, type Span } from "./spans.js";
+import { bold, colours, dim, type Line, lineWidth, type Span } from "./spans.js";
 
 /** Red and yellow come last: they also mean trouble and attention. */
 const memberColours = [colours.magenta, colours.cyan, colours.green, colours.blue, colours.yellow, colours.red];
@@ -47,16 +47,14 @@ export class Roster {
     return bold(name, this.colourOf(name));
   }
 
-  /** The holder of the room's own stick, since when, and who waits. */
-  stickLine(): Line {
+  /** The holder of the room's own stick, since when, and who waits, in as many words as fit. */
+  stickLine(width: number): Line {
     const { holder, since, queue = [] } = this.sticks[0] ?? {};
     if (!holder) return [dim("stick free")];
     const next = queue.length > 0 ? ` · next ${queue.join(", ")}` : "";
-    return [
-      bold(`${stickMark} `, this.colourOf(holder)),
-      this.named(holder),
-      dim(` has the stick since ${clockTime(since!)}`),
-      dim(next),
-    ];
+    const name = [bold(`${stickMark} `, this.colourOf(holder)), this.named(holder)];
+    const wordings = [` has the stick since ${clockTime(since!)}`, " has the stick", ""];
+    const lines = wordings.map((words) => [...name, dim(words + next)]);
+    return lines.find((line) => lineWidth(line) <= width) ?? lines.at(-1)!;
   }
 }

@@ -1,5 +1,6 @@
 // Styled text for our own chrome. It uses only the terminal's basic colours, so it reads on light and dark alike.
 import { Bg, Colour, Fg, Row } from "../../panes/cells.js";
+import type { Flow } from "../../panes/copy-selection.js";
 import { graphemesOf, widthOf } from "../../panes/graphemes.js";
 
 export const colours = { red: 1, green: 2, yellow: 3, blue: 4, magenta: 5, cyan: 6 } as const;
@@ -18,6 +19,8 @@ export interface Span extends Style {
 export type Line = readonly Span[] & {
   /** It goes on from the line above, so a copy joins the two. */
   readonly continues?: boolean;
+  /** The cells that a copy takes, if not all of them. */
+  readonly content?: { readonly from: number; readonly to: number };
 };
 
 export const plain = (text: string, colour?: number): Span => ({ text, colour });
@@ -27,6 +30,25 @@ export const inverse = (text: string, colour?: number): Span => ({ text, colour,
 
 export function lineWidth(line: Line): number {
   return line.reduce((sum, { text }) => sum + widthOf(text), 0);
+}
+
+export function flowOf(line: Line): Flow {
+  return { continues: line.continues === true, ...(line.content ?? { from: 0, to: lineWidth(line) }) };
+}
+
+/** A line between an indent or borders, which a copy leaves out. */
+export function framed(left: Line, line: Line, right: Line = []): Line {
+  const { continues, from, to } = flowOf(line);
+  const indent = lineWidth(left);
+  return Object.assign([...left, ...line, ...right], { continues, content: { from: from + indent, to: to + indent } });
+}
+
+/** Wraps a text in a column of its own, with a label before its first row. */
+export function labelled(label: Span, text: Line, width: number): Line[] {
+  const indent = widthOf(label.text);
+  return wrap(text, width - indent).map((line, row) =>
+    row === 0 ? [label, ...line] : framed([plain(" ".repeat(indent))], line),
+  );
 }
 
 /** Cuts a line that is too wide, and marks the cut. */
@@ -85,17 +107,17 @@ export function wrap(spans: Line, width: number): Line[] {
   return [...lines, line];
 }
 
+/** Prose in a narrower column is hard to read. */
+const columnWidthMin = 28;
+
 /** A command's output. A row of a table that is too wide goes on under its second column, or on the next line in a narrow console. */
 export function outputLines(output: string, width: number): Line[] {
   return output.split("\n").flatMap((row): Line[] => {
     const [, head, rest] = /^(\s*\S+(?: \S+)? {2,})(\S.*)$/.exec(row) ?? [];
     if (!head || !rest || row.length <= width) return wrap([plain(row)], width);
-    if (head.length > width / 2)
-      return [[plain(head.trimEnd())], ...wrap([dim(rest)], width - 4).map((line) => [plain("    "), ...line])];
-    return wrap([plain(rest)], width - head.length).map((line, index) => [
-      plain(index === 0 ? head : " ".repeat(head.length)),
-      ...line,
-    ]);
+    if (width - head.length < columnWidthMin)
+      return [...wrap([plain(head.trimEnd())], width), ...labelled(plain("    "), [dim(rest)], width)];
+    return labelled(plain(head), [plain(rest)], width);
   });
 }
 
@@ -106,7 +128,6 @@ export function styleWords({ colour, isBold, isDim, isInverse }: Style): [fg: nu
 
 export function rowOf(line: Line, width: number): Row {
   const row = new Row(width);
-  row.continues = line.continues === true;
   let x = 0;
   for (const span of line) {
     const [fg, bg] = styleWords(span);

@@ -7,14 +7,17 @@ import type { Window } from "./window.js";
 export function statusLine(ui: Ui, width: number): Line {
   if (ui.latestViewer?.isAfterPrefix) return hintLine(ui, width);
   if (ui.notice) return fit([inverse(` ${ui.notice.text} `, ui.notice.isError ? colours.red : colours.yellow)], width);
-  const copyHint = ui.copying.sessionOf(ui.workspace.focused)?.hint;
-  if (copyHint) return fit(copyHint, width);
+  const copyHints = ui.copying.sessionOf(ui.workspace.focused)?.hints;
+  if (copyHints) return withHints([], copyHints, width);
   const tabs = windowTabs(ui, width).map(({ span }) => span);
   const needs = needsPart(ui);
-  const stick = ui.roster.sticks[0]?.holder ? [...ui.roster.stickLine(), plain("  ")] : [];
-  const help = [dim(`${keyFor(ui, "keys")} help  ${keyFor(ui, "detach")} detach `)];
   const room = width - lineWidth(tabs);
-  const choices = [[...needs, ...stick, ...help], [...needs, ...stick], needs.length > 0 ? needs : help];
+  const stickWidth = room - lineWidth(needs) - 2;
+  const stick = ui.roster.sticks[0]?.holder ? [...ui.roster.stickLine(stickWidth), plain("  ")] : [];
+  const help = dim(`${keyFor(ui, "keys")} help `);
+  const detach = dim(` ${keyFor(ui, "detach")} detach `);
+  const news = [...needs, ...stick];
+  const choices = [[...news, help, detach], [...news, help], news, needs];
   const right = choices.find((choice) => lineWidth(choice) <= room);
   return right || needs.length === 0 ? spread(tabs, right ?? [], width) : fit(needs, width);
 }
@@ -56,9 +59,18 @@ export function keyFor(ui: Ui, line: string): string {
 }
 
 function hintLine(ui: Ui, width: number): Line {
-  const line = [inverse(` ${ui.keymap.prefix} `, colours.green)];
-  for (const [word, command] of hints) {
-    const key = boundKey(ui, command);
+  const bound = hints.map(([word, command]) => [boundKey(ui, command), word] as const);
+  return withHints([inverse(` ${ui.keymap.prefix} `, colours.green)], bound, width);
+}
+
+/** Adds each hint that has a key and fits whole. */
+function withHints(
+  start: Line,
+  keys: readonly (readonly [key: string | undefined, word: string])[],
+  width: number,
+): Line {
+  const line = [...start];
+  for (const [key, word] of keys) {
     const hint = key ? [bold(`  ${key}`), dim(` ${word}`)] : [];
     if (lineWidth([...line, ...hint]) <= width) line.push(...hint);
   }

@@ -1,4 +1,5 @@
 import type { Key } from "../../keymaps/key.js";
+import type { Flow } from "../../panes/copy-selection.js";
 import type { Cursor, Frame } from "../../panes/frame.js";
 import type { Rect, Size } from "../../panes/geometry.js";
 import type { PaneText } from "../../panes/pane-text.js";
@@ -23,4 +24,6 @@ export interface Tile {
   screenLines(): readonly string[];
   /** Everything that can be scrolled to, ending with the screen. */
   text(): PaneText;
+  /** For a tile that wraps and frames its own text: one for each line of `text`. */
+  flows?(): readonly Flow[];
 }

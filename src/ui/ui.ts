@@ -1,39 +1,34 @@
-// The room as terminals see it: joins the team's panes to windows, and viewers to the painter and the keyboard.
+// The room as terminals see it: holds the parts of the screen, and joins attached terminals to them.
 import { EventEmitter } from "node:events";
 import type { Input } from "../../keymaps/decoder.js";
-import { type Keymap, keymaps } from "../../keymaps/presets.js";
-import { type Direction, type Size, sameSize } from "../../panes/geometry.js";
-import type { Occupant } from "../agents/occupants.js";
+import type { Keymap } from "../../keymaps/presets.js";
+import { type Size, sameSize } from "../../panes/geometry.js";
 import type { Seat } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
 import { type Candidate, completeLine } from "../commands/completion.js";
 import { commands } from "../commands/table.js";
 import { terminalSizeMin } from "../shared/limits.js";
 import type { Parting, TerminalOffer } from "../shared/protocol.js";
-import { failureOf, Refusal } from "../shared/refusal.js";
-import { clockTime, oneLine } from "../shared/text.js";
+import { Refusal } from "../shared/refusal.js";
+import { oneLine } from "../shared/text.js";
+import { Alerts } from "./alerts.js";
 import { Attention } from "./attention.js";
+import { bindingProblems, inOurWords, keymapFor } from "./bindings.js";
 import { ConsoleTile } from "./console/console-tile.js";
 import { Copying } from "./copying.js";
+import { DialogGuard } from "./dialog-guard.js";
 import { Keyboard } from "./keyboard.js";
+import { Opener } from "./opener.js";
 import { Dialogs } from "./overlays/dialogs.js";
 import { Overlays } from "./overlays/overlays.js";
 import { Painter } from "./painter.js";
 import { PaneTile } from "./pane-tile.js";
 import { Pointer } from "./pointer.js";
 import { Roster } from "./roster.js";
-import { bold, colours, dim, plain, wrap } from "./spans.js";
-import type { Tile } from "./tile.js";
 import { type TerminalLink, Viewer } from "./viewer.js";
 import { Workspace } from "./workspace.js";
 
 const noticeMs = 5000;
-
-interface Opening {
-  /** Finishes the layout, so that programs start at their final size. */
-  placed?(): void;
-  readonly ready?: Promise<unknown> | undefined;
-}
 
 export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }> {
   readonly workspace = new Workspace(() => this.console);
@@ -43,7 +38,10 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
   readonly copying = new Copying(this);
   readonly dialogs = new Dialogs(this);
   readonly overlays = new Overlays(() => this.painter.allChanged());
+  readonly opener: Opener;
   readonly attention: Attention;
+  readonly alerts: Alerts;
+  readonly guard: DialogGuard;
   readonly roster: Roster;
   readonly keymap: Keymap;
   /** The one used last comes first. */
@@ -55,26 +53,21 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
 
   constructor(
     readonly team: Team,
-    /** Runs a command line as the operator, and resolves to what it prints. */
-    readonly run: (line: string, viewer?: Viewer) => Promise<string>,
+    private readonly dispatch: (line: string, viewer?: Viewer) => Promise<string>,
   ) {
     super();
     const { room, settings } = team.site;
-    const preset = keymaps[settings.keymap];
-    const merged = (own: Keymap["root"], users: Keymap["root"]) =>
-      Object.fromEntries(Object.entries({ ...own, ...users }).filter(([, line]) => line));
-    this.keymap = {
-      prefix: settings.prefix ?? preset.prefix,
-      prefixed: merged(preset.prefixed, settings.keys),
-      root: merged(preset.root, settings.root_keys),
-    };
+    this.keymap = keymapFor(settings);
+    this.opener = new Opener(this);
     this.attention = new Attention(this);
+    this.alerts = new Alerts(this);
+    this.guard = new DialogGuard(this);
     this.roster = new Roster(room, () => {
       this.painter.chromeChanged();
       this.madeConsole?.changed();
     });
-    this.workspace.on("changed", () => this.painter.allChanged());
-    team.on("changed", () => this.painter.chromeChanged()).on("removed", (seat) => this.removeTileOf(seat));
+    this.workspace.on("changed", () => this.painter.allChanged()).on("focused", () => this.markSeen());
+    team.on("changed", () => this.painter.chromeChanged());
     room.listen((events) => events.some(({ type }) => type === "message") && this.markSeen());
   }
 
@@ -109,36 +102,13 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
   }
 
   complete(line: string): Candidate[] {
-    return completeLine(line, commands, this.team.names);
+    const windows = this.workspace.windows.map(({ name }) => name);
+    return completeLine(line, commands, { panes: this.team.names, windows });
   }
 
-  /** Gives each occupant a pane in the shown window, and starts them after `placed`, once `ready`. */
-  async open(occupants: readonly Occupant[], { placed, ready }: Opening = {}): Promise<Seat[]> {
-    const seats = await this.team.add(occupants);
-    this.workspace.add(seats.map((seat) => this.tileOf(seat)));
-    placed?.();
-    const start = (): void => {
-      for (const seat of seats) this.team.start(seat);
-    };
-    if (ready) void ready.then(start);
-    else start();
-    return seats;
-  }
-
-  openBeside(tile: Tile, side: Direction, command: string | undefined): Promise<Seat> {
-    if (!this.workspace.windowOf(tile).canSplit(tile, side)) {
-      throw new Refusal("There is no room for another pane here. Close one, or open a window.");
-    }
-    return this.openOne(command, (added) => this.workspace.split(tile, added, side));
-  }
-
-  openWindow(name: string | undefined, command: string | undefined): Promise<Seat> {
-    return this.openOne(command, (added) => this.workspace.addWindow(added, name));
-  }
-
-  async close(tile: Tile): Promise<void> {
-    if (tile.seat) await this.team.remove(tile.seat);
-    else this.workspace.hideConsole();
+  /** Runs a command line as the operator, and resolves to what it prints. */
+  async run(line: string, viewer?: Viewer): Promise<string> {
+    return this.dispatch(inOurWords(line), viewer);
   }
 
   attach(offer: TerminalOffer, link: TerminalLink): Viewer {
@@ -152,6 +122,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     this.viewers = [viewer, ...this.viewers];
     if (!offer.isReadOnly) environment.follow(offer.env);
     if (!offer.isReadOnly && wasDeserted) this.emit("returned");
+    if (!offer.isReadOnly) this.tell(bindingProblems(settings)[0], true);
     this.followSize();
     this.painter.paintNow();
     this.markSeen();
@@ -176,68 +147,17 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
 
   /** The operator did something at this terminal. */
   touchedBy(viewer: Viewer): void {
-    if (this.notice) this.tell(undefined);
     if (this.viewers[0] === viewer) return;
     this.viewers = [viewer, ...this.viewers.filter((each) => each !== viewer)];
     this.followSize();
   }
 
   tell(text: string | undefined, isError = false): void {
+    if (!text && !this.notice) return;
     clearTimeout(this.noticeTimer);
     this.notice = text ? { text: oneLine(text, 1000), isError } : undefined;
     if (text) this.noticeTimer = setTimeout(() => this.tell(undefined), noticeMs);
     this.painter.chromeChanged();
-  }
-
-  async runAndShow(line: string, viewer: Viewer | undefined): Promise<void> {
-    try {
-      this.showOutput(line, await this.run(line, viewer));
-    } catch (error) {
-      this.tell(failureOf(error).message, true);
-    }
-  }
-
-  showOutput(line: string, output: string): void {
-    if (output.includes("\n")) this.dialogs.text(oneLine(line), output);
-    else if (output) this.tell(output);
-  }
-
-  noteNeed({ name, need }: Seat): void {
-    const spans = [
-      dim(`${clockTime(need!.since)} `),
-      bold("! ", colours.yellow),
-      this.roster.named(name),
-      plain(` ${need!.text}`, colours.yellow),
-    ];
-    this.madeConsole?.transcript.note((width) => wrap(spans, width));
-  }
-
-  private async openOne(command: string | undefined, place: (tile: Tile) => void): Promise<Seat> {
-    const { team } = this;
-    const [seat] = await team.add(command ? team.plan({ cmd: [command] }, team.site.cwd) : [team.shell()]);
-    place(this.tileOf(seat!));
-    team.start(seat!);
-    return seat!;
-  }
-
-  private tileOf(seat: Seat): Tile {
-    seat.pane.on("fault", console.error);
-    seat.pane.on("signal", (signal) => {
-      if (signal.type === "title") this.painter.chromeChanged();
-      else this.attention.relay(seat, signal);
-    });
-    return new PaneTile(seat, {
-      changed: (tile) => this.painter.tileChanged(tile),
-      notice: (text) => this.tell(text, true),
-      run: (line) => this.keyboard.runBound(line, this.latestViewer),
-    });
-  }
-
-  private removeTileOf(seat: Seat): void {
-    const tile = this.workspace.tiles.find((each) => each.seat === seat);
-    if (!tile) return;
-    this.copying.leave(tile);
-    this.workspace.remove(tile);
   }
 
   private onInputs(viewer: Viewer, inputs: readonly Input[]): void {

@@ -86,8 +86,7 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
 
   change(window: Window, edit: (window: Window) => void): void {
     edit(window);
-    window.place(this.area);
-    this.settle();
+    this.settle(window);
   }
 
   /** Into the shown window, without taking the focus. */
@@ -145,10 +144,11 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     this.select(window);
   }
 
-  toggleZoom(tile: Tile): boolean {
+  /** Returns whether it is zoomed afterwards. Without `isZoomed`, it toggles. */
+  zoom(tile: Tile, isZoomed?: boolean): boolean {
     const window = this.windowOf(tile);
     window.focus(tile);
-    window.isZoomed = !window.isZoomed && window.tiles.length > 1;
+    window.isZoomed = (isZoomed ?? !window.isZoomed) && window.tiles.length > 1;
     this.select(window);
     return window.isZoomed;
   }
@@ -189,7 +189,10 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     else this.recent = this.recent.filter((each) => each !== window);
   }
 
-  private settle(): void {
+  private settle(alsoChanged?: Window): void {
+    // First, because a pane that is resized asks to be drawn, and the old picture must be known as stale by then.
+    this.emit("changed");
+    alsoChanged?.place(this.area);
     this.window.place(this.area);
     const { focused, lastFocused } = this;
     this.lastFocused = focused;
@@ -198,6 +201,5 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
       focused.focusChanged(true);
       this.emit("focused", focused);
     }
-    this.emit("changed");
   }
 }

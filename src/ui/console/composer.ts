@@ -1,29 +1,31 @@
 // Writing a message or a /command: whom it will reach, completion, and sending it.
-import { join } from "shlex";
+
 import type { Point } from "../../../panes/geometry.js";
 import type { Candidate } from "../../commands/completion.js";
 import { messageBytesMax } from "../../shared/limits.js";
 import { checkedMentionsIn } from "../../shared/mentions.js";
 import { everyone, operatorName } from "../../shared/names.js";
 import { failureOf } from "../../shared/refusal.js";
+import { lineOf } from "../command-line.js";
 import { Completer } from "../completer.js";
-import { Editor } from "../editor.js";
+import type { Editor } from "../editor.js";
 import { colours, dim, type Line, plain, type Span } from "../spans.js";
 import type { Typing } from "../tile.js";
 import type { Ui } from "../ui.js";
 import { highlighted } from "./entries.js";
 
 export interface ComposerOptions {
-  /** What a message is sent as, given what was written. */
-  wrapText?(text: string): string;
+  readonly editor: Editor;
+  /** Goes below what was written, which may then be nothing. */
+  readonly attachment?: string | undefined;
   /** A message has gone out, or a command has run and printed this. */
   done(command?: { line: string; output: string }): void;
   changed(): void;
 }
 
 export class Composer {
-  readonly editor = new Editor();
-  readonly completer = new Completer(this.editor, (typed) => this.candidates(typed));
+  readonly completer: Completer;
+  private readonly editor: Editor;
   /** Why the last Enter did nothing. It stays until the next key. */
   problem = "";
   /** The last recipients, shown in the empty field. Typing on takes them; `@`, `/` and Backspace turn them down. */
@@ -32,7 +34,10 @@ export class Composer {
   constructor(
     private readonly ui: Ui,
     private readonly options: ComposerOptions,
-  ) {}
+  ) {
+    this.editor = options.editor;
+    this.completer = new Completer(this.editor, (typed) => this.candidates(typed));
+  }
 
   input(typing: Typing): void {
     this.problem = "";
@@ -109,9 +114,11 @@ export class Composer {
 
   private async submit(): Promise<void> {
     const { editor, options, ui } = this;
-    const { text, typed } = editor;
+    const { text } = editor;
+    const typed = editor.typed || this.offer;
     const line = this.commandLine();
-    if (!text.trim()) return;
+    const body = [text, options.attachment].filter(Boolean).join("\n");
+    if (!body.trim()) return;
     editor.clear();
     this.completer.reset();
     try {
@@ -119,10 +126,10 @@ export class Composer {
       const to = this.recipients(typed);
       const named = to.map((name) => name.replace("!", "")).filter((name) => name !== everyone);
       this.offer = named.map((name) => `@${name} `).join("");
-      await ui.run(join(["say", ...to.flatMap((name) => ["--to", name]), "--", options.wrapText?.(text) ?? text]));
+      await ui.run(lineOf(["say", ...to.flatMap((name) => ["--to", name]), "--", body]));
       options.done();
     } catch (error) {
-      editor.restore();
+      if (text) editor.restore();
       this.problem = failureOf(error).message;
     } finally {
       options.changed();

@@ -1,12 +1,14 @@
 // The operator's console: the transcript, a footer with the stick, and the composer below.
-import { type Row, textOf, usedWidth } from "../../../panes/cells.js";
+import { type Row, textOf } from "../../../panes/cells.js";
+import type { Flow } from "../../../panes/copy-selection.js";
 import { type Cursor, cursorAt, type Frame, hiddenCursor } from "../../../panes/frame.js";
 import { type Rect, type Size, sameSize } from "../../../panes/geometry.js";
 import { PaneText } from "../../../panes/pane-text.js";
 import { consoleName } from "../../shared/names.js";
 import { counted } from "../../shared/text.js";
 import { Canvas } from "../canvas.js";
-import { bold, colours, fit, lineWidth, outputLines, plain, rowOf, spread, wrap } from "../spans.js";
+import { Editor } from "../editor.js";
+import { bold, colours, fit, flowOf, lineWidth, outputLines, plain, rowOf, spread, wrap } from "../spans.js";
 import type { Tile, Typing } from "../tile.js";
 import type { Ui } from "../ui.js";
 import { Composer } from "./composer.js";
@@ -33,7 +35,7 @@ export class ConsoleTile implements Tile {
   constructor(private readonly ui: Ui) {
     const changed = (): void => this.changed();
     this.transcript = new Transcript(ui.team.site.room, ui.roster, changed);
-    this.composer = new Composer(ui, { changed, done: (command) => this.onDone(command) });
+    this.composer = new Composer(ui, { editor: new Editor(), changed, done: (command) => this.onDone(command) });
   }
 
   changed(): void {
@@ -81,13 +83,15 @@ export class ConsoleTile implements Tile {
     return this.draw().rows.map((row) => textOf(row).trimEnd());
   }
 
-  /** Built from the transcript's own lines, which know where they only wrapped. */
   text(): PaneText {
     const { rows, view } = this.draw();
-    const lines = [...view.above, ...view.shown].map((line) => rowOf(line, this.size.cols));
-    // Rows end at a space and not at the margin. Joined, they would wrap anew and move under the pointer.
-    for (const [index, row] of lines.entries()) row.continues &&= usedWidth(lines[index - 1] ?? row) === row.width;
-    return PaneText.of(Buffer.alloc(0), [...lines, ...rows.slice(view.shown.length)], this.size.cols);
+    const above = view.above.map((line) => rowOf(line, this.size.cols));
+    return PaneText.of(Buffer.alloc(0), [...above, ...rows], this.size.cols);
+  }
+
+  flows(): Flow[] {
+    const { above, shown } = this.draw().view;
+    return [...above, ...shown].map(flowOf);
   }
 
   private onDone(command: { line: string; output: string } | undefined): void {
@@ -109,6 +113,8 @@ export class ConsoleTile implements Tile {
     const transcriptRows = Math.max(0, editorTop - popup.length - 1);
     const view = this.transcript.view(size.cols, transcriptRows);
     const more = view.below > 0 ? [plain(`↓ ${counted(view.below, "line")} `, colours.yellow)] : [];
+    const stickWidth = size.cols - lineWidth(more) - 2;
+    const footer = spread([plain(" "), ...fit(this.ui.roster.stickLine(stickWidth), stickWidth)], more, size.cols);
     const intent = [plain(" "), ...fit(composer.intent(), size.cols - 6), plain(" ")];
 
     const rows = canvas.draw(size, () => {
@@ -118,7 +124,7 @@ export class ConsoleTile implements Tile {
       Object.assign(boxes.intent, { top: editorTop, width: lineWidth(intent) });
       boxes.editor.style.border = this.isFocused ? { fg: colours.green } : { blink: true };
       canvas.write(boxes.transcript, view.shown);
-      canvas.write(boxes.footer, [spread([plain(" "), ...this.ui.roster.stickLine()], more, size.cols), ...popup]);
+      canvas.write(boxes.footer, [footer, ...popup]);
       canvas.write(boxes.editor, editor.lines);
       canvas.write(boxes.intent, [intent]);
     });

@@ -4,7 +4,20 @@ import { mentionsIn } from "../../shared/mentions.js";
 import { operatorName } from "../../shared/names.js";
 import { clockTime } from "../../shared/text.js";
 import { type Roster, stickMark } from "../roster.js";
-import { bold, colours, dim, fit, type Line, plain, type Span, spread, wrap } from "../spans.js";
+import {
+  bold,
+  colours,
+  dim,
+  fit,
+  framed,
+  type Line,
+  labelled,
+  lineWidth,
+  plain,
+  type Span,
+  spread,
+  wrap,
+} from "../spans.js";
 
 /** The rows of an entry at a width. None for what the transcript leaves out. */
 export type View = (width: number) => Line[];
@@ -12,7 +25,7 @@ export type View = (width: number) => Line[];
 export function entryView({ event, name, message }: TimelineEntry, roster: Roster): View {
   if (message) return (width) => messageLines(message, roster, width);
   const text = quietText({ event, name, message });
-  return (width) => (text ? wrap([dim(`${clockTime(event.at)} · ${text}`)], width) : []);
+  return (width) => (text ? labelled(dim(`${clockTime(event.at)} · `), [dim(text)], width) : []);
 }
 
 function quietText({ event, name }: TimelineEntry): string | undefined {
@@ -43,8 +56,12 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
 function messageLines(message: Message, roster: Roster, width: number): Line[] {
   const { from, at, kind, handoff, text } = message;
   const time = dim(`${clockTime(at)} `);
-  const receipts = receiptLines(message.receipts, width);
-  if (kind === "notice") return [...wrap([time, dim(`· to ${message.receipts[0]?.to}: ${text}`)], width), ...receipts];
+  const receipts = receiptLines(message, roster, width);
+  if (kind === "notice")
+    return [
+      ...labelled(dim(`${clockTime(at)} · `), [dim(`to ${message.receipts[0]?.to}: ${text}`)], width),
+      ...receipts,
+    ];
   if (handoff) return [[], ...handoffCard(message, handoff, roster, width), ...receipts];
   const note = kind === "answer" ? " last answer" : message.replyTo ? ` re #${message.replyTo}` : "";
   const heading = spread([time, roster.named(from), dim(note)], [dim(`#${message.id}`)], width);
@@ -76,20 +93,19 @@ function handoffCard({ from, at }: Message, handoff: Handoff, roster: Roster, wi
     ["Next ", handoff.next_action],
     ["Files", handoff.artifacts.join(", ")],
   ] as const;
-  const body = fields.flatMap(([label, text]) =>
-    (text ? wrap([plain(text)], width - 10) : []).map((line, row) => [
-      dim(row === 0 ? `${label} ` : "      "),
-      ...line,
-    ]),
-  );
+  const body = fields.flatMap(([label, text]) => (text ? labelled(dim(`${label} `), [plain(text)], width - 4) : []));
   return card(title, body, width);
 }
 
 /** The body's lines must be at most `width - 4` wide. */
 export function card(title: Line, body: readonly Line[], width: number): Line[] {
-  const top = [...spread([dim("╭─ "), ...fit(title, width - 5), plain(" ")], [], width - 1, dim("─")), dim("╮")];
-  const rows = body.map((line) => [dim("│ "), ...spread(line, [], width - 4), dim(" │")]);
-  return [top, ...rows, [dim(`╰${"─".repeat(Math.max(0, width - 2))}╯`)]];
+  const rule = (cells: number): string => "─".repeat(Math.max(0, cells));
+  const heading = fit(title, width - 5);
+  const top = framed([dim("╭─ ")], heading, [dim(` ${rule(width - 5 - lineWidth(heading))}╮`)]);
+  const rows = body.map((line) =>
+    framed([dim("│ ")], line, [plain(" ".repeat(Math.max(0, width - 3 - lineWidth(line)))), dim("│")]),
+  );
+  return [top, ...rows, framed([dim(`╰${rule(width - 2)}╯`)], [])];
 }
 
 function receiptSpans({ to, state, reason, outcome }: Receipt): Line {
@@ -100,9 +116,15 @@ function receiptSpans({ to, state, reason, outcome }: Receipt): Line {
   return [dim(`… ${to} ${state}${reason && state === "queued" ? `: ${reason}` : ""}`)];
 }
 
-/** Mail that wakes nobody is not worth a line until it has been read. */
-function receiptLines(receipts: readonly Receipt[], width: number): Line[] {
+/** Mail that wakes nobody is not worth a line until it is acked. Nor is a command pane's copy of a message to all. */
+function receiptLines({ receipts, text }: Message, roster: Roster, width: number): Line[] {
+  const isBystander = (to: string): boolean =>
+    roster.members.some(({ name, kind }) => name === to && kind === "command") &&
+    !text.toLowerCase().includes(`@${to}`);
   return receipts
-    .filter(({ to, urgency, state }) => to !== operatorName && (urgency !== "quiet" || state === "acked"))
-    .flatMap((receipt) => wrap(receiptSpans(receipt), width - 2).map((line) => [plain("  "), ...line]));
+    .filter(
+      ({ to, urgency, state }) =>
+        to !== operatorName && (state === "acked" || (urgency !== "quiet" && !isBystander(to))),
+    )
+    .flatMap((receipt) => labelled(plain("  "), receiptSpans(receipt), width));
 }

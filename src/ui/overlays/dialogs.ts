@@ -1,19 +1,40 @@
 // The overlays that keys open. Each ends by running an ordinary command line.
-import { join } from "shlex";
+
+import { widthOf } from "../../../panes/graphemes.js";
+import { failureOf } from "../../shared/refusal.js";
 import type { RoomStatus } from "../../shared/status.js";
 import { counted, oneLine } from "../../shared/text.js";
+import { lineOf } from "../command-line.js";
 import { Composer } from "../console/composer.js";
 import { Editor } from "../editor.js";
 import { bold, colours, dim, type Line, plain, wrap } from "../spans.js";
 import type { Ui } from "../ui.js";
+import type { Viewer } from "../viewer.js";
 import type { Overlay } from "./overlays.js";
 import { listOverlay, nameOf, promptOverlay, textOverlay } from "./widgets.js";
 
 export class Dialogs {
-  /** Kept, for their histories. */
-  private readonly editors = { command: new Editor(), search: new Editor(), handoff: new Editor() };
+  /** Kept, for their histories and for a message that Esc put aside. */
+  private readonly editors = {
+    command: new Editor(),
+    search: new Editor(),
+    handoff: new Editor(),
+    message: new Editor(),
+  };
 
   constructor(private readonly ui: Ui) {}
+
+  async runAndShow(line: string, viewer: Viewer | undefined): Promise<void> {
+    const { ui } = this;
+    try {
+      this.showOutput(line, await ui.run(line, viewer));
+    } catch (error) {
+      const { message } = failureOf(error);
+      // The way out comes last in an error, where the status line would cut it off.
+      if (widthOf(message) + 2 > ui.workspace.size.cols) this.text(oneLine(line), message);
+      else ui.tell(message, true);
+    }
+  }
 
   text(title: string, text: string): void {
     this.ui.overlays.open(textOverlay(title, text, () => this.ui.overlays.close()));
@@ -24,7 +45,7 @@ export class Dialogs {
     const editor = this.editors.command;
     editor.clear();
     editor.replace(0, 0, start);
-    const hint = "Tab completes · Enter runs · Esc closes";
+    const hint = "Enter runs · Tab completes · Esc closes";
     const submit = (line: string): void => this.finishWith(line.replace(/^\s*\//, ""));
     ui.overlays.open(promptOverlay({ title: "Command", hint, editor, complete: (line) => ui.complete(line), submit }));
   }
@@ -34,7 +55,7 @@ export class Dialogs {
     editor.clear();
     const submit = (query: string): void => {
       this.ui.overlays.close();
-      if (query) find(query);
+      find(query);
     };
     this.ui.overlays.open(
       promptOverlay({ title: `Search ${direction}`, hint: "Enter finds · Esc closes", isLow: true, editor, submit }),
@@ -44,11 +65,12 @@ export class Dialogs {
   confirm(question: string, line: string): void {
     const { workspace, roster, overlays } = this.ui;
     const { focused } = workspace;
+    const affected = line.startsWith("window") ? workspace.window.tiles.filter(({ seat }) => seat) : [focused];
     overlays.open({
       title: oneLine(question),
-      hint: "y yes · any other key no",
-      view: () => ({
-        lines: [line.startsWith("stick") ? roster.stickLine() : [plain(line), dim(` · in ${focused.name}`)]],
+      hint: "y or Enter: yes · other keys: no",
+      view: ({ cols }) => ({
+        lines: [line.startsWith("stick") ? roster.stickLine(cols) : affected.map(({ name }) => bold(`${name} `))],
       }),
       // If the focus has moved meanwhile, a yes would hit a pane that the question was not about.
       input: (typing) =>
@@ -61,11 +83,11 @@ export class Dialogs {
     const { ui } = this;
     const fence = "`".repeat(Math.max(2, ...(quote?.text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
     const composer = new Composer(ui, {
-      wrapText: (text) =>
-        quote ? `${text}\nFrom the pane ${quote.from}:\n${fence}\n${quote.text.trimEnd()}\n${fence}` : text,
-      done(command) {
+      editor: this.editors.message,
+      attachment: quote && `From the pane ${quote.from}:\n${fence}\n${quote.text.trimEnd()}\n${fence}`,
+      done: (command) => {
         ui.overlays.close(overlay);
-        ui.showOutput(command?.line ?? "", command?.output ?? "Sent.");
+        this.showOutput(command?.line ?? "", command?.output ?? "Sent.");
       },
       changed: () => ui.overlays.changed(),
     });
@@ -73,7 +95,7 @@ export class Dialogs {
     composer.offer = seat?.agent || seat?.provider ? `@${seat.name} ` : "";
     const overlay: Overlay = {
       title: quote ? `Send ${counted(quote.text.trimEnd().split("\n").length, "line")} with a comment` : "Message",
-      hint: "Shift-Enter adds a line · Esc closes",
+      hint: "Enter sends · Shift-Enter adds a line · Esc keeps it",
       input: (typing) => composer.input(typing),
       view({ cols, rows }) {
         const { lines, cursor } = composer.view(cols - 1, Math.max(1, rows >> 1));
@@ -96,7 +118,7 @@ export class Dialogs {
     this.choose("Hand the stick to", [...lines, [dim(nobody)]], selected, (index) => {
       const to = seats[index] ? ["--to", seats[index].name] : [];
       const submit = (text: string): void =>
-        this.finishWith(join(["stick", "pass", ...to, ...(text.trim() ? [`--next-action=${text}`] : [])]));
+        this.finishWith(lineOf(["stick", "pass", ...to, ...(text.trim() ? [`--next-action=${text}`] : [])]));
       const title = `What should ${seats[index]?.name ?? "the next holder"} do first?`;
       overlays.open(
         promptOverlay({ title, hint: "Enter hands over · Esc closes", editor: this.editors.handoff, submit }),
@@ -123,18 +145,23 @@ export class Dialogs {
       dim(`  ${sticks[0]?.checkout ?? ""}`),
     ]);
     this.choose("Rooms", lines, own, (index) =>
-      this.finishWith(index === own ? "" : join(["switch", rooms[index]!.room])),
+      this.finishWith(index === own ? "" : lineOf(["switch", rooms[index]!.room])),
     );
+  }
+
+  private showOutput(line: string, output: string): void {
+    if (output.includes("\n")) this.text(oneLine(line), output);
+    else if (output) this.ui.tell(output);
   }
 
   private choose(title: string, lines: readonly Line[], selected: number, chosen: (index: number) => void): void {
     const key = (name: string, index: number): boolean => {
       if (name === "Enter") chosen(index);
       if (name === "q") this.finishWith("");
-      return name === "Enter";
+      return name === "Enter" || name === "q";
     };
     this.ui.overlays.open(
-      listOverlay({ title, hint: "↑ ↓ move · Enter picks · Esc closes", selected, items: () => lines, key }),
+      listOverlay({ title, hint: "Enter picks · ↑ ↓ move · Esc closes", selected, items: () => lines, key }),
     );
   }
 

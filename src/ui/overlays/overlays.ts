@@ -1,39 +1,46 @@
 // A box over the panes that takes the keys until it closes. One is open at a time.
 import type { Row } from "../../../panes/cells.js";
 import { type Cursor, cursorAt, type Frame, hiddenCursor } from "../../../panes/frame.js";
-import type { Point, Size } from "../../../panes/geometry.js";
+import { clamp, type Point, type Size } from "../../../panes/geometry.js";
 import { type Box, Canvas } from "../canvas.js";
 import { bold, colours, dim, fit, type Line, lineWidth, plain } from "../spans.js";
 import type { Typing } from "../tile.js";
 
 export interface Overlay {
   readonly title: string;
-  /** The keys that work, for the bottom border. */
+  /** The keys that work, for the bottom border, with ` · ` between them. */
   readonly hint: string;
   /** At the bottom it leaves the panes readable, as a search needs. */
   readonly isLow?: boolean;
+  /** It comes back when an overlay that was opened over it closes. */
+  readonly isLasting?: boolean;
   view(room: Size): { readonly lines: readonly Line[]; readonly cursor?: Point };
   input(typing: Typing): void;
   scroll?(rows: number): void;
 }
 
 const widthMax = 84;
+/** The margin shows that the panes are still there. It gives way before a box gets narrower than `widthMin`. */
+const margin = 3;
+const widthMin = 60;
 
 export class Overlays {
   current: Overlay | undefined;
+  private covered: Overlay | undefined;
   private parts: { canvas: Canvas; body: Box; title: Box; hint: Box } | undefined;
   private drawn: { frame: Frame; at: Point; rows: Row[]; cursor: Cursor } | undefined;
 
   constructor(private readonly repaint: () => void) {}
 
   open(overlay: Overlay): void {
+    if (this.current?.isLasting) this.covered = this.current;
     this.current = overlay;
     this.changed();
   }
 
   /** Does nothing if another overlay has taken its place. */
   close(overlay = this.current): void {
-    if (overlay === this.current) this.current = undefined;
+    if (overlay === this.current) [this.current, this.covered] = [this.covered, undefined];
     this.changed();
   }
 
@@ -66,7 +73,7 @@ export class Overlays {
   private draw(overlay: Overlay, screen: Size): { at: Point; rows: Row[]; cursor: Cursor } {
     this.parts ??= makeParts();
     const { canvas, body, title, hint } = this.parts;
-    const cols = Math.min(widthMax, screen.cols);
+    const cols = clamp(screen.cols - 2 * margin, Math.min(widthMin, screen.cols), widthMax);
     const room = { cols: cols - 4, rows: screen.rows - 3 };
     const view = overlay.view(room);
     const lines = view.lines.slice(0, room.rows);
@@ -80,7 +87,7 @@ export class Overlays {
       );
       for (const [box, span] of [
         [title, bold(overlay.title)],
-        [hint, dim(overlay.hint)],
+        [hint, dim(hintFor(overlay, room.cols - 2))],
       ] as const) {
         const label = [plain(" "), ...fit([span], room.cols - 2), plain(" ")];
         box.width = lineWidth(label);
@@ -90,6 +97,13 @@ export class Overlays {
     const cursor = view.cursor ? cursorAt({ x: at.x + 2 + view.cursor.x, y: at.y + 1 + view.cursor.y }) : hiddenCursor;
     return { at, rows, cursor };
   }
+}
+
+/** A narrow box loses whole keys from the middle. The first says how to go on, and the last how to leave. */
+function hintFor({ hint }: Overlay, width: number): string {
+  const keys = hint.split(" · ");
+  while (keys.length > 2 && keys.join(" · ").length > width) keys.splice(-2, 1);
+  return keys.join(" · ");
 }
 
 function makeParts(): NonNullable<Overlays["parts"]> {

@@ -21,6 +21,7 @@ export function welcomeOverlay(ui: Ui, { found, missing, start, demo }: WelcomeO
     const installs = missing.map(({ title, install }) => `${title.padEnd(12)}  ${install}`).join("\n");
     return {
       title,
+      isLasting: true,
       hint: "d demo · Esc a shell",
       input: (typing) => nameOf(typing) === "d" && demo(),
       view: ({ cols }) => ({
@@ -47,6 +48,7 @@ export function welcomeOverlay(ui: Ui, { found, missing, start, demo }: WelcomeO
   ];
   return listOverlay({
     title,
+    isLasting: true,
     hint: "Enter starts · Space picks · d demo · Esc a shell",
     heading: (cols) =>
       wrap([keys, plain("\n\nFound these agent CLIs. Press "), bold("Enter"), plain(" to start them here.\n")], cols),

@@ -50,7 +50,7 @@ export function promptOverlay({ editor, complete = () => [], submit, ...labels }
   };
 }
 
-interface ListOptions extends Pick<Overlay, "title" | "hint"> {
+interface ListOptions extends Pick<Overlay, "title" | "hint" | "isLasting"> {
   readonly selected?: number;
   heading?(width: number): readonly Line[];
   items(): readonly Line[];
@@ -85,9 +85,12 @@ export function listOverlay({ heading = () => [], items, key, selected = 0, ...l
 export function textOverlay(title: string, text: string, close: () => void): Overlay {
   let top = 0;
   let page = 1;
+  let below = 0;
   return {
     title,
-    hint: "↑ ↓ Space scroll · q closes",
+    get hint() {
+      return below > 0 ? `↓ ${below} more · Space scrolls · q closes` : "q closes";
+    },
     scroll(rows) {
       top += rows;
     },
@@ -95,6 +98,7 @@ export function textOverlay(title: string, text: string, close: () => void): Ove
       const lines = outputLines(text, cols);
       page = rows;
       top = clamp(top, 0, Math.max(0, lines.length - rows));
+      below = lines.length - top - rows;
       return { lines: lines.slice(top, top + rows) };
     },
     input(typing) {

@@ -1,0 +1,86 @@
+// Bells and notifications: one for each need, and those of the programs themselves.
+import { spawn } from "node:child_process";
+import type { Signal } from "../../panes/signals.js";
+import type { Seat } from "../agents/seat.js";
+import { clockTime, oneLine } from "../shared/text.js";
+import { colours, labelled, plain } from "./spans.js";
+import type { Ui } from "./ui.js";
+
+type Ring = Extract<Signal, { type: "bell" | "notification" }>;
+
+/** A program that rings without end gets through this often. */
+const bellGapMs = 200;
+/** An agent CLI may ring just before it draws its dialog. Its ring waits this long, so that ours is the only one. */
+const dialogWaitMs = 250;
+const notifyCommandMsMax = 30_000;
+
+export class Alerts {
+  /** The start of the need that each seat was last alerted for. */
+  private readonly alerted = new WeakMap<Seat, number>();
+  private readonly waiting = new Map<Seat, Ring>();
+  private lastBellAt = -Infinity;
+
+  constructor(private readonly ui: Ui) {
+    ui.team.on("changed", (seat) => this.alert(seat));
+  }
+
+  /** Passes a program's bell, notification or clipboard text on to the terminals. */
+  relay(seat: Seat, signal: Signal): void {
+    if (signal.type === "clipboard") this.ui.copying.copy(Buffer.from(signal.base64, "base64").toString());
+    if (signal.type !== "bell" && signal.type !== "notification") return;
+    if (!seat.agent) return this.ring(seat, signal);
+    if (!this.waiting.has(seat)) setTimeout(() => this.ringUnlessNeedy(seat), dialogWaitMs).unref();
+    if (this.waiting.get(seat)?.type !== "notification") this.waiting.set(seat, signal);
+  }
+
+  private ringUnlessNeedy(seat: Seat): void {
+    const signal = this.waiting.get(seat)!;
+    this.waiting.delete(seat);
+    seat.agent?.tracker.look();
+    if (!seat.need && !this.ui.workspace.isEmpty) this.ring(seat, signal);
+  }
+
+  private ring(seat: Seat, signal: Ring): void {
+    const { workspace, painter, viewers } = this.ui;
+    const window = workspace.windows.find(({ tiles }) => tiles.some((tile) => tile.seat === seat));
+    if (window && window !== workspace.window && !window.hasBell) {
+      window.hasBell = true;
+      painter.chromeChanged();
+    }
+    if (signal.type === "notification") {
+      for (const viewer of viewers) viewer.notify(`${seat.name}: ${signal.text}`);
+    } else if (performance.now() - this.lastBellAt >= bellGapMs) {
+      this.lastBellAt = performance.now();
+      for (const viewer of viewers) viewer.send("\x07");
+    }
+  }
+
+  private alert(seat: Seat): void {
+    const { ui } = this;
+    const { need, name } = seat;
+    if (!need || this.alerted.get(seat) === need.since) return;
+    this.alerted.set(seat, need.since);
+    const { alert, notify_command } = ui.team.site.settings;
+    const text = oneLine(`${name} ${need.text}`, 500);
+    // An exit is in the timeline already.
+    if (need.kind !== "exit" && ui.hasConsole) {
+      const note = [ui.roster.named(name), plain(` ${need.text}`, colours.yellow)];
+      ui.console.transcript.note((width) =>
+        labelled(plain(`${clockTime(need.since)} ! `, colours.yellow), note, width),
+      );
+    }
+    if (!ui.latestViewer && notify_command) this.runNotifyCommand(notify_command, name, text);
+    for (const viewer of ui.viewers) {
+      if (viewer.isFocused && ui.workspace.focused.seat === seat) continue;
+      if (alert === "bell") viewer.send("\x07");
+      if (alert === "desktop") viewer.notify(`agentmux: ${text}`);
+    }
+  }
+
+  /** What an agent wrote reaches the command in a variable, never as part of its line. */
+  private runNotifyCommand(command: string, pane: string, text: string): void {
+    const { environment, name, cwd } = this.ui.team.site;
+    const env = { ...environment.current, AGENTMUX_ROOM: name, AGENTMUX_PANE: pane, AGENTMUX_NOTICE: text };
+    spawn(command, { shell: true, cwd, env, stdio: "ignore", timeout: notifyCommandMsMax }).on("error", console.error);
+  }
+}
