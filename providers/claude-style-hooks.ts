@@ -33,7 +33,7 @@ function readEvent(fields: Fields, tools: ToolNames): HookEvent | undefined {
     case "UserPromptSubmit":
       return typeof fields.prompt === "string" ? { type: "prompt", text: fields.prompt } : undefined;
     case "Stop":
-      return { type: "stop", answer, wasAskedToGoOn: fields.stop_hook_active === true };
+      return { type: "stop", answer };
     case "StopFailure": {
       const error = textOf(answer, fields.error) ?? "The turn failed.";
       return { type: "abort", error, isLimit: fields.error === "rate_limit" || soundsLikeLimit(error) };

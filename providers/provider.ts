@@ -100,7 +100,8 @@ export type HookEvent = {
   | { readonly type: "before-tool"; readonly tool: ToolUse }
   | { readonly type: "after-tool"; readonly tool: ToolUse }
   | { readonly type: "permission"; readonly tool: ToolUse }
-  | { readonly type: "stop"; readonly answer: string; readonly wasAskedToGoOn: boolean }
+  /** A final one cannot be sent back to work. */
+  | { readonly type: "stop"; readonly answer: string; readonly isFinal?: boolean }
   /** The turn ended early: the user interrupted it, or the model's API failed. */
   | { readonly type: "abort"; readonly error?: string; readonly isLimit: boolean }
   /** The conversation is over: the CLI is exiting, or the user cleared it. */

@@ -1,7 +1,7 @@
 // What a CLI has said about itself, through status reports and hooks.
 import type { StatusReport } from "../panes/signals.js";
 import { soundsLikeLimit } from "./limits.js";
-import type { HookEvent, Provider } from "./provider.js";
+import type { HookEvent, Provider, ToolUse } from "./provider.js";
 
 export interface Signals {
   /** Its latest status report. `withdrawn` is a report taken back during start-up, `gone` one taken back later. */
@@ -12,6 +12,8 @@ export interface Signals {
   readonly turn?: "announced" | "shown";
   /** What it last asked the user. */
   readonly question?: string;
+  /** The commands and edits that it has begun and not finished. With no permission hook, a dialog is about one of them. */
+  readonly unfinished?: readonly string[];
   /** How the last turn failed. */
   readonly failure?: { readonly text?: string; readonly isLimit: boolean };
   /** It is loading a conversation. Its first hook says that it is done. */
@@ -56,12 +58,17 @@ export function afterHook(before: Signals, event: HookEvent): Signals {
   const signals = before.isResuming ? { ...before, isResuming: false } : before;
   switch (event.type) {
     case "prompt":
-      return { ...signals, turn: "announced", failure: undefined, hasStarted: true };
+      return { ...signals, turn: "announced", failure: undefined, unfinished: undefined, hasStarted: true };
     case "permission":
-      return { ...signals, question: event.tool.command ?? [event.tool.name, ...(event.tool.paths ?? [])].join(" ") };
-    case "after-tool":
+      return { ...signals, question: described(event.tool) };
+    case "before-tool":
+      if (!event.tool.command && !event.tool.paths) return signals;
+      return { ...signals, unfinished: [...(signals.unfinished ?? []), described(event.tool)] };
+    case "after-tool": {
+      const unfinished = signals.unfinished?.filter((each) => each !== described(event.tool));
       // Tool hooks begin no turn: a background command or a subagent can outlive one.
-      return signals.report === "blocked" ? signals : { ...signals, question: undefined };
+      return { ...signals, unfinished, question: signals.report === "blocked" ? signals.question : undefined };
+    }
     case "abort": {
       const failure = event.error || event.isLimit ? { text: event.error, isLimit: event.isLimit } : undefined;
       return { ...signals, turn: undefined, question: undefined, failure };
@@ -72,6 +79,10 @@ export function afterHook(before: Signals, event: HookEvent): Signals {
     default:
       return signals;
   }
+}
+
+function described({ name, command, paths = [] }: ToolUse): string {
+  return command ?? [name, ...paths].join(" ");
 }
 
 /** The CLI's own reports settle it, so there is no need to read the screen. */

@@ -50,7 +50,8 @@ function interruption(reading: Reading, signals: Signals): Finding | undefined {
   if (state !== "blocked" && !isAsking(signals)) return undefined;
   const { failure, question } = signals;
   if (failure?.isLimit) return { state: "limit", evidence: "a dialog after a usage limit", detail: failure.text };
-  if (state === "blocked") return { state, evidence, detail: question ?? detail };
+  const begun = signals.turn ? signals.unfinished?.join(", or: ") : undefined;
+  if (state === "blocked") return { state, evidence, detail: question ?? (begun || detail) };
   return { state: "blocked", evidence: "it reported a dialog", detail: question };
 }
 

@@ -13,8 +13,8 @@ export function readHook(wrapped: unknown): HookEvent | undefined {
   if (!["NO_TOOL_CALL", "model_stop", undefined].includes(textOf(terminationReason))) {
     return { type: "abort", error: textOf(error), isLimit: false, conversation };
   }
-  // It does not say whether a stop was refused before, so none is: that could go on for ever.
-  return { type: "stop", answer: "", wasAskedToGoOn: true, conversation };
+  // We know of no answer that refuses a stop.
+  return { type: "stop", answer: "", isFinal: true, conversation };
 }
 
 export function answerHook({ type }: HookEvent, { context }: HookAnswer): unknown {

@@ -12,6 +12,8 @@ export function launch(request: LaunchRequest): Launch {
     `${server}.default_tools_approval_mode="approve"`,
     // Without this the model is not shown our tools until it searches for them.
     `${server}.omit_tools_from=["deferred","code_mode"]`,
+    // By default it drops the middle of a long message. This is twice what the longest one takes.
+    `${server}.tools.inbox.output_token_limit=40000`,
     ...hookSettings(curlHook(request)),
   ];
   const { subcommand, rest } = splitSubcommand(request);

@@ -26,7 +26,7 @@ function readEvent(fields: Fields): HookEvent | undefined {
     case "stop":
       if (fields.status === "aborted") return { type: "abort", isLimit: false };
       if (fields.status === "error") return { type: "abort", error: "The turn failed.", isLimit: false };
-      return { type: "stop", answer: "", wasAskedToGoOn: Number(fields.loop_count) > 0 };
+      return { type: "stop", answer: "" };
     case "sessionEnd":
       return { type: "end" };
     default:

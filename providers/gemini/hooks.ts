@@ -34,11 +34,7 @@ function readEvent(fields: Fields): HookEvent | undefined {
       return fields.notification_type === "ToolPermission" ? readPermission(fieldsOf(fields.details)) : undefined;
     case "AfterAgent": {
       const answer = textOf(fields.prompt_response)?.trim() ?? "";
-      return {
-        type: "stop",
-        answer: answer === noAnswer ? "" : answer,
-        wasAskedToGoOn: fields.stop_hook_active === true,
-      };
+      return { type: "stop", answer: answer === noAnswer ? "" : answer };
     }
     case "SessionEnd":
       return { type: "end" };

@@ -26,7 +26,6 @@ export function readHook(payload: unknown): HookEvent | undefined {
       agent_id: fields.subagentType,
       tool_name: fields.toolName,
       tool_input: fields.toolInput,
-      stop_hook_active: fields.stopHookActive,
       last_assistant_message: fields.errorDetails ?? fields.lastAssistantMessage,
     },
     tools,

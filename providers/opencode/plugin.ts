@@ -38,7 +38,7 @@ export const pluginSource = `export const Agentmux = async ({ client, directory 
       return post("StopFailure", id, { error, last_assistant_message: message });
     }
     const { answer, wasAskedToGoOn, agent, model } = turn;
-    const { reason } = await post("Stop", id, { last_assistant_message: answer, stop_hook_active: wasAskedToGoOn });
+    const { reason } = await post("Stop", id, { last_assistant_message: answer });
     if (!reason || wasAskedToGoOn) return;
     // Nothing can refuse a stop, so the reason starts a new turn. Without "agent" it would leave Plan mode.
     turn.reason = reason;

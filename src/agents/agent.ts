@@ -3,14 +3,13 @@ import { EventEmitter } from "node:events";
 import type { Pane } from "../../panes/pane.js";
 import type { StatusReport } from "../../panes/signals.js";
 import type { HookAnswer, HookEvent, Provider } from "../../providers/provider.js";
-import type { Verdict } from "../../providers/verdict.js";
+import { signalsAtLaunch, type Verdict } from "../../providers/verdict.js";
 import type { BrakeSettings } from "../room/brake.js";
 import type { Room } from "../room/rules.js";
 import type { Member, RoomEvent } from "../room/types.js";
 import { Courier, type Delivery } from "./courier.js";
-import { keyQuietMs } from "./holds.js";
 import { Tracker } from "./tracker.js";
-import { isWakeLine } from "./wake.js";
+import { isWakeLine, wakeMark } from "./wake-line.js";
 import { Waker } from "./waker.js";
 
 export interface AgentOptions {
@@ -21,6 +20,8 @@ export interface AgentOptions {
   readonly pane: Pane;
   readonly room: Room;
   readonly brake: BrakeSettings;
+  /** The conversation that it resumes. */
+  readonly conversation?: string | undefined;
   /** The process group that the CLI runs in. */
   group(): number | undefined;
 }
@@ -28,14 +29,11 @@ export interface AgentOptions {
 /** What happened since the model last took a prompt. */
 interface ModelTurn {
   readonly startedAt: number;
-  isOpen: boolean;
+  endedAt?: number;
   /** The messages that it was woken for and owes an answer to. */
   owed: number[];
   hasMadeProgress: boolean;
 }
-
-/** Long enough for an interrupted wake to come back into the prompt and be erased. */
-const interruptSettleMs = 2 * keyQuietMs;
 
 export class Agent extends EventEmitter<{ changed: [] }> {
   member: Member;
@@ -49,9 +47,10 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   readonly courier: Courier;
   /** The conversation to resume, once it has had a prompt. */
   conversation: string | undefined;
-  private turn: ModelTurn = { startedAt: 0, isOpen: false, owed: [], hasMadeProgress: false };
+  private turn: ModelTurn = { startedAt: 0, endedAt: 0, owed: [], hasMadeProgress: false };
   private followed: string | undefined;
-  private settleTimer: NodeJS.Timeout | undefined;
+  /** The stop guard asks once. The CLIs' own flag for that is also set by the user's hooks, and by some always. */
+  private wasAskedToHandOff = false;
   private readonly stopListening: () => void;
 
   constructor(private readonly options: AgentOptions) {
@@ -60,11 +59,13 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     ({ pane: this.pane, room: this.room, brake: this.brake } = options);
     const { provider, role, checkout } = options;
     const audience = () => ({ name: this.member.name, provider: provider.name, role, checkout });
-    this.courier = new Courier(this.room, this.member.id, audience);
-    this.tracker = new Tracker(this.pane, provider);
+    const isResumed = options.conversation !== undefined;
+    this.conversation = options.conversation;
+    this.courier = new Courier(this.room, this.member.id, audience, isResumed);
+    this.tracker = new Tracker(this.pane, provider, signalsAtLaunch(provider, isResumed));
     this.waker = new Waker(this);
     this.tracker.on("changed", (before) => this.onVerdict(before)).on("report", (report) => this.onReport(report));
-    this.waker.on("changed", () => this.emit("changed")).on("erased", () => this.onWakeErased());
+    this.waker.on("changed", () => this.emit("changed"));
     this.stopListening = this.room.listen((events) => this.onEvents(events));
     this.waker.review();
   }
@@ -83,6 +84,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   }
 
   async inbox(signal: AbortSignal): Promise<Delivery> {
+    this.waker.wakeTaken();
     return this.received(await this.courier.byInbox(signal));
   }
 
@@ -90,15 +92,16 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     const event = this.provider.readHook(payload);
     if (!event) return {};
     if (!this.isOwn(event)) return this.provider.answerHook(event, {});
-    // An interrupt says nothing for text that was handed over before it.
-    if (event.type !== "abort" || event.error) this.courier.sawLife();
+    // Neither an interrupt nor an exit says that the model got the text handed over before it.
+    if (event.type === "abort" && !event.error) this.courier.sawRest();
+    else if (event.type !== "end") this.courier.sawLife();
     if (event.type === "stop") return this.provider.answerHook(event, await this.onStop(event));
     this.tracker.hook(event);
     return this.provider.answerHook(event, await this.answer(event, signal));
   }
 
   close(): void {
-    clearTimeout(this.settleTimer);
+    this.courier.close();
     this.stopListening();
     this.waker.close();
     this.tracker.close();
@@ -110,7 +113,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
    * pane's own has ended, or something was typed here between turns.
    */
   private isOwn({ type, conversation }: HookEvent): boolean {
-    const isTypedHere = !this.turn.isOpen && this.waker.lastInputAt > this.turn.startedAt;
+    const isTypedHere = this.waker.lastInputAt > (this.turn.endedAt ?? Infinity);
     if (conversation && (!this.followed || (isTypedHere && (type === "prompt" || type === "session")))) {
       this.followed = conversation;
     }
@@ -131,8 +134,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       case "after-tool":
         return this.waker.steering > 0 && !event.isSubagent ? this.steer(signal) : {};
       case "abort":
-        this.turn.owed = [];
-        this.confirmUnlessTakenBack();
+        this.turn = { ...this.turn, endedAt: Date.now(), owed: [] };
         return {};
       default:
         return {};
@@ -142,29 +144,33 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   private async onPrompt(event: HookEvent & { type: "prompt" }, signal: AbortSignal): Promise<HookAnswer> {
     this.conversation = event.conversation ?? this.conversation;
     const isTyped = this.waker.lastInputAt > this.turn.startedAt;
-    this.turn = { startedAt: Date.now(), isOpen: true, owed: [], hasMadeProgress: false };
-    this.waker.promptTaken();
+    // A prompt in mid-turn joins that turn, which still owes its answer. Some CLIs make one of the stop guard's words.
+    const owed = this.turn.endedAt === undefined || this.wasAskedToHandOff ? this.turn.owed : [];
+    this.turn = { startedAt: Date.now(), owed, hasMadeProgress: false };
     if (!isWakeLine(event.text)) {
       if (isTyped) this.noteProgress();
       return {};
     }
+    this.wasAskedToHandOff = false;
+    this.waker.wakeTaken();
     if (!this.provider.hookCarriesMail) return {};
-    return { context: this.received(await this.courier.byHook(false, signal)).text };
+    return { context: this.received(await this.courier.withPrompt(signal)).text };
   }
 
   private async steer(signal: AbortSignal): Promise<HookAnswer> {
-    const delivery = this.received(await this.courier.byHook(true, signal));
+    const delivery = this.received(await this.courier.afterTool(signal));
     return delivery.letters.length + delivery.remaining > 0 ? { context: delivery.text } : {};
   }
 
   private async onStop(event: HookEvent & { type: "stop" }): Promise<HookAnswer> {
     const waiting = await this.room.rest(this.member.id);
-    if (waiting.length > 0 && !event.wasAskedToGoOn) {
+    this.wasAskedToHandOff = waiting.length > 0 && !this.wasAskedToHandOff && !event.isFinal;
+    if (this.wasAskedToHandOff) {
       const who = `${waiting.join(" and ")} ${waiting.length > 1 ? "wait" : "waits"}`;
       return { refusal: `You hold the stick and ${who} for it. Call stick_pass with your status and the next action.` };
     }
     const { owed } = this.turn;
-    this.turn = { ...this.turn, isOpen: false, owed: [] };
+    this.turn = { ...this.turn, endedAt: Date.now(), owed: [] };
     if (owed.length > 0) await this.room.postAnswer({ author: this.member.id, text: event.answer, to: owed });
     this.tracker.hook(event);
     return {};
@@ -184,34 +190,21 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   }
 
   private onReport({ state }: StatusReport): void {
-    if (state === "idle") this.confirmUnlessTakenBack();
-    else if (state !== "clear") this.courier.sawLife();
+    if (state === "idle") this.courier.sawRest();
+    else if (state !== "clear") this.courier.sawActivity();
   }
 
   private onVerdict(before: Verdict): void {
-    const { state } = this.verdict;
-    const isAtRest = state === "idle" || state === "draft";
-    if (isAtRest && (before.state === "working" || before.state === "blocked")) {
-      this.turn.isOpen = false;
-      this.confirmUnlessTakenBack();
-      void this.room.rest(this.member.id);
+    const { state, prompt, detail } = this.verdict;
+    const wasBusy = before.state === "working" || before.state === "blocked";
+    if (wasBusy && (state === "idle" || state === "draft" || state === "limit")) {
+      this.turn.endedAt ??= Date.now();
+      this.courier.sawRest();
+      if (state !== "limit") void this.room.rest(this.member.id);
     }
-    if (state !== before.state || this.verdict.detail !== before.detail) this.emit("changed");
-  }
-
-  /** Esc before the model's first word takes the prompt back out of the conversation, and our text with it. */
-  private confirmUnlessTakenBack(): void {
-    clearTimeout(this.settleTimer);
-    const turn = this.turn;
-    this.settleTimer = setTimeout(() => {
-      const { prompt = "" } = this.verdict;
-      if (turn === this.turn && !prompt.includes("[agentmux]")) this.courier.sawLife();
-    }, interruptSettleMs);
-  }
-
-  private onWakeErased(): void {
-    if (!this.courier.recall()) return;
-    void this.room.fail({ member: this.member.id, reason: `${this.member.name} was interrupted before it read this` });
+    if (state === "limit" && before.state !== "limit") void this.room.stepAside(this.member.id);
+    if (state === "draft" && prompt?.includes(wakeMark)) this.courier.sawPromptReturn();
+    if (state !== before.state || detail !== before.detail) this.emit("changed");
   }
 
   private onEvents(events: readonly RoomEvent[]): void {

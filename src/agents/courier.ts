@@ -15,62 +15,98 @@ export interface Delivery {
 
 /** Room for the notes that close an envelope. */
 const noteChars = 400;
+/** Long enough for an interrupted prompt to come back into the input box. */
+const interruptSettleMs = 2000;
 
 export class Courier {
   private isUnconfirmed = false;
-  private toldInstructions = "";
+  /** What came with the prompt of a turn that may yet be taken back. */
+  private carried: number[] = [];
+  /** Undefined if a change may not have arrived. */
+  private toldInstructions: string | undefined = "";
+  private settleTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly room: Room,
     private readonly member: number,
     private readonly audience: () => Audience,
+    private readonly isResumed: boolean,
   ) {}
 
-  /** Everything that a new conversation is told. */
+  /** Everything that a new conversation is told. A resumed one keeps the instructions it began with, whatever they were. */
   introduction(): string {
-    this.toldInstructions = standingInstructions(this.audience());
-    return [briefing(this.audience()), this.toldInstructions].join("\n\n").trim();
-  }
-
-  /** A resumed conversation keeps the instructions it began with, whatever they were. */
-  forgetWhatWasTold(): void {
-    this.toldInstructions = "";
+    const instructions = standingInstructions(this.audience());
+    if (!this.isResumed) this.toldInstructions = instructions;
+    return [briefing(this.audience()), instructions].join("\n\n").trim();
   }
 
   hookCharsFree(): number {
-    return hookCharsMax - noteChars - this.instructionNews().text.length;
+    return hookCharsMax - noteChars - Buffer.byteLength(this.instructionNews().text);
   }
 
-  byHook(onlySteering: boolean, signal: AbortSignal): Promise<Delivery> {
-    return this.deliver({ charsMax: this.hookCharsFree(), onlySteering }, signal);
+  async withPrompt(signal: AbortSignal): Promise<Delivery> {
+    const delivery = await this.deliver({ charsMax: this.hookCharsFree() }, signal);
+    if (!signal.aborted) this.carried = delivery.letters.map(({ id }) => id);
+    return delivery;
+  }
+
+  afterTool(signal: AbortSignal): Promise<Delivery> {
+    return this.deliver({ charsMax: this.hookCharsFree(), onlySteering: true }, signal);
   }
 
   byInbox(signal: AbortSignal): Promise<Delivery> {
     return this.deliver({ charsMax: inboxCharsMax, atLeastOne: true }, signal);
   }
 
-  sawLife(): void {
+  /** A status report. The model may not have said a word yet. */
+  sawActivity(): void {
     if (this.isUnconfirmed) void this.room.confirm(this.member);
     this.isUnconfirmed = false;
   }
 
-  /** The text did not reach the conversation after all. Returns whether there was any. */
-  recall(): boolean {
-    const wasUnconfirmed = this.isUnconfirmed;
-    if (wasUnconfirmed) void this.room.offerAgain(this.member);
-    this.isUnconfirmed = false;
-    return wasUnconfirmed;
+  /** A hook or a call. The conversation has moved on, with our text in it. */
+  sawLife(): void {
+    this.carried = [];
+    this.sawActivity();
+  }
+
+  /** The turn ended with no word of how. Our text is in the conversation, unless the prompt is about to come back. */
+  sawRest(): void {
+    clearTimeout(this.settleTimer);
+    this.settleTimer = setTimeout(() => this.sawLife(), interruptSettleMs);
+  }
+
+  /** Esc before the model's first word takes the prompt back out of the conversation, and our text with it. */
+  sawPromptReturn(): void {
+    if (this.carried.length === 0) return;
+    const reason = `${this.audience().name} was interrupted before it read this`;
+    void this.room.takeBack({ member: this.member, messages: this.carried, reason });
+    this.carried = [];
+    this.forgetDelivery();
+  }
+
+  close(): void {
+    clearTimeout(this.settleTimer);
   }
 
   private async deliver(request: Omit<HandOver, "member">, signal: AbortSignal): Promise<Delivery> {
     const { letters, remaining } = await this.room.handOver({ member: this.member, ...request });
     if (letters.length === 0) return { letters, remaining, text: envelope(letters, remaining) };
-    this.isUnconfirmed = true;
-    // The CLI gave up on the request before our answer went out.
-    if (signal.aborted) this.recall();
+    clearTimeout(this.settleTimer);
     const news = this.instructionNews();
     this.toldInstructions = news.current;
+    this.isUnconfirmed = true;
+    // The CLI gave up on the request before our answer went out.
+    if (signal.aborted) {
+      void this.room.offerAgain(this.member);
+      this.forgetDelivery();
+    }
     return { letters, remaining, text: news.text + envelope(letters, remaining) };
+  }
+
+  private forgetDelivery(): void {
+    this.isUnconfirmed = false;
+    if (this.toldInstructions) this.toldInstructions = undefined;
   }
 
   private instructionNews(): { current: string; text: string } {

@@ -1,7 +1,7 @@
 // Why a wake must wait. Any doubt holds it, and the reason goes on the receipt.
 import type { Verdict } from "../../providers/verdict.js";
 import type { Outlook } from "../room/brake.js";
-import { clockTime } from "../shared/text.js";
+import type { UsageLimit } from "./usage-limit.js";
 
 export interface Hold {
   /** Follows the agent's name: "codex has a draft". */
@@ -17,23 +17,24 @@ export interface Situation {
   readonly verdict: Verdict;
   readonly outlook: Outlook;
   readonly lastKeyAt: number;
-  /** When the usage limit on the screen ends, if it says. */
-  readonly limitEndsAt: number | undefined;
-  /** The operator has asked for this wake, which overrules the brake and a limit that may be over. */
+  readonly limit: UsageLimit;
+  /** When the CLI will have our tools. */
+  readonly connectedAt: number;
+  /** The operator asked for this wake, which overrules the brake, a limit that may be over and an unknown screen. */
   readonly isAskedFor: boolean;
   isInForeground(): boolean;
 }
 
 /** A key may not be on the screen yet, and a submitted prompt takes a moment to show as a turn. */
 export const keyQuietMs = 1000;
-/** The vendor's clock is not ours. */
-const limitSlackMs = 5000;
 
 export function holdFor(situation: Situation): Hold | undefined {
-  const { now, outlook, lastKeyAt, isAskedFor } = situation;
+  const { now, outlook, lastKeyAt, connectedAt, isAskedFor } = situation;
   const hold = (isAskedFor ? undefined : roomHold(outlook)) ?? screenHold(situation);
   if (hold) return hold;
-  if (now < lastKeyAt + keyQuietMs) return { reason: "is being typed to", until: lastKeyAt + keyQuietMs };
+  if (!isAskedFor && now < connectedAt) return { reason: "is connecting to the room", until: connectedAt };
+  const quietAt = lastKeyAt + keyQuietMs;
+  if (!isAskedFor && now < quietAt) return { reason: "is being typed to", until: quietAt };
   return situation.isInForeground() ? undefined : { reason: "is not in the foreground of its pane" };
 }
 
@@ -45,15 +46,15 @@ function roomHold({ brake, brakeEndsAt }: Outlook): Hold | undefined {
   return { reason: "is held by the brake: it has had its wakes for this hour", remedy: "resume", until: brakeEndsAt! };
 }
 
-function screenHold({ now, verdict, limitEndsAt, isAskedFor }: Situation): Hold | undefined {
+function screenHold({ now, verdict, limit, isAskedFor }: Situation): Hold | undefined {
   if (verdict.wakeable) return undefined;
   switch (verdict.state) {
     case "limit": {
-      const until = limitEndsAt === undefined ? undefined : limitEndsAt + limitSlackMs;
+      const until = limit.overAt;
       const isOver = until !== undefined && now >= until;
       if (verdict.prompt === "" && (isOver || isAskedFor)) return undefined;
       if (isOver) return { reason: "still shows its usage limit" };
-      return { reason: `is ${limitText(limitEndsAt)}`, until };
+      return { reason: `is ${limit.text}`, until };
     }
     case "draft":
       return { reason: "has a draft" };
@@ -62,14 +63,10 @@ function screenHold({ now, verdict, limitEndsAt, isAskedFor }: Situation): Hold 
     case "working":
       return { reason: "is working" };
     case "starting":
-      return { reason: "is starting", remedy: "wake" };
+      return isAskedFor ? undefined : { reason: "is starting", remedy: "wake" };
     case "exited":
       return { reason: "has exited" };
     default:
-      return { reason: "shows an unknown screen", remedy: "wake" };
+      return isAskedFor ? undefined : { reason: "shows an unknown screen", remedy: "wake" };
   }
-}
-
-export function limitText(endsAt: number | undefined): string {
-  return endsAt === undefined ? "limited, reset time unknown" : `limited until ${clockTime(endsAt)}`;
 }

@@ -1,6 +1,5 @@
 // Who needs the operator, and for what.
 import { counted, oneLine } from "../shared/text.js";
-import { limitText } from "./holds.js";
 import type { Seat } from "./seat.js";
 
 export interface Need {
@@ -19,10 +18,10 @@ export function needOf(seat: Seat, now: number): Need | undefined {
   }
   if (!agent) return undefined;
   const { state, evidence, detail } = agent.verdict;
-  const { hold, failed, limitEndsAt } = agent.waker;
+  const { hold, failed, limit } = agent.waker;
   if (state === "blocked")
     return { kind: "dialog", text: detail ? `asks: ${oneLine(detail, 400)}` : `shows ${evidence}` };
-  if (state === "limit") return { kind: "limit", text: `is ${limitText(limitEndsAt)}` };
+  if (state === "limit") return { kind: "limit", text: `is ${limit.text}${hold ? `. /wake ${name} tries now` : ""}` };
   if (failed > 0)
     return { kind: "failed", text: `has not read ${counted(failed, "message")}. /wake ${name} tries again` };
   if (hold?.remedy === "resume") return { kind: "brake", text: `${hold.reason}. /resume goes on` };

@@ -2,7 +2,15 @@ import { EventEmitter } from "node:events";
 import type { Pane } from "../../panes/pane.js";
 import type { Signal, StatusReport } from "../../panes/signals.js";
 import type { HookEvent, Provider } from "../../providers/provider.js";
-import { afterHook, afterReport, isSurelyWorking, judge, noSignals, type Verdict } from "../../providers/verdict.js";
+import {
+  afterHook,
+  afterReport,
+  isSurelyWorking,
+  judge,
+  noSignals,
+  type Signals,
+  type Verdict,
+} from "../../providers/verdict.js";
 
 /** How stale the shown state may be. The waker never leans on it: it looks afresh before each key. */
 const lookDelayMs = 150;
@@ -16,13 +24,13 @@ interface TrackerEvents {
 /** Knows what state an agent's CLI is in, from its reports, its hooks and its screen. */
 export class Tracker extends EventEmitter<TrackerEvents> {
   verdict: Verdict = { state: "starting", evidence: "no output yet", wakeable: false, signals: noSignals };
-  private signals = noSignals;
   private hasNewReport = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly pane: Pane,
     private readonly provider: Provider,
+    private signals: Signals,
   ) {
     super();
     pane.on("signal", this.onSignal).on("output", this.onOutput).on("resized", this.onOutput);
@@ -31,6 +39,7 @@ export class Tracker extends EventEmitter<TrackerEvents> {
   look(): Verdict {
     clearTimeout(this.timer);
     this.timer = undefined;
+    this.hasNewReport = false;
     const before = this.verdict;
     const verdict = judge(this.provider, this.pane.emulator.screen(), this.signals);
     this.signals = verdict.signals;
@@ -63,11 +72,21 @@ export class Tracker extends EventEmitter<TrackerEvents> {
     this.emit("report", signal.report);
   };
 
+  /** The screen is about to catch up with a signal. A late look would delay a wake, or miss a short turn altogether. */
+  private get awaitsScreen(): boolean {
+    const { report, turn } = this.signals;
+    return this.hasNewReport || (this.verdict.state === "working" && (report === "ready" || turn === "announced"));
+  }
+
   private readonly onOutput = (): void => {
-    const isUrgent = this.hasNewReport && !this.pane.emulator.isMidUpdate;
-    if (isUrgent) this.hasNewReport = false;
     if (this.isSettled) return;
-    if (isUrgent) this.look();
-    else this.timer ??= setTimeout(() => this.look(), lookDelayMs);
+    if (this.awaitsScreen && !this.pane.emulator.isMidUpdate) this.look();
+    else this.timer ??= setTimeout(this.lookLate, lookDelayMs);
+  };
+
+  /** The output that completes a frame sets the timer again. */
+  private readonly lookLate = (): void => {
+    this.timer = undefined;
+    if (!this.pane.emulator.isMidUpdate) this.look();
   };
 }

@@ -2,12 +2,11 @@
 import type { Pane } from "../../panes/pane.js";
 import type { Provider } from "../../providers/provider.js";
 import type { Verdict } from "../../providers/verdict.js";
-import { counted } from "../shared/text.js";
 import type { Tracker } from "./tracker.js";
+import { erasing, squashed } from "./wake-line.js";
 
 export type WakeOutcome = "submitted" | "called-off" | "obstructed";
 
-const mark = "[agentmux]";
 /** A loaded machine can take seconds to draw the line. */
 const drawMsMax = 10_000;
 /** The longest that the operator's keys wait for a wake. */
@@ -16,55 +15,54 @@ const keyHoldMsMax = 300;
 const resubmitMs = 400;
 const submitsMax = 4;
 
-/** It holds no message text: `!`, `/`, `@` and `$` are commands in these CLIs, and typed text has the user's authority. */
-export function wakeLine(count: number, needsInbox: boolean): string {
-  return `${mark} ${counted(count, "new message")}${needsInbox ? ": call inbox" : ""}`;
-}
-
-export function isWakeLine(prompt: string): boolean {
-  return /^\s*\[agentmux\] \d+ new messages?(: call inbox)?\s*$/.test(prompt);
-}
-
-/** A narrow pane wraps the line at any place, so prompts are compared without their white space. */
-export function squashed(text: string | undefined): string | undefined {
-  return text?.replace(/\s/g, "");
-}
-
-export function erasing(length: number): string {
-  return "\x7f".repeat(length);
-}
-
 export class Wake {
+  /** The CLI has begun a turn with the line. */
+  isTaken = false;
   private submits = 0;
   private hasRedrawn = false;
   private isPauseOver: boolean;
   private readonly heldKeys: Buffer[] = [];
   private readonly timers = new Set<NodeJS.Timeout>();
   private pauseTimer: NodeJS.Timeout | undefined;
+  /** Set if no rule knows where this screen's prompt is. Then one more copy of the line anywhere is the only proof. */
+  private readonly copiesBefore: number | undefined;
 
   constructor(
     private readonly line: string,
     private readonly target: { readonly pane: Pane; readonly tracker: Tracker; readonly provider: Provider },
     private readonly ended: (outcome: WakeOutcome) => void,
   ) {
-    const { pane, provider } = target;
+    const { pane, provider, tracker } = target;
     this.isPauseOver = provider.submitPauseMs === 0;
+    if (tracker.verdict.prompt === undefined) this.copiesBefore = this.copiesOnScreen();
     pane.on("output", this.onOutput);
     pane.write(pane.emulator.modes.bracketedPaste ? `\x1b[200~${line}\x1b[201~` : line);
     this.after(drawMsMax, () => this.withdraw("obstructed"));
   }
 
-  /** The operator's keys wait until the line is out of the prompt, by its submission or by our erasing it. */
-  holdKeys(bytes: Buffer): void {
-    if (this.heldKeys.push(bytes) === 1) this.after(keyHoldMsMax, () => this.withdraw("called-off"));
+  /** A submit key went out, and no turn has shown for it yet. */
+  get mayStillBeTaken(): boolean {
+    return this.submits > 0 && !this.isTaken;
   }
 
-  /** The CLI has said that it took the line, or is gone. */
-  end(outcome: WakeOutcome): void {
-    for (const timer of this.timers) clearTimeout(timer);
-    this.target.pane.off("output", this.onOutput);
-    for (const bytes of this.heldKeys) this.target.pane.write(bytes);
-    this.ended(outcome);
+  /** The operator's keys wait until the line is out of the prompt, by its submission or by our erasing it. */
+  holdKeys(bytes: Buffer): void {
+    if (this.heldKeys.push(bytes) > 1) return;
+    this.after(keyHoldMsMax, () => this.withdraw(this.isTaken ? "submitted" : "called-off"));
+  }
+
+  /** The CLI says that it took the line. It may not have cleared its prompt yet, which would wipe held keys too. */
+  taken(): void {
+    if (this.submits === 0) return;
+    this.isTaken = true;
+    this.after(keyHoldMsMax, () => this.end("submitted"));
+    this.advance();
+  }
+
+  /** The CLI is gone. Whatever has its terminal now gets nothing, not even the keys that were meant for the CLI. */
+  abandon(): void {
+    this.heldKeys.length = 0;
+    this.end("obstructed");
   }
 
   private readonly onOutput = (): void => {
@@ -76,17 +74,27 @@ export class Wake {
     const { pane, tracker, provider } = this.target;
     if (pane.emulator.isMidUpdate) return;
     const verdict = tracker.look();
-    if (this.showsLineAlone(verdict)) {
+    const { state, prompt } = verdict;
+    const isInPrompt = squashed(prompt).includes(squashed(this.line));
+    if (!this.isTaken && this.showsLineAlone(verdict)) {
       if (!this.isPauseOver) this.pauseFor(provider.submitPauseMs);
       // A CLI that has not drawn since the last submit key is only slow, and still has that key coming.
       else if (this.hasRedrawn && this.submits < submitsMax) this.submit();
     } else if (this.submits > 0) {
-      if (verdict.prompt !== undefined || verdict.state !== "unknown") this.end("submitted");
-    } else if (["blocked", "working", "exited"].includes(verdict.state)) this.end("obstructed");
+      this.isTaken ||= state === "working";
+      if (!isInPrompt && state !== "unknown") this.end("submitted");
+    } else if (isInPrompt || state === "working" || state === "blocked" || state === "exited") {
+      this.withdraw("obstructed");
+    }
   }
 
   private showsLineAlone({ state, prompt }: Verdict): boolean {
-    return state === "draft" && squashed(prompt) === squashed(this.line);
+    if (state === "draft") return squashed(prompt) === squashed(this.line);
+    return (state === "unknown" || state === "starting") && this.copiesOnScreen() > (this.copiesBefore ?? Infinity);
+  }
+
+  private copiesOnScreen(): number {
+    return squashed(this.target.pane.emulator.screen().rows.join("")).split(squashed(this.line)).length - 1;
   }
 
   private submit(): void {
@@ -94,6 +102,8 @@ export class Wake {
     this.hasRedrawn = false;
     this.isPauseOver = false;
     this.pauseFor(resubmitMs * 2 ** this.submits++);
+    // On an unknown screen, a line that was submitted cannot be told from one that was not.
+    if (this.copiesBefore !== undefined) this.end("submitted");
   }
 
   private pauseFor(ms: number): void {
@@ -104,14 +114,26 @@ export class Wake {
     });
   }
 
-  /**
-   * Input is read in order, so these backspaces meet our line even if it is not drawn yet. One more goes for each
-   * submit key that may have become a line break. The prompt was empty, so any that are left over erase nothing.
-   */
+  /** One more backspace goes for each submit key that may have become a line break. */
   private withdraw(outcome: WakeOutcome): void {
-    const { pane, tracker } = this.target;
-    if (tracker.look().prompt !== undefined) pane.write(erasing(this.line.length + this.submits));
-    this.end(outcome === "called-off" && this.submits > 0 ? "submitted" : outcome);
+    if (!this.isTaken && this.canErase()) this.target.pane.write(erasing(this.line.length + this.submits));
+    this.end(outcome);
+  }
+
+  /** Input is read in order, so backspaces meet our line even if it is not drawn yet. Spare ones erase nothing. */
+  private canErase(): boolean {
+    const verdict = this.target.tracker.look();
+    const [shown, own] = [squashed(verdict.prompt), squashed(this.line)];
+    if (verdict.prompt !== undefined) return own.startsWith(shown) || (shown.includes(own) && this.submits === 0);
+    // A frame that is half drawn reads as an unknown screen.
+    return this.copiesBefore === undefined ? verdict.state === "unknown" : this.showsLineAlone(verdict);
+  }
+
+  private end(outcome: WakeOutcome): void {
+    for (const timer of this.timers) clearTimeout(timer);
+    this.target.pane.off("output", this.onOutput);
+    for (const bytes of this.heldKeys) this.target.pane.write(bytes);
+    this.ended(outcome);
   }
 
   private after(ms: number, act: () => void): NodeJS.Timeout {

@@ -1,7 +1,6 @@
 // Decides when to wake one agent. It looks when mail or the pane's state changes, or a timed hold ends. It never polls.
-import { EventEmitter } from "node:events";
+import { EventEmitter, once } from "node:events";
 import type { Pane } from "../../panes/pane.js";
-import { resetTimeOf } from "../../providers/limits.js";
 import type { Provider } from "../../providers/provider.js";
 import type { Verdict } from "../../providers/verdict.js";
 import type { BrakeSettings, Outlook } from "../room/brake.js";
@@ -9,9 +8,12 @@ import type { Room } from "../room/rules.js";
 import type { Member } from "../room/types.js";
 import { wakeAttemptsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
+import { Handshake } from "./handshake.js";
 import { type Hold, holdFor, keyQuietMs } from "./holds.js";
 import type { Tracker } from "./tracker.js";
-import { erasing, squashed, Wake, type WakeOutcome, wakeLine } from "./wake.js";
+import { reminder, UsageLimit } from "./usage-limit.js";
+import { Wake, type WakeOutcome } from "./wake.js";
+import { erasing, squashed, wakeLine } from "./wake-line.js";
 
 export interface WakerTarget {
   readonly member: Member;
@@ -29,19 +31,20 @@ export interface WakerTarget {
 const uptakeMsMax = 10_000;
 const timerMsMax = 2 ** 31 - 1;
 
-export class Waker extends EventEmitter<{ changed: []; erased: [] }> {
+export class Waker extends EventEmitter<{ changed: []; ended: [outcome: WakeOutcome] }> {
   /** Why mail waits now. */
   hold: Hold | undefined;
   failed = 0;
+  /** Mail that should go in at the next tool call. */
   steering = 0;
-  limitEndsAt: number | undefined;
+  readonly limit = new UsageLimit();
+  private readonly handshake = new Handshake();
   private wake: Wake | undefined;
-  /** The line we typed last, until a turn has clearly taken it. Only this text is ever ours to erase. */
+  /** The line we typed last. Only this text is ever ours to erase. */
   private ownLine: { readonly text: string; readonly typedAt: number } | undefined;
   private lastKeyAt = 0;
-  private lastWakeAt = 0;
+  private wakeEndedAt = 0;
   private busyUntil = 0;
-  private isAskedFor = false;
   private timer: NodeJS.Timeout | undefined;
   private reviews = 0;
   private isClosed = false;
@@ -53,7 +56,7 @@ export class Waker extends EventEmitter<{ changed: []; erased: [] }> {
 
   /** When the operator or a wake last typed here. */
   get lastInputAt(): number {
-    return Math.max(this.lastKeyAt, this.lastWakeAt);
+    return Math.max(this.lastKeyAt, this.ownLine?.typedAt ?? 0);
   }
 
   /** All of the operator's typing passes here, so that it never mixes with a wake. */
@@ -63,10 +66,14 @@ export class Waker extends EventEmitter<{ changed: []; erased: [] }> {
     return this.wake !== undefined || this.target.pane.write(bytes);
   }
 
-  /** The CLI took a prompt. */
-  promptTaken(): void {
-    this.wake?.end("submitted");
-    this.busyUntil = 0;
+  /** The CLI has acted on a wake: it took the line, or came for its mail. */
+  wakeTaken(): void {
+    this.wake?.taken();
+    this.busyUntil = Math.min(this.busyUntil, Date.now() + keyQuietMs);
+  }
+
+  sawMcpRequest(method: unknown): void {
+    if (this.handshake.sawRequest(method) && this.hold) this.review();
   }
 
   review(): void {
@@ -77,107 +84,115 @@ export class Waker extends EventEmitter<{ changed: []; erased: [] }> {
     });
   }
 
-  /** The operator's own wake. It goes into a screen that no rule knows, but never into a known draft or dialog. */
-  async wakeNow(): Promise<"typed" | Hold> {
-    const { room, member, brake, tracker, pane, provider } = this.target;
+  /**
+   * The operator's own wake. It goes into a screen that no rule knows, but never into a known draft or dialog.
+   * Resolves to why it was not submitted, if it was not.
+   */
+  async wakeNow(): Promise<string | undefined> {
+    const { room, member, brake } = this.target;
     await room.retry(member.id);
     const outlook = await room.outlook({ member: member.id, settings: brake });
     if (outlook.count === 0) throw new Refusal(`${member.name} has no unread mail. Send it a message instead.`);
-    this.isAskedFor = true;
-    this.lastKeyAt = this.busyUntil = 0;
-    this.lastWakeAt = Date.now();
-    this.decide(outlook);
-    if (this.wake) return "typed";
-    const isUnknown = ["unknown", "starting"].includes(tracker.verdict.state);
-    if (!isUnknown || !this.target.isInForeground()) return this.hold ?? { reason: "is being woken" };
-    this.isAskedFor = false;
-    pane.write(wakeLine(outlook.count, true));
-    setTimeout(() => pane.write(provider.keys.submit), Math.max(provider.submitPauseMs, 200));
-    this.busyUntil = Date.now() + uptakeMsMax;
-    await room.countWake(member.id);
-    return "typed";
+    if (this.isClosed) return "has exited";
+    this.busyUntil = 0;
+    this.decide(outlook, true);
+    if (!this.wake) return this.hold?.reason ?? "still has the last wake in its prompt";
+    const [outcome] = await once(this, "ended");
+    return outcome === "submitted" ? undefined : "did not show the line in a prompt";
   }
 
   close(): void {
     this.isClosed = true;
-    this.wake?.end("obstructed");
+    this.wake?.abandon();
     clearTimeout(this.timer);
     this.removeAllListeners();
   }
 
   private onVerdict(verdict: Verdict, before: Verdict): void {
-    if (verdict.state === "working") {
-      this.busyUntil = 0;
-      this.limitEndsAt = undefined;
-    }
-    // The time is read once: "2:00 PM" read again after two o'clock would mean tomorrow.
-    if (verdict.state === "limit" && this.limitEndsAt === undefined && verdict.detail) {
-      this.limitEndsAt = resetTimeOf(verdict.detail, new Date())?.getTime();
-    }
-    const isNews = verdict.state !== before.state || verdict.wakeable !== before.wakeable || this.leftover(verdict);
-    if (isNews && !this.wake) this.review();
+    if (verdict.state === "working") this.busyUntil = 0;
+    if (verdict.prompt !== undefined) this.handshake.sawPrompt();
+    this.limit.see(verdict);
+    const isNews = verdict.state !== before.state || verdict.wakeable !== before.wakeable || verdict.state === "limit";
+    if ((isNews || this.leftover(verdict)) && !this.wake) this.review();
   }
 
-  private decide(outlook: Outlook): void {
-    this.steering = outlook.steering;
+  private decide(outlook: Outlook, isAskedFor = false): void {
+    // Two agents could steer each other for ever without a single wake.
+    this.steering = outlook.brake === "chain" ? 0 : outlook.steering;
     if (this.wake) return;
     const now = Date.now();
     const { room, member, tracker } = this.target;
     clearTimeout(this.timer);
-    if (outlook.waking === 0) this.isAskedFor = false;
     const verdict = outlook.waking > 0 ? tracker.look() : tracker.verdict;
     if (this.leftover(verdict)) return this.eraseLeftover(now);
-    if (outlook.waking === 0) return this.publish(undefined, outlook);
+    if (outlook.waking === 0) {
+      this.publish(undefined, outlook);
+      return this.remindAfterLimit(now);
+    }
     if (now < this.busyUntil) return this.reviewAt(this.busyUntil);
 
-    const { lastKeyAt, limitEndsAt, isAskedFor } = this;
-    const isInForeground = (): boolean => this.target.isInForeground();
-    const hold = holdFor({ now, verdict, outlook, lastKeyAt, limitEndsAt, isAskedFor, isInForeground });
+    const hold = holdFor({
+      ...{ now, verdict, outlook, lastKeyAt: this.lastKeyAt, limit: this.limit },
+      connectedAt: this.handshake.endsAt,
+      isAskedFor,
+      isInForeground: () => this.target.isInForeground(),
+    });
     this.publish(hold, outlook);
     if (hold) {
       if (hold.until) this.reviewAt(hold.until);
-      void room.hold({ member: member.id, reason: `${member.name} ${hold.reason}` });
+      const isOwnTurn = verdict.state === "working" && outlook.attempts > 0 && outlook.brake === null;
+      if (!isOwnTurn) void room.hold({ member: member.id, reason: `${member.name} ${hold.reason}` });
     } else if (outlook.attempts >= wakeAttemptsMax) {
       void room.fail({ member: member.id, reason: `${member.name} did not read it after ${wakeAttemptsMax} wakes` });
     } else this.startWake(outlook, now);
   }
 
+  private remindAfterLimit(now: number): void {
+    const { remindAt } = this.limit;
+    if (remindAt === undefined) return;
+    if (now < remindAt) return this.reviewAt(remindAt);
+    this.limit.reminded();
+    void this.target.room.remind({ member: this.target.member.id, text: reminder });
+  }
+
   private startWake(outlook: Outlook, now: number): void {
-    const { room, member } = this.target;
-    // After a wake that brought nothing, the hook may be what is broken.
-    const needsInbox = !this.target.canHookCarry(outlook.chars) || outlook.attempts > 0;
+    const { room, member, tracker } = this.target;
+    // After a wake that brought nothing, or on a screen that has changed, the hook may be what is broken.
+    const needsInbox =
+      !this.target.canHookCarry(outlook.chars) || outlook.attempts > 0 || tracker.verdict.prompt !== "";
     this.ownLine = { text: wakeLine(outlook.count, needsInbox), typedAt: now };
-    this.isAskedFor = false;
-    this.lastWakeAt = now;
     this.wake = new Wake(this.ownLine.text, this.target, (outcome) => this.onWakeEnded(outcome));
     void room.countWake(member.id);
   }
 
   private onWakeEnded(outcome: WakeOutcome): void {
+    const { isTaken, mayStillBeTaken } = this.wake!;
     this.wake = undefined;
+    this.wakeEndedAt = Date.now();
+    this.emit("ended", outcome);
     if (this.isClosed) return;
     if (outcome === "called-off") void this.target.room.wakeCalledOff(this.target.member.id);
-    const isUnderWay = this.target.tracker.verdict.state === "working";
-    this.busyUntil = outcome === "submitted" && !isUnderWay ? Date.now() + uptakeMsMax : Date.now() + keyQuietMs;
+    // Backspaces and held keys need a moment to show, and a submitted line may need a long one.
+    this.busyUntil = Date.now() + (isTaken ? 0 : mayStillBeTaken ? uptakeMsMax : keyQuietMs);
     this.review();
   }
 
   /** Our line is back in the prompt, or was never submitted: alone, or at the end with no key pressed since. */
   private leftover({ state, prompt }: Verdict): boolean {
     if (!this.ownLine || state !== "draft") return false;
-    const [shown, own] = [squashed(prompt), squashed(this.ownLine.text)!];
-    return shown === own || (shown?.endsWith(own) === true && this.lastKeyAt < this.ownLine.typedAt);
+    const [shown, own] = [squashed(prompt), squashed(this.ownLine.text)];
+    return shown === own || (shown.endsWith(own) && this.lastKeyAt < this.ownLine.typedAt);
   }
 
   private eraseLeftover(now: number): void {
-    const quietAt = Math.max(this.lastKeyAt + keyQuietMs, Math.min(this.busyUntil, this.ownLine!.typedAt + keyQuietMs));
+    const quietAt = Math.max(this.lastKeyAt, this.wakeEndedAt) + keyQuietMs;
     if (now < quietAt) return this.reviewAt(quietAt);
     if (!this.leftover(this.target.tracker.look())) return;
     const toEndOfLine = this.lastKeyAt > this.ownLine!.typedAt ? "\x05" : "";
     this.target.pane.write(toEndOfLine + erasing(this.ownLine!.text.length));
     this.ownLine = undefined;
     this.busyUntil = now + keyQuietMs;
-    this.emit("erased");
+    this.reviewAt(this.busyUntil);
   }
 
   private reviewAt(time: number): void {

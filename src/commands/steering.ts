@@ -57,8 +57,7 @@ export const wake = defineCommand({
   input: z.strictObject({ agent }),
   async run(context, { agent: name }) {
     const { waker, member } = agentIn(context, name);
-    const outcome = await waker.wakeNow();
-    return { agent: member.name, heldBecause: outcome === "typed" ? null : outcome.reason };
+    return { agent: member.name, heldBecause: (await waker.wakeNow()) ?? null };
   },
   show: ({ agent, heldBecause }) =>
     heldBecause ? `${agent} ${heldBecause}, so the wake waits.` : `Typed a wake for ${agent}.`,

@@ -41,18 +41,8 @@ test.each([
   ],
   ["codex", "Interrupt", { session_id: "s1" }, { type: "abort", isLimit: false, conversation: "s1" }],
   ["codex", "SessionStart", { source: "resume", session_id: "--yolo" }, { type: "session", isFresh: false }],
-  [
-    "gemini",
-    "AfterAgent",
-    { prompt_response: "[no response text]" },
-    { type: "stop", answer: "", wasAskedToGoOn: false },
-  ],
-  [
-    "grok",
-    "Stop",
-    { stopHookActive: true, lastAssistantMessage: "Hi" },
-    { type: "stop", answer: "Hi", wasAskedToGoOn: true },
-  ],
+  ["gemini", "AfterAgent", { prompt_response: "[no response text]" }, { type: "stop", answer: "" }],
+  ["grok", "Stop", { lastAssistantMessage: "Hi" }, { type: "stop", answer: "Hi" }],
   ["grok", "Stop", { reason: "shutdown" }, undefined],
   ["grok", "StopCancelled", {}, { type: "abort", isLimit: false }],
 ])("%s %s %j", (name, event, fields, expected) => {

@@ -8,7 +8,7 @@ const empty = screenOf(box(caret));
 const busy = screenOf(box(caret, "esc to interrupt"));
 const strange = screenOf(["Pick a flavour", "❯ Vanilla", "  Lemon"]);
 const prompt = { type: "prompt", text: "go" };
-const stop = { type: "stop", answer: "", wasAskedToGoOn: false };
+const stop = { type: "stop", answer: "" };
 const bash = { name: "Bash", isOurs: false, command: "rm -r build" };
 
 /** The verdict on the last screen, after screens, reports and hooks in this order. */
