@@ -1,8 +1,17 @@
 // Files in a CLI's own folders, for the CLIs that cannot be set up per launch. Removing them restores every byte.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, findNodeAtLocation, modify, type Node, type ParseError, parseTree } from "jsonc-parser";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  getNodeValue,
+  modify,
+  type Node,
+  type ParseError,
+  parseTree,
+} from "jsonc-parser";
 import type { Environment, Provider } from "../../providers/provider.js";
 import { dataFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
@@ -23,7 +32,15 @@ interface Ledger {
 }
 
 const ledgerFile = ({ name }: Provider): string => join(dataFolder(), "installed", `${name}.json`);
-const textIn = (file: string): string | undefined => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
+
+function textIn(file: string): string | undefined {
+  if (!existsSync(file)) return undefined;
+  const bytes = readFileSync(file);
+  // Decoding and writing back would change them.
+  if (!isUtf8(bytes))
+    throw new Refusal(`${file} is not UTF-8, so nothing was changed. Save it as UTF-8 and try again.`);
+  return bytes.toString();
+}
 
 function ledgerOf(provider: Provider): Ledger {
   return JSON.parse(textIn(ledgerFile(provider)) ?? '{"folders":[],"files":[],"insertions":{}}');
@@ -41,8 +58,16 @@ function treeOf(file: string, text: string): Node {
 }
 
 function valueAt(file: string, text: string, path: string[]): unknown {
-  const node = text.trim() ? findNodeAtLocation(treeOf(file, text), path) : undefined;
-  return node && JSON.parse(text.slice(node.offset, node.offset + node.length));
+  let node = text.trim() ? treeOf(file, text) : undefined;
+  for (const [depth, key] of path.entries()) {
+    if (node && node.type !== "object") {
+      const parent = path.slice(0, depth).join(".");
+      throw new Refusal(`${parent} in ${file} is not an object, so nothing was changed. Correct it and try again.`);
+    }
+    node = node && findNodeAtLocation(node, [key]);
+  }
+  // The parser's objects have no prototype, and would equal nothing of ours.
+  return node && structuredClone(getNodeValue(node));
 }
 
 /** What `install` would write. Nothing, if the provider is set up or needs no setup. */
@@ -65,7 +90,8 @@ export function uninstallChanges(provider: Provider, env: Environment): Change[]
   const own = Object.keys(provider.setup?.files(env) ?? {}).filter((file) => existsSync(file));
   const merged = (provider.setup?.entries?.(env) ?? []).flatMap(({ file, path }): Change[] => {
     const text = textIn(file) ?? "";
-    if (valueAt(file, text, path) === undefined) return [];
+    // A broken file that we never wrote to must not stop the rest.
+    if (!text.includes(`"${path.at(-1)}"`) || valueAt(file, text, path) === undefined) return [];
     const inserted = insertions[file];
     const errors: ParseError[] = [];
     const cut = inserted && text.includes(inserted) ? text.replace(inserted, "") : undefined;
@@ -84,7 +110,7 @@ export function install(provider: Provider, env: Environment): Change[] {
   const ledger = ledgerOf(provider);
   for (const { file, inserted } of changes) {
     for (let folder = dirname(file); !existsSync(folder); folder = dirname(folder)) ledger.folders.push(folder);
-    if (!existsSync(file)) ledger.files.push(file);
+    if (!lstatSync(file, { throwIfNoEntry: false })) ledger.files.push(file);
     if (inserted) ledger.insertions[file] = inserted;
   }
   mkdirSync(dirname(ledgerFile(provider)), { recursive: true, mode: 0o700 });

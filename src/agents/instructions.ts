@@ -43,12 +43,22 @@ export function instructionFiles(provider: string | undefined, role: string | un
   return ["instructions.md", ...(provider ? [`providers/${provider}.md`] : []), ...(role ? [`roles/${role}.md`] : [])];
 }
 
+/** A file that cannot be read says so in its place: it must not keep an agent from its start or its mail. */
+function textIn(path: string): string {
+  try {
+    return plainText(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path))).trim();
+  } catch (error) {
+    const cause = error instanceof TypeError ? "it is not UTF-8" : (error as NodeJS.ErrnoException).code;
+    return `[${path} was left out: ${cause}. Tell the operator.]`;
+  }
+}
+
 /** From the general to the particular, and at each step the user's before the project's. */
 export function layers({ provider, role, checkout }: Audience): Layer[] {
   return instructionFiles(provider, role)
     .flatMap((file) => [join(configFolder(), file), join(projectFolder(checkout), file)])
     .filter((path) => existsSync(path))
-    .map((path) => ({ path, text: plainText(new TextDecoder().decode(readFileSync(path))).trim() }))
+    .map((path) => ({ path, text: textIn(path) }))
     .filter(({ text }) => text);
 }
 

@@ -84,6 +84,7 @@ export function launchAgent(
     pane: seat.pane,
     room: site.room,
     brake,
+    conversation,
     group,
   });
   const { ticket, revoke } = site.tickets.issue({
@@ -104,13 +105,11 @@ export function launchAgent(
     rmSync(folder, { recursive: true, force: true });
   };
   const slowStart = setTimeout(() => seat.update(), startMsMax + 1);
-  agent.conversation = conversation;
   agent.on("changed", () => seat.update());
   seat.agent = agent;
   seat.startedAt = Date.now();
   try {
     const briefing = agent.courier.introduction();
-    if (conversation) agent.courier.forgetWhatWasTold();
     const launch = provider.launch({ url: site.url, briefing, folder, args, env, model, conversation });
     writePrivately(folder, { ...launch.files, [hookHeaderFile]: `Authorization: Bearer ${ticket}\n` });
     return { program: { file: occupant.program, args: launch.args, cwd, env: { ...env, ...launch.env } }, end };

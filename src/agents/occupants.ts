@@ -1,10 +1,11 @@
 // Turns what the user asked for into what will run in each pane, or refuses before anything has started.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import which from "which";
 import type { Provider } from "../../providers/provider.js";
 import type { Settings } from "../settings/schema.js";
 import { bareName, checkedName, freeName } from "../shared/names.js";
+import { withHome } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion, wordsOf } from "../shared/text.js";
@@ -48,7 +49,9 @@ export interface Surroundings {
 }
 
 export function programOf(provider: Pick<Provider, "programs">, path: string): string | undefined {
-  return provider.programs.map((name) => which.sync(name, { path, nothrow: true })).find(Boolean) ?? undefined;
+  return (
+    provider.programs.map((name) => which.sync(withHome(name), { path, nothrow: true })).find(Boolean) ?? undefined
+  );
 }
 
 export function providerNamed(spelling: string, providers: readonly Provider[]): Provider {
@@ -136,9 +139,9 @@ function agentOccupant(
     name,
     provider,
     program,
-    cwd: checkedFolder(resolve(cwd, options.dir.at(-1) ?? saved.dir ?? ".")),
+    cwd: checkedFolder(resolve(cwd, withHome(options.dir.at(-1) ?? saved.dir ?? "."))),
     args: [...(saved.args ?? []), ...options.args.flatMap(wordsOf)],
-    env: { ...saved.env, ...Object.fromEntries(options.env.map(variableOf)) },
+    env: { ...settings.agents[provider.name]?.env, ...saved.env, ...Object.fromEntries(options.env.map(variableOf)) },
     model: options.model.at(-1) ?? saved.model,
     role: role && checkedName(role),
   };
@@ -152,12 +155,13 @@ function variableOf(assignment: string): [string, string] {
 }
 
 function checkedFolder(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
-  throw new Refusal(`There is no folder ${quoted(path)}. Create it, or name another.`);
+  if (existsSync(path) && statSync(path).isDirectory()) return path;
+  throw new Refusal(`There is no folder ${path}. Create it, or name another.`);
 }
 
 /** The first word that is no assignment: `npm` for `CI=1 npm test`. */
-function programIn(command: string): string {
+export function programIn(command: string): string {
+  if (!command.trim()) throw new Refusal('--cmd is empty. Give it a command, as in --cmd "npm test".', true);
   const words = command.trim().split(/\s+/);
   return basename(words.find((word) => !/^\w+=/.test(word) && word !== "exec") ?? "");
 }

@@ -220,8 +220,16 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
     if (this.isClosing || !this.seats.includes(seat)) return;
     if (seat.member) void this.site.room.exit({ member: seat.member.id, code });
     if (this.restarting.has(seat)) return;
+    if (code !== 0) seat.pane.print(epitaph(seat.occupant, code));
     // Leaving a shell is how one closes its pane. Anything else stays, so that its last words can be read.
     if (seat.occupant.kind === "shell" && code === 0) setImmediate(() => void this.remove(seat));
     seat.update();
   }
+}
+
+/** A pane's name does not say what it ran, and a program may fail without a word. */
+function epitaph(occupant: Occupant, code: number): string {
+  const ran =
+    occupant.kind === "agent" ? occupant.program : occupant.kind === "command" ? occupant.command : "The shell";
+  return `\r\n\x1b[0;2m${oneLine(ran)} exited with code ${code}\x1b[0m`;
 }

@@ -16,6 +16,8 @@ export async function execAgent(room: string, agent: string, args: readonly stri
     // These keys are for the CLI, which is in our process group.
     for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => {});
     const child = spawn(program.file, program.args, { cwd: program.cwd, env: program.env, stdio: "inherit" });
+    // Left behind, the CLI would share the terminal with the shell.
+    for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
     const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
     return code ?? 128 + constants.signals[signal];
   } finally {

@@ -5,7 +5,7 @@ import type { JudgedMarker } from "../agents/replay.js";
 import type { Command } from "../commands/command.js";
 import type { LaunchInput, UpInput } from "../commands/rooms.js";
 import { playDemo, prepareDemo } from "../demo/director.js";
-import { ask, runningRooms } from "../shared/connection.js";
+import { ask, connectToRoom, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
 import type { Env, ServerOptions } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
@@ -36,7 +36,8 @@ export class Local {
 
   async up({ detach, no_console, ...wishes }: UpInput): Promise<{ room: string; started: string[] } | undefined> {
     const terminal = detach ? undefined : checkedTerminalSize("add --detach");
-    if (hasTerminal() && wishes.agents) wishes.agents = await setup.offerInstalls(wishes.agents);
+    if (hasTerminal() && wishes.agents?.length) wishes.agents = await setup.offerInstalls(wishes.agents);
+    if (!(await isRoomRunning(this.room))) setup.checkWishes(wishes);
     const started = await launch(
       { room: this.room, cwd: process.cwd() },
       { wishes, hasConsole: !no_console, terminal },
@@ -83,6 +84,10 @@ export class Local {
     await this.attach(false, options.room);
     return undefined;
   }
+}
+
+async function isRoomRunning(room: string): Promise<boolean> {
+  return (await connectToRoom(room))?.destroy() !== undefined;
 }
 
 async function launch(

@@ -1,7 +1,12 @@
-import { checkedInput, helpFor, parseWords } from "../commands/grammar.js";
+import { builtInProviders } from "../../providers/index.js";
+import type { Command } from "../commands/command.js";
+import { checkedInput, checkMemberMayCall, helpFor, parseWords } from "../commands/grammar.js";
 import { commands } from "../commands/table.js";
 import { version } from "../shared/build.js";
 import { askRoom } from "../shared/connection.js";
+import { operatorName } from "../shared/names.js";
+import { Refusal } from "../shared/refusal.js";
+import { jsonText, plainText, quoted } from "../shared/text.js";
 import { exitWith } from "./exit.js";
 import { Local } from "./local.js";
 
@@ -12,9 +17,18 @@ function withCommandFirst(words: readonly string[]): string[] {
   const [options, rest] = [words.slice(0, count), words.slice(count)];
   if (rest[0] === "-h" || rest[0] === "--help") return ["help", ...options];
   if (rest.length === 0 || rest[0]!.startsWith("-")) return ["up", ...words];
+  if (builtInProviders.some(({ name }) => name === rest[0]!.split(":")[0])) {
+    throw new Refusal(`${quoted(rest[0]!)} is an agent, not a command. Start it with: agentmux up ${rest[0]}`, true);
+  }
   const nameLength = commands.some(({ name }) => name === `${rest[0]} ${rest[1]}`) ? 2 : 1;
   if (nameLength === 1 && ["-h", "--help"].includes(rest[1] ?? "")) return ["help", rest[0]!];
   return rest.toSpliced(nameLength, 0, ...options);
+}
+
+/** The server checks the callers of its own commands by their tickets. */
+function checkLocalCaller(command: Command, local: Local): void {
+  const { AGENTMUX_ROOM, AGENTMUX_AGENT = operatorName } = process.env;
+  if (AGENTMUX_AGENT !== operatorName && AGENTMUX_ROOM === local.room) checkMemberMayCall(command, AGENTMUX_AGENT);
 }
 
 async function run(words: readonly string[]): Promise<void> {
@@ -24,8 +38,9 @@ async function run(words: readonly string[]): Promise<void> {
   const local = new Local(commands, room, run);
   const checked = checkedInput(command, input, true);
   const isHere = command.runs === "local" || command.runs === "anywhere";
+  if (isHere) checkLocalCaller(command, local);
   const result = await (isHere ? command.run(local as never, checked) : askRoom(local.room, command.name, input));
-  const text = wantsJson ? JSON.stringify(result ?? {}) : command.show?.(result);
+  const text = wantsJson ? jsonText(result) : plainText(command.show?.(result) ?? "");
   if (text) console.log(text);
   process.exitCode ||= command.exitCode?.(result);
 }

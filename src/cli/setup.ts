@@ -6,7 +6,7 @@ import { createInterface } from "node:readline/promises";
 import type { Provider } from "../../providers/provider.js";
 import * as installer from "../agents/installer.js";
 import { briefing, instructionFiles, type Layer, layers } from "../agents/instructions.js";
-import { programOf, providerNamed } from "../agents/occupants.js";
+import { occupantsFor, programOf, providerNamed, type Wishes } from "../agents/occupants.js";
 import { loadSettings } from "../settings/load.js";
 import { providersWith } from "../settings/providers.js";
 import { checkedName } from "../shared/names.js";
@@ -27,6 +27,13 @@ interface InstructionChoice {
 
 export function knownProviders(): Provider[] {
   return providersWith(loadSettings().providers);
+}
+
+/** Refuses what a new server would refuse, before there is a server or a folder to clear away. */
+export function checkWishes(wishes: Wishes): void {
+  const settings = loadSettings();
+  const providers = providersWith(settings.providers);
+  occupantsFor(wishes, { cwd: process.cwd(), path: process.env.PATH ?? "", providers, settings, taken: [] });
 }
 
 const isOnPath = (provider: Provider): boolean => programOf(provider, process.env.PATH ?? "") !== undefined;
@@ -108,10 +115,10 @@ export async function offerInstalls(agents: readonly string[]): Promise<string[]
   return ready;
 }
 
-export function instructions({ provider = "PROVIDER", role }: InstructionChoice): Layer[] {
+export function instructions({ provider, role }: InstructionChoice): Layer[] {
   const audience = {
     name: "NAME",
-    provider: provider.toLowerCase(),
+    provider: provider ? providerNamed(provider, knownProviders()).name : "",
     role: role && checkedName(role),
     checkout: checkoutOf(process.cwd()),
   };

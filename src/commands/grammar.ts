@@ -122,6 +122,12 @@ function typed(given: string | string[] | boolean | undefined, field: Field): un
   return field.type !== "string" && /^-?\d*\.?\d+$/.test(text) ? Number(text) : text;
 }
 
+/** For any caller but the operator. */
+export function checkMemberMayCall({ name, callers }: Command, member: string): void {
+  if (callers === "anyone") return;
+  throw new Refusal(`Only the operator may run ${name}, and you are ${member}. Ask them with say.`);
+}
+
 /** The command's input, checked and with its defaults filled in. */
 export function checkedInput(command: Command, input: unknown, isOperator: boolean): never {
   const given = isOperator && command.operatorDefaults ? { ...command.operatorDefaults, ...(input as object) } : input;

@@ -1,15 +1,12 @@
 import * as z from "zod";
-import type { Room } from "../room/rules.js";
 import type { Message, Receipt } from "../room/types.js";
-import { envelope } from "../shared/envelope.js";
-import { handoffTextMax, historyPageMax, inboxCharsMax } from "../shared/limits.js";
-import { Refusal } from "../shared/refusal.js";
+import { handoffTextMax, historyPageMax } from "../shared/limits.js";
 import { clockTime, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, list, nothing, text } from "./fields.js";
 
-/** Claude Code moves a tool call to the background after 120 s. */
-const inboxWaitSecondsMax = 110;
+/** Models often quote a number. */
+const messageId = z.coerce.number().int().min(1);
 const channel = text("NAME", "Default: general.");
 
 function receiptText({ to, state, reason }: Receipt): string {
@@ -30,7 +27,7 @@ export const say = defineCommand({
   input: z.strictObject({
     text: z.string(),
     channel,
-    reply_to: z.int().min(1).optional().meta({ description: "The id of the message you answer.", value: "ID" }),
+    reply_to: messageId.optional().meta({ description: "The id of the message you answer.", value: "ID" }),
     to: list("NAME", "Send it to this member, whatever the text mentions."),
     quiet: flag("Wake nobody."),
   }),
@@ -44,73 +41,12 @@ export const say = defineCommand({
   show: ({ id, wakes }) => `Sent #${id}${wakes.length > 0 ? ` to ${wakes.join(", ")}` : ", waking nobody"}.`,
 });
 
-/** Resolves at the next message in the room, or when the signal aborts. */
-function nextMessage(room: Room, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const done = (): void => {
-      stopListening();
-      signal.removeEventListener("abort", done);
-      resolve();
-    };
-    const stopListening = room.listen((events) => events.some(({ type }) => type === "message") && done());
-    signal.addEventListener("abort", done);
-  });
-}
-
-export const inbox = defineCommand({
-  name: "inbox",
-  summary: "Read your new messages.",
-  input: z.strictObject({
-    wait: z
-      .number()
-      .min(0)
-      .max(inboxWaitSecondsMax)
-      .optional()
-      .meta({ description: "Seconds to wait for one.", value: "SECONDS" }),
-  }),
-  runs: "server",
-  callers: "anyone",
-  tool: [],
-  async run({ room, caller, signal }, { wait = 0 }) {
-    if (caller.agent) {
-      if (wait > 0) throw new Refusal("You need not wait for mail. End your turn: you are woken when it comes.");
-      const { letters, remaining, text } = await caller.agent.inbox(signal);
-      return { messages: letters, remaining, text };
-    }
-    const member = caller.member.id;
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), wait * 1000);
-    signal.addEventListener("abort", () => patience.abort());
-    try {
-      for (;;) {
-        const { letters, remaining } = await room.handOver({ member, charsMax: inboxCharsMax, atLeastOne: true });
-        if (letters.length > 0 || wait === 0 || patience.signal.aborted) {
-          // No later sign of life can be told from this member, so the answer itself is the delivery.
-          await (signal.aborted ? room.offerAgain(member) : room.confirm(member));
-          return {
-            messages: letters,
-            remaining,
-            text: letters.length > 0 ? envelope(letters, remaining) : "No new messages.",
-          };
-        }
-        await nextMessage(room, patience.signal);
-      }
-    } finally {
-      clearTimeout(timer);
-    }
-  },
-  show: ({ messages, remaining }) =>
-    [...messages.map(messageText), ...(remaining > 0 ? [`${remaining} more: run inbox again.`] : [])].join("\n") ||
-    "No new messages.",
-  tell: ({ text }) => text,
-});
-
 export const ack = defineCommand({
   name: "ack",
   summary: "Mark a message as dealt with. Optional, and it wakes nobody.",
   positional: "<id>",
   input: z.strictObject({
-    id: z.coerce.number().int().min(1),
+    id: messageId,
     outcome: z.string().max(handoffTextMax).optional().meta({ description: "What came of it.", value: "TEXT" }),
   }),
   runs: "server",
@@ -128,8 +64,8 @@ export const history = defineCommand({
   input: z.strictObject({
     query: text("TEXT", "Only those that contain this."),
     channel,
-    limit: z.int().min(1).max(historyPageMax).default(20),
-    cursor: text("CURSOR", "The `next` of the page before."),
+    limit: z.int().min(1).max(historyPageMax).default(20).meta({ description: "Default: 20." }),
+    cursor: z.coerce.string().optional().meta({ description: "The `next` of the page before.", value: "CURSOR" }),
   }),
   runs: "server",
   callers: "anyone",

@@ -28,7 +28,7 @@ export const add = defineCommand({
   async run({ team, ui, cwd }, asked) {
     const occupants = team.plan(asked, cwd);
     if (occupants.length === 0) throw new Refusal("add needs a provider or --cmd, as in: add claude", true);
-    return { panes: (await ui.open(occupants)).map(({ name }) => name) };
+    return { panes: (await ui.opener.open(occupants)).map(({ name }) => name) };
   },
   show: ({ panes }) => `Started ${panes.join(", ")}.`,
 });
@@ -45,7 +45,7 @@ export const split = defineCommand({
   runs: "server",
   callers: "operator",
   async run({ ui }, { pane, toward, cmd }) {
-    return { pane: (await ui.openBeside(ui.workspace.tileFor(pane), toward, cmd)).name };
+    return { pane: (await ui.opener.beside(ui.workspace.tileFor(pane), toward, cmd)).name };
   },
 });
 
@@ -56,7 +56,7 @@ export const close = defineCommand({
   input: z.strictObject({ pane: paneOrFocused }),
   runs: "server",
   callers: "operator",
-  run: ({ ui }, { pane }) => ui.close(ui.workspace.tileFor(pane)),
+  run: ({ ui }, { pane }) => ui.opener.close(ui.workspace.tileFor(pane)),
 });
 
 export const respawn = defineCommand({
@@ -148,10 +148,12 @@ export const wait = defineCommand({
   callers: "anyone",
   async run({ ui, team, signal }, { pane, until, timeout }) {
     const seat = ui.seatFor(pane);
-    const hasEnded = (): boolean => seat.pane.exitCode !== undefined;
-    await team.until(seat, () => seat.state === until || hasEnded(), timeout && timeout * 1000, signal);
-    if (seat.state === until) return { pane: seat.name, state: until, exitCode: seat.pane.exitCode ?? null };
-    const cause = hasEnded() ? `exited with code ${seat.pane.exitCode}` : `is still ${seat.state}`;
+    await team.until(seat, () => seat.state === until || seat.state === "exited", timeout && timeout * 1000, signal);
+    const isClosed = !team.seats.includes(seat);
+    const state = isClosed ? "exited" : seat.state;
+    if (state === until) return { pane: seat.name, state, exitCode: seat.pane.exitCode ?? null };
+    if (isClosed) throw new Refusal(`${seat.name} did not become ${until}: its pane was closed.`);
+    const cause = state === "exited" ? `exited with code ${seat.pane.exitCode}` : `is still ${state}`;
     throw new Refusal(`${seat.name} did not become ${until}: it ${cause}. See its screen with: capture ${seat.name}`);
   },
 });

@@ -66,7 +66,7 @@ export const ls = defineCommand({
   summary: "List the rooms that are running.",
   input: nothing,
   runs: "local",
-  callers: "operator",
+  callers: "anyone",
   run: async (local) => ({ rooms: await local.rooms() }),
   show: ({ rooms }) =>
     table(
@@ -121,7 +121,7 @@ export const demo = defineCommand({
   summary: "Watch two scripted agents work in a throwaway repository. Needs no account.",
   input: nothing,
   runs: "local",
-  callers: "operator",
+  callers: "anyone",
   run: (local) => local.demo(),
   show: (played) => played?.transcript ?? "",
 });

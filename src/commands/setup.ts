@@ -2,16 +2,17 @@
 import { resolve } from "node:path";
 import * as z from "zod";
 import { Refusal } from "../shared/refusal.js";
-import { table } from "../shared/text.js";
+import { oneLine, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, nothing, pane, text } from "./fields.js";
 
-const inShell = { runs: "local", callers: "operator" } as const;
+const inShell = { runs: "local", callers: "anyone" } as const;
+const inOperatorsShell = { runs: "local", callers: "operator" } as const;
 const recordSecondsMax = 3600;
 
 const installing = (name: "install" | "uninstall", summary: string) =>
   defineCommand({
-    ...inShell,
+    ...inOperatorsShell,
     name,
     summary,
     positional: "[provider]",
@@ -119,7 +120,7 @@ export const detect = defineCommand({
     table(
       markers.map(({ time, label, state, wakeable, evidence }) => [
         `${time}`,
-        label.replace(/\p{Cc}/gu, " "),
+        oneLine(label),
         state,
         wakeable ? "wakeable" : "held",
         evidence,
@@ -170,7 +171,7 @@ export const instructionsShow = defineCommand({
 });
 
 export const instructionsEdit = defineCommand({
-  ...inShell,
+  ...inOperatorsShell,
   name: "instructions edit",
   summary: "Edit your standing instructions. Running agents get a change with their next wake.",
   input: z.strictObject({ project: flag("The project's, and not your own."), ...audience }),

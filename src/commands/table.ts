@@ -1,7 +1,8 @@
 import type { Command } from "./command.js";
 import { command, help } from "./help.js";
+import { inbox } from "./inbox.js";
 import { focus, layoutSet, resize, swap, toggleConsole, zoom } from "./layout.js";
-import { ack, history, inbox, say, who } from "./messages.js";
+import { ack, history, say, who } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
 import { attach, demo, detach, down, launch, ls, status, up } from "./rooms.js";
 import { choose, compose, confirm, copyMode, handOver, keys, paste, prompt, redraw, switchRoom } from "./screen.js";

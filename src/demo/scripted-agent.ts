@@ -109,7 +109,7 @@ async function takeTurn(prompt: string): Promise<void> {
 
 await client.connect(new StreamableHTTPClientTransport(new URL(`${AGENTMUX_URL}/mcp`), { requestInit: { headers } }));
 console.log(
-  `${styled("1", `Scripted ${AGENTMUX_AGENT}`)} ${styled("2", "· a demo with no model. Its tools, edits and tests are real.")}`,
+  `${styled("1", `Scripted ${AGENTMUX_AGENT}`)} ${styled("2", "· a demo with no model. Its edits and tests are real.")}`,
 );
 const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: "❯ " }).on("close", () =>
   process.exit(0),

@@ -11,6 +11,6 @@ export function setFact(store: Store, { name, value }: { name: string; value: st
 
 /** What SQLite's own check finds wrong with the file, if anything. */
 export function damage(store: Store): string | null {
-  const { finding } = store.get<{ finding: string }>("SELECT quick_check AS finding FROM pragma_quick_check(1)")!;
+  const { finding } = store.get<{ finding: string }>("SELECT quick_check AS finding FROM pragma_quick_check LIMIT 1")!;
   return finding === "ok" ? null : finding;
 }

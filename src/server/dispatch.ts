@@ -1,17 +1,13 @@
 // The one way into a command, from the socket, MCP, the console or a key.
 import type { Command, ServerContext } from "../commands/command.js";
-import { checkedInput, helpFor, parseWords } from "../commands/grammar.js";
+import { checkedInput, checkMemberMayCall, helpFor, parseWords } from "../commands/grammar.js";
 import { Refusal } from "../shared/refusal.js";
-import { wordsOf } from "../shared/text.js";
+import { jsonText, plainText, wordsOf } from "../shared/text.js";
 
 export async function dispatch(command: Command, input: unknown, context: ServerContext): Promise<unknown> {
-  const { name, runs, callers } = command;
+  const { name, runs } = command;
   const isOperator = context.caller.member.kind === "operator";
-  if (callers === "operator" && !isOperator) {
-    throw new Refusal(
-      `Only the operator may run ${name}, and you are ${context.caller.member.name}. Ask them with say.`,
-    );
-  }
+  if (!isOperator) checkMemberMayCall(command, context.caller.member.name);
   if (runs === "local") throw new Refusal(`${name} runs in a shell. Type there: agentmux ${name}`);
   if (runs === "client" && !context.viewer)
     throw new Refusal(`${name} needs an attached terminal. Run agentmux attach first.`);
@@ -28,6 +24,7 @@ export async function dispatchLine(line: string, context: ServerContext): Promis
   if (room !== undefined && room !== context.team.site.name)
     throw new Refusal("This line runs in this room. Leave --room out.", true);
   const result = await dispatch(command, input, context);
-  if (wantsJson) return JSON.stringify(result ?? {});
-  return (context.caller.agent ? (command.tell ?? command.show) : command.show)?.(result) ?? "";
+  if (wantsJson) return jsonText(result);
+  const isForModel = context.caller.member.kind !== "operator";
+  return plainText(((isForModel && command.tell) || command.show)?.(result) ?? "");
 }

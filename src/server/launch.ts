@@ -2,10 +2,12 @@
 import { once } from "node:events";
 import { clamp, sizeMax } from "../../panes/geometry.js";
 import { installChanges } from "../agents/installer.js";
-import { type Occupant, programOf } from "../agents/occupants.js";
+import { type Occupant, programIn, programOf } from "../agents/occupants.js";
 import type { Seat } from "../agents/seat.js";
+import type { Team } from "../agents/team.js";
 import type { LaunchInput } from "../commands/rooms.js";
 import { terminalSizeMin } from "../shared/limits.js";
+import { freeName } from "../shared/names.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { welcomeOverlay } from "../ui/overlays/welcome.js";
 import type { Ui } from "../ui/ui.js";
@@ -22,8 +24,12 @@ export async function launch(
   const { team, ui } = server;
   const isNew = ui.workspace.isEmpty;
   const wanted = team.plan(wishes, cwd, { taken: [], path: env.PATH ?? "" });
-  const occupants = wanted.filter((occupant) => !team.seats.some((seat) => isRunning(occupant, seat)));
-  if (!isNew) return occupants.length > 0 ? (await ui.open(occupants)).map(({ name }) => name) : [];
+  if (!isNew) {
+    const missing = missingAmong(wanted, team);
+    if (missing.length === 0) return [];
+    team.site.environment.follow(env);
+    return (await ui.opener.open(missing)).map(({ name }) => name);
+  }
 
   if (terminal) {
     const fitted = (side: "cols" | "rows"): number => clamp(terminal[side], terminalSizeMin[side], sizeMax[side]);
@@ -31,12 +37,26 @@ export async function launch(
   }
   const greeted = terminal && once(ui, "greeted", { signal: AbortSignal.timeout(greetingMsMax) }).catch(() => {});
   const showConsole = (): void => void (hasConsole && ui.workspace.focus(ui.console));
-  const seats = await ui.open(wanted.length > 0 ? wanted : [team.shell()], { placed: showConsole, ready: greeted });
+  const seats = await ui.opener.open(wanted.length > 0 ? wanted : [team.shell()], {
+    placed: showConsole,
+    ready: greeted,
+  });
   if (wanted.length === 0 && terminal) welcome(server, seats[0]!, cwd);
   return seats.map(({ name }) => name);
 }
 
 /** Running `up` again with the same words attaches, and starts nothing twice. */
+function missingAmong(wanted: readonly Occupant[], team: Team): Occupant[] {
+  const missing = wanted.filter((occupant) => !team.seats.some((seat) => isRunning(occupant, seat)));
+  const taken = team.names;
+  return missing.map((occupant) => {
+    // The user did not choose a command's name, so `npm test` may join `npm start`.
+    const name = occupant.kind === "command" ? freeName(programIn(occupant.command), taken) : occupant.name;
+    taken.push(name);
+    return { ...occupant, name };
+  });
+}
+
 function isRunning(wanted: Occupant, { occupant }: Seat): boolean {
   if (wanted.kind === "command" && occupant.kind === "command" && wanted.command === occupant.command) return true;
   return (
@@ -61,7 +81,7 @@ function welcome(server: Server, shell: Seat, cwd: string): void {
       ui.detach(ui.latestViewer, { next: ["up", "-r", team.site.name, ...agents] });
       return ui.overlays.close();
     }
-    await ui.open(team.plan({ agents }, cwd));
+    await ui.opener.open(team.plan({ agents }, cwd));
     ui.overlays.close();
     await team.remove(shell);
     focusConsole(ui);

@@ -5,6 +5,7 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import {
   CallToolRequestSchema,
   type CallToolResult,
+  CancelledNotificationSchema,
   ListToolsRequestSchema,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
@@ -20,6 +21,9 @@ import { dispatch } from "./dispatch.js";
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 /** Without this, Claude Code saves a long result to a file and shows the model only its start. */
 const wholeResults = { "anthropic/maxResultSizeChars": 2 * messageBytesMax };
+
+/** A cancellation comes in a request of its own. Unheard, it would let a waiting `inbox` hand mail to nobody. */
+const underWay = new Map<string, AbortController>();
 
 const toolName = ({ name }: Command): string => name.replace(/[ -]/g, "_");
 
@@ -92,7 +96,16 @@ export async function serveMcp(
   mcp.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: [...offered(context)].map(([command, fields]) => toolOf(command, fields)),
   }));
-  mcp.setRequestHandler(CallToolRequestSchema, ({ params }) => callTool(context, params.name, params.arguments ?? {}));
+  mcp.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId }) => {
+    const call = new AbortController();
+    const key = `${member.id} ${requestId}`;
+    underWay.set(key, call);
+    const signal = AbortSignal.any([context.signal, call.signal]);
+    return callTool({ ...context, signal }, params.name, params.arguments ?? {}).finally(() => underWay.delete(key));
+  });
+  mcp.setNotificationHandler(CancelledNotificationSchema, ({ params }) =>
+    underWay.get(`${member.id} ${params.requestId}`)?.abort(),
+  );
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
   response.once("close", () => void mcp.close());
   await mcp.connect(transport);

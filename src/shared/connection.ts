@@ -60,8 +60,12 @@ export function ask<Result>(socket: Socket, room: string, command: string, input
 
 export async function askRoom<Result>(room: string, command: string, input: unknown): Promise<Result> {
   const socket = await requireRoom(room);
+  const closed = new Promise((resolve) => socket.once("close", resolve));
   try {
-    return await ask<Result>(socket, room, command, input);
+    const result = await ask<Result>(socket, room, command, input);
+    // The socket closes as the server's process ends, so a script that goes on finds nothing left of it.
+    if (command === "down") await closed;
+    return result;
   } finally {
     socket.destroy();
   }

@@ -21,5 +21,7 @@ export const instructionCharsMax = 6000;
 export const hookCharsMax = 8000;
 /** One call of `inbox` gives whole messages up to this size, and always at least one. */
 export const inboxCharsMax = 32_000;
+/** Claude Code moves a tool call to the background after 120 s. */
+export const inboxWaitSecondsMax = 110;
 /** Minutes of a busy agent. A recording stops growing here. */
 export const recordingBytesMax = 64 << 20;

@@ -55,6 +55,11 @@ export function defaultRoom(): string {
   return `${label.replace(/^-+|-+$/g, "").slice(0, 40) || "room"}-${hash.toString(36).padStart(7, "0").slice(-5)}`;
 }
 
+/** No shell expands a `~` in the settings, or after the `=` of a flag. */
+export function withHome(path: string): string {
+  return path.replace(/^~(?=\/|$)/, () => homedir());
+}
+
 export function projectFolder(checkout: string): string {
   return join(checkout, ".agentmux");
 }

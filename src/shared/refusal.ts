@@ -17,6 +17,10 @@ export interface Failure {
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof Refusal) return { message: error.message, kind: error.isUsage ? "usage" : "refused" };
+  // The system's own "no", such as a missing right or a full disk. Its message names the cause and the file.
+  if (error instanceof Error && "syscall" in error && "path" in error) {
+    return { message: `${error.message}. Check that path, its owner and the free space.`, kind: "refused" };
+  }
   return { message: error instanceof Error ? error.message : String(error), kind: "bug" };
 }
 

@@ -16,6 +16,11 @@ export function oneLine(text: string, lengthMax = 200): string {
   return line.length > lengthMax ? `${line.slice(0, lengthMax - 1)}…` : line;
 }
 
+/** JSON that is safe to print. `JSON.stringify` leaves DEL and the C1 controls as they are. */
+export function jsonText(value: unknown): string {
+  return JSON.stringify(value ?? {}).replace(/\p{Cc}/gu, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
 /** Someone's word, made safe to repeat in an error. */
 export function quoted(word: string): string {
   return `"${word.slice(0, 80).replace(/\p{Cc}/gu, "?")}"`;

@@ -1,0 +1,52 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { loadSettings } from "../../src/settings/load.js";
+
+const folder = mkdtempSync(join(tmpdir(), "agentmux-settings-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function load(toml, env = {}) {
+  writeFileSync(join(folder, "config.toml"), toml);
+  return loadSettings(env, join(folder, "config.toml"));
+}
+
+test("variables come before the file, and the file before the defaults", () => {
+  const env = { AGENTMUX_SCROLLBACK: "0500", AGENTMUX_MOUSE: "0", AGENTMUX_NOTIFY_COMMAND: "true", AGENTMUX_ALERT: "" };
+  expect(load('scrollback = 7\nalert = "none"', env)).toMatchObject({
+    ...{ scrollback: 500, mouse: false, notify_command: "true" },
+    ...{ alert: "none", tools: "core" },
+  });
+});
+
+test("a file from Windows, with other capitals and dashes, means the same", () => {
+  expect(load('\ufeffBrake-Chain = 9\r\nalert = "Desktop"\r\n')).toEqual(load('brake_chain = 9\nalert = "desktop"'));
+});
+
+test.each([
+  ["# scrolback\nmouse = true\nscrolback = 5", /config\.toml:3: scrolback: .* Did you mean scrollback\?$/],
+  ['mouse = "yes"', "config.toml:1: mouse: it must be true or false."],
+  ['\nalert = "loud"', /:2: alert: .*"bell"\|"desktop"\|"none"/],
+  ["scrollback = 1_000_000", /:1: scrollback: .*200000/],
+  ['prefix = "Hyper-hyper"', /:1: prefix: .*is no key/],
+  ['[root_keys]\nF1 = "zoom"\n[keys]\nz = "zoom"\nnope = "zoom"', /:5: keys\.nope: .*is no key/],
+  ["mouse = true\nalert = none", /config\.toml:2: .*Correct that line/],
+  ['[agents.a]\nmodel = "x"\n[agents.b]\nmodle = "x"', /:4: agents\.b\.modle: .*Did you mean model\?/],
+  ['[agents.claude]\nargs = "--verbose"', ':2: agents.claude.args: it must be a list, such as ["a", "b"].'],
+  ["[agents.claude]\nmouse = false", /:2: .*Move it above the first \[table\]/],
+  ['[providers.x]\ncomand = "x"', /:2: providers\.x\.comand: .*Did you mean command\?/],
+  ['[providers.x]\ntitle = "X"', ":1: providers.x.command: it must be text in quotes."],
+  ['[providers.x]\ncommand = "x"\nidle = "("', /:3: providers\.x\.idle: Invalid regular expression/],
+  ['[providers.x]\ncommand = "x"\n[providers.x.hooks]\ncary_mail = true', /:4: .*Did you mean carry_mail\?/],
+  ['[providers.claude]\ncommand = "x"', /:1: providers\.claude: that provider is built in/],
+  [Buffer.from("\ufeffmouse = true", "utf16le"), "config.toml is not UTF-8"],
+])("%j is refused with its place and the way out", (toml, message) => {
+  expect(() => load(toml)).toThrow(message);
+});
+
+test("a bad variable is named, and so is a file that cannot be read", () => {
+  expect(() => load("mouse = true", { AGENTMUX_MOUSE: "maybe" })).toThrow(/^AGENTMUX_MOUSE: it must be true or false/);
+  mkdirSync(join(folder, "folder.toml"));
+  expect(() => loadSettings({}, join(folder, "folder.toml"))).toThrow(/Cannot read .*folder\.toml: EISDIR/);
+});
