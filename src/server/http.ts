@@ -51,6 +51,7 @@ export async function serveHttp(server: Server, request: IncomingMessage, respon
   const gone = new AbortController();
   response.once("close", () => gone.abort());
   if (path === "/hook") return reply(response, 200, (await caller.agent?.hook(body, gone.signal)) ?? {});
+  caller.agent?.waker.sawMcpRequest((body as { method?: unknown } | null)?.method);
   // The SDK takes 20 MB, which a room without agents never pays.
   const { serveMcp } = await import("./mcp.js");
   await serveMcp(server.contextFor(caller, { signal: gone.signal }), request, response, body);

@@ -14,6 +14,7 @@ export class RoomThread {
   private readonly worker: Worker;
   private readonly waiting: { resolve(result: unknown): void; reject(error: Error): void }[] = [];
   private readonly listeners = new Set<Listener>();
+  private isClosed = false;
   private failure: Error | undefined;
 
   constructor(folder: string) {
@@ -41,10 +42,14 @@ export class RoomThread {
 
   async close(): Promise<void> {
     this.listeners.clear();
-    await this.call({ name: "close" });
+    const closed = this.call({ name: "close" });
+    this.isClosed = true;
+    await closed;
   }
 
   private call(call: RoomCall): Promise<unknown> {
+    // The process is about to end, and a view or a waker that asks now has nobody left to tell.
+    if (this.isClosed) return new Promise(() => {});
     if (this.failure) return Promise.reject(this.failure);
     return new Promise((resolve, reject) => {
       this.worker.postMessage(call);
