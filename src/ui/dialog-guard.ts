@@ -25,9 +25,8 @@ export class DialogGuard {
   }
 
   /** Sees every key on its way to a tile, and says whether it may go there. */
-  admits(tile: Tile, typing: Typing): boolean {
+  admits(tile: Tile, typing: Typing, now: number): boolean {
     const { seat } = tile;
-    const now = performance.now();
     const isMidText = this.writing !== undefined && now - this.lastKeyAt < reactionMs;
     const isWatched = isMidText && this.writing === tile && !this.pendingLook;
     if (!isWatched) seat?.agent?.tracker.look();

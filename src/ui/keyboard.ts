@@ -11,6 +11,8 @@ const commandWaitMsMax = 1000;
 const repeatMs = 600;
 
 export class Keyboard {
+  /** When the latest input was read. Gaps between keys are judged by this, so a busy server does not widen them. */
+  readAt = 0;
   private repeatUntil = 0;
   private waiting: { viewer: Viewer; input: Input }[] | undefined;
   /** A program is told of a key's release only if it saw the press. */
@@ -18,7 +20,12 @@ export class Keyboard {
 
   constructor(private readonly ui: Ui) {}
 
-  handle(viewer: Viewer, input: Input): void {
+  read(viewer: Viewer, inputs: readonly Input[]): void {
+    this.readAt = performance.now();
+    for (const input of inputs) if (this.ui.viewers.includes(viewer)) this.handle(viewer, input);
+  }
+
+  private handle(viewer: Viewer, input: Input): void {
     const { ui } = this;
     if (this.waiting) this.waiting.push({ viewer, input });
     else if (viewer.isReadOnly) this.watcherInput(viewer, input);
@@ -64,9 +71,9 @@ export class Keyboard {
     if (isPrefixed) this.setPrefixed(viewer, false);
     if (key.name === prefix) return isPrefixed ? this.deliver(key) : this.setPrefixed(viewer, true);
     const resizes = prefixed[key.name]?.startsWith("resize ") === true;
-    const repeats = resizes && performance.now() < this.repeatUntil;
+    const repeats = resizes && this.readAt < this.repeatUntil;
     const line = isPrefixed || repeats ? prefixed[key.name] : ui.overlays.current ? undefined : root[key.name];
-    this.repeatUntil = resizes && (isPrefixed || repeats) ? performance.now() + repeatMs : 0;
+    this.repeatUntil = resizes && (isPrefixed || repeats) ? this.readAt + repeatMs : 0;
     if (line) this.runBound(line, viewer);
     else if (!isPrefixed) this.deliver(key);
   }
@@ -77,7 +84,7 @@ export class Keyboard {
     const copy = ui.copying.sessionOf(focused);
     if (ui.overlays.current) ui.overlays.input(typing);
     else if (copy) copy.input(typing);
-    else if (ui.guard.admits(focused, typing)) {
+    else if (ui.guard.admits(focused, typing, this.readAt)) {
       if (typing.type === "key" && typing.form === "described") this.pressed.add(typing.base);
       ui.painter.keySent();
       focused.input(typing);

@@ -115,7 +115,7 @@ export class Pointer {
   }
 
   private countClick({ x, y }: Point): 1 | 2 | 3 {
-    const at = performance.now();
+    const at = this.ui.keyboard.readAt;
     const last = this.lastClick;
     const isAgain = last.x === x && last.y === y && at - last.at < doubleClickMs;
     this.lastClick = { x, y, at, count: isAgain ? (last.count % 3) + 1 : 1 };

@@ -4,6 +4,14 @@ import { bold, colours, dim, fit, inverse, type Line, lineWidth, plain, type Spa
 import type { Ui } from "./ui.js";
 import type { Window } from "./window.js";
 
+interface Tab {
+  readonly span: Span;
+  readonly window?: Window;
+}
+
+/** The rest of the line is for who needs you and the stick. */
+const tabsShareMax = 0.7;
+
 export function statusLine(ui: Ui, width: number): Line {
   if (ui.latestViewer?.isAfterPrefix) return hintLine(ui, width);
   if (ui.notice) return fit([inverse(` ${ui.notice.text} `, ui.notice.isError ? colours.red : colours.yellow)], width);
@@ -23,8 +31,8 @@ export function statusLine(ui: Ui, width: number): Line {
 }
 
 /** The room's name and then one tab a window, for drawing and for clicks. On a narrow line, tabs lose their names. */
-export function windowTabs({ workspace, roomName }: Ui, width: number): { span: Span; window?: Window }[] {
-  const tabs = (isShort: boolean) => [
+export function windowTabs({ workspace, roomName }: Ui, width: number): Tab[] {
+  const tabs = (isShort: boolean): Tab[] => [
     { span: inverse(isShort ? "" : ` ${roomName} `, colours.green) },
     ...workspace.windows.map((window) => {
       const isShown = window === workspace.window;
@@ -34,8 +42,16 @@ export function windowTabs({ workspace, roomName }: Ui, width: number): { span: 
       return { window, span: isNeedy ? bold(text, colours.yellow) : isShown ? bold(text) : plain(text) };
     }),
   ];
+  const fits = (some: Tab[]): boolean => lineWidth(some.map(({ span }) => span)) <= width * tabsShareMax;
   const full = tabs(false);
-  return lineWidth(full.map(({ span }) => span)) <= width * 0.7 ? full : tabs(true);
+  if (fits(full)) return full;
+  // Of too many windows, those farthest from the shown one are left out.
+  const kept = tabs(true);
+  while (!fits(kept) && kept.length > 1) {
+    const shown = kept.findIndex(({ window }) => window === workspace.window);
+    kept.splice(shown >= kept.length / 2 ? 0 : -1, 1);
+  }
+  return kept;
 }
 
 function needsPart(ui: Ui): Line {

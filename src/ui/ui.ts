@@ -162,7 +162,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
 
   private onInputs(viewer: Viewer, inputs: readonly Input[]): void {
     if (this.workspace.isEmpty) return;
-    for (const input of inputs) if (this.viewers.includes(viewer)) this.keyboard.handle(viewer, input);
+    this.keyboard.read(viewer, inputs);
     const { focused } = this.workspace;
     if (focused instanceof PaneTile) focused.flush();
     if (!focused.seat || this.painter.isStale) this.painter.paintNow();

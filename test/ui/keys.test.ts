@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { keymaps } from "../../keymaps/presets.js";
+import { bindingProblems, inOurWords } from "../../src/ui/bindings.js";
+import { prefix } from "../support/outer-terminal.js";
+import { World } from "../support/world.js";
+import { command, esc, focusIsOn, Puppet } from "./stage.js";
+
+test("each pane gets keys, pastes and focus in the modes that it asked for, and the prefix works in each encoding", async () => {
+  const world = new World();
+  const [plain, kitty] = [new Puppet(world, "plain"), new Puppet(world, "kitty")];
+  const terminal = await world.open(["up", "--no-console", "--cmd", "plain", "--cmd", "kitty"]);
+  await plain.started();
+  await kitty.print("\x1b[>1u\x1b[?2004h\x1b[?1004hready");
+  await terminal.shows("ready");
+  const keys = ["\x1b[13;2u", "\x1b[27;2;13~", "\x1b[106;5u", "\x1b[99;5u", "\x1b[9;2u", esc].join("");
+
+  terminal.type(keys);
+  await plain.gets("\r\r\n\x03\x1b[Z\x1b");
+  terminal.paste("one\ntwo");
+  await plain.gets("one\rtwo");
+  for (const encoded of [prefix, "\x1b[92;5u", "\x1b[27;5;92~"]) {
+    terminal.type(encoded + encoded);
+    await plain.gets(prefix);
+    terminal.type(`${encoded}o`);
+    await focusIsOn(terminal, "kitty");
+    terminal.type(`${encoded}o`);
+    await focusIsOn(terminal, "plain");
+    await kitty.gets("\x1b[I\x1b[O");
+  }
+
+  terminal.type(`\x1b2${keys}`);
+  await kitty.gets("\x1b[I\x1b[13;2u\x1b[13;2u\x1b[106;5u\x1b[99;5u\x1b[9;2u\x1b[27u");
+  terminal.paste(`a${prefix}d`);
+  await kitty.gets(`\x1b[200~a${prefix}d\x1b[201~`);
+});
+
+test("the prefix shows what can follow, ? lists the bindings, and : completes and runs commands", async () => {
+  const world = new World();
+  const terminal = await world.open(["up", "--cmd", "cat"], { cols: 80, rows: 24 });
+  terminal.type(prefix);
+  await terminal.shows("? all keys  d detach  m message");
+  terminal.type("?");
+  await terminal.shows(/Ctrl-\\ x +close \(asks first\)/, /↓ \d+ more/);
+  terminal.type("G");
+  await terminal.shows(/Ctrl-\\ 0…9 +window select N/);
+  terminal.type(`q${prefix}:zo\tc\t`);
+  await terminal.shows("zoom cat");
+  terminal.type("\r");
+  await terminal.shows("zoomed, 1 more");
+  command(terminal, "zom");
+  await terminal.shows("Did you mean zoom?");
+  command(terminal, "rename-window work");
+  await terminal.shows("0:work*Z");
+  command(terminal, "layout set sideways");
+  await terminal.shows("q closes", /help[\s│]+layout[\s│]+set/);
+});
+
+test("a preset, the user's own bindings and an unbound key take effect, and a binding that cannot run is reported", async () => {
+  const world = new World();
+  const pane = new Puppet(world, "pane");
+  world.settings(`keymap = "tmux"
+[keys]
+"|" = "rename-window piped"
+z = ""
+e = "zooom"
+[root_keys]
+F5 = "window rename five"`);
+  const terminal = world.terminal(["agentmux", "up", "--no-console", "--cmd", "pane", "--cmd", "cat"]);
+  await terminal.shows("Your binding for e cannot run", "Did you mean zoom?");
+  await pane.started();
+  terminal.type(`\x02z\x02|${prefix}\x02\x02`);
+  await terminal.shows("0:piped* ", "Ctrl-b ? help");
+  await pane.gets(`${prefix}\x02`);
+  terminal.type("\x1b[15~");
+  await terminal.shows("0:five*");
+  terminal.type("\x02d");
+  expect(await terminal.exited()).toBe(0);
+});
+
+test.each(Object.entries(keymaps))("every binding of the %s preset is a command line that parses", (_, keymap) => {
+  expect(bindingProblems({ keys: keymap.prefixed, root_keys: keymap.root })).toEqual([]);
+});
+
+test.each([
+  ["split-window -h", "split --toward right"],
+  ["splitw -v tail -f log", "split --toward down --cmd 'tail -f log'"],
+  ["new-window -n logs", "window new logs"],
+  ["kill-pane -t 2", "close 2"],
+  ["select-pane -L", "focus --toward left"],
+  ["select-window -t :1", "window select 1"],
+  ["resize-pane -D 5", "resize down 5"],
+  ["resize-pane -Z", "zoom"],
+  ["select-layout tiled", "layout set tiled"],
+  ["say split-window", "say split-window"],
+])("tmux's %s is our %s", (theirs, ours) => {
+  expect(inOurWords(theirs)).toBe(ours);
+  expect(bindingProblems({ keys: { a: theirs }, root_keys: {} })).toEqual([]);
+});
+
+test("a tmux command or flag that we lack points to what we have", () => {
+  expect(() => inOurWords("split-window -p 30")).toThrow("has no -p. See: help split");
+  expect(() => inOurWords("set -g mouse on")).toThrow("config.toml");
+});
