@@ -134,6 +134,11 @@ function agentOccupant(
   }
   const saved = { ...settings.agents[provider.name], ...settings.agents[name] };
   const role = options.role.at(-1) ?? saved.role;
+  const model = options.model.at(-1) ?? saved.model;
+  const custom = settings.providers[provider.name];
+  if (model && custom && !JSON.stringify(custom).includes("{model}")) {
+    throw new Refusal(`${provider.title} cannot be told a model. Add model_args to [providers.${provider.name}].`);
+  }
   return {
     kind: "agent",
     name,
@@ -142,7 +147,7 @@ function agentOccupant(
     cwd: checkedFolder(resolve(cwd, withHome(options.dir.at(-1) ?? saved.dir ?? "."))),
     args: [...(saved.args ?? []), ...options.args.flatMap(wordsOf)],
     env: { ...settings.agents[provider.name]?.env, ...saved.env, ...Object.fromEntries(options.env.map(variableOf)) },
-    model: options.model.at(-1) ?? saved.model,
+    model,
     role: role && checkedName(role),
   };
 }

@@ -60,6 +60,8 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
 }
 
 export type Command = Omit<Definition<Place, z.ZodObject, unknown>, "run"> & {
+  /** Its heading in help, which the table gives it. */
+  readonly group?: string;
   run(context: never, input: never): unknown;
 };
 

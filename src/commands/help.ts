@@ -5,7 +5,9 @@ import { commandIn, helpFor } from "./grammar.js";
 import { topics } from "./topics.js";
 
 function listing(commands: readonly Command[]): string {
-  return table(commands.map(({ name, summary }) => [`  ${name}`, summary.replace(/\. .*/, ".")]));
+  const rows = table(commands.map(({ name, summary }) => [`  ${name}`, summary.replace(/\. .*/, ".")])).split("\n");
+  const headed = commands.map(({ group }, at) => (group === commands[at - 1]?.group ? "" : `\n${group}\n`) + rows[at]);
+  return headed.join("\n").trimStart();
 }
 
 export const help = defineCommand({

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { roomFlag } from "../shared/places.js";
 import { clockTime, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, nothing, wishes } from "./fields.js";
@@ -28,7 +29,7 @@ export const up = defineCommand({
   callers: "operator",
   run: (local, input) => local.up(input),
   show: (started) =>
-    started ? `Room ${started.room} is running. Attach with: agentmux attach -r ${started.room}` : "",
+    started ? `Room ${started.room} is running. Attach with: agentmux attach ${roomFlag(started.room)}` : "",
 });
 
 export const launch = defineCommand({

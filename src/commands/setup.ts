@@ -25,7 +25,7 @@ const installing = (name: "install" | "uninstall", summary: string) =>
     show: ({ report }) => report,
   });
 export const install = installing("install", "Add the files that a CLI needs in its own folders. Most need none.");
-export const uninstall = installing("uninstall", "Take those files out again, and leave the rest as it was.");
+export const uninstall = installing("uninstall", "Remove what install added, and leave the rest as it was.");
 
 export const doctor = defineCommand({
   ...inShell,

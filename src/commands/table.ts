@@ -6,19 +6,50 @@ import { ack, history, say, who } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
 import { attach, demo, detach, down, launch, ls, status, up } from "./rooms.js";
 import { choose, compose, confirm, copyMode, handOver, keys, paste, prompt, redraw, switchRoom } from "./screen.js";
-import * as setup from "./setup.js";
+import {
+  detect,
+  doctor,
+  enlist,
+  exec,
+  health,
+  host,
+  install,
+  instructionsEdit,
+  instructionsShow,
+  mcp,
+  record,
+  uninstall,
+} from "./setup.js";
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
 import { stickPass, stickTake } from "./stick.js";
 import * as windows from "./windows.js";
 
+const groups: Readonly<Record<string, readonly Command[]>> = {
+  Rooms: [up, launch, attach, detach, ls, status, down, demo],
+  "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass],
+  "Steering agents": [attention, attend, interrupt, wake, pause, resume],
+  Panes: [add, split, close, respawn, rename, capture, type, press, wait],
+  "Layout and windows": [focus, zoom, resize, swap, layoutSet, toggleConsole, ...Object.values(windows)],
+  "At an attached terminal": [copyMode, paste, compose, handOver, prompt, confirm, choose, switchRoom, redraw, keys],
+  "Setup and help": [
+    doctor,
+    health,
+    install,
+    uninstall,
+    instructionsShow,
+    instructionsEdit,
+    exec,
+    host,
+    mcp,
+    enlist,
+    record,
+    detect,
+    help,
+    command,
+  ],
+};
+
 /** In the order that help lists them. */
-export const commands: readonly Command[] = [
-  ...[up, launch, attach, detach, ls, status, down, demo],
-  ...[say, inbox, ack, history, who, stickTake, stickPass],
-  ...[attention, attend, interrupt, wake, pause, resume],
-  ...[add, split, close, respawn, rename, capture, type, press, wait],
-  ...[focus, zoom, resize, swap, layoutSet, toggleConsole, ...Object.values(windows)],
-  ...[copyMode, paste, compose, handOver, prompt, confirm, choose, switchRoom, redraw, keys],
-  ...Object.values(setup),
-  ...[help, command],
-];
+export const commands: readonly Command[] = Object.entries(groups).flatMap(([group, members]) =>
+  members.map((member) => ({ ...member, group })),
+);

@@ -119,6 +119,7 @@ export function pass(store: Store, { member: memberId, to, ...notes }: Passing):
   }
   if (named) checkSuccessor(member, named, checkout);
   const next = named ?? queueOf(store, checkout)[0];
+  if (!turn && !next) throw new Refusal("The stick is free, and nobody waits for it. Name who gets it with --to.");
   const handoff: Handoff = {
     to: next?.name ?? null,
     status: checkedNote("status", notes.status),

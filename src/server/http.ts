@@ -9,7 +9,8 @@ const host = "127.0.0.1";
 
 /** On the wanted port if that is free, else on any. */
 export async function listenOnHttp(wantedPort: number): Promise<{ http: HttpServer; port: number; url: string }> {
-  const http = createServer();
+  // Closing an idle connection could cross with a hook that is just being sent on it.
+  const http = createServer({ keepAliveTimeout: 0 });
   const listen = (port: number) =>
     new Promise<void>((resolve, reject) => http.once("error", reject).listen(port, host, resolve));
   await listen(wantedPort).catch(() => listen(0));

@@ -1,7 +1,7 @@
 // The calling end of a room's socket.
 import { existsSync, readdirSync } from "node:fs";
 import { connect, type Socket } from "node:net";
-import { roomFolder, roomsFolder, socketFile } from "./places.js";
+import { roomFlag, roomFolder, roomsFolder, socketFile } from "./places.js";
 import { type FromServer, type Opening, protocolVersion, receive, send } from "./protocol.js";
 import { errorOf, Refusal } from "./refusal.js";
 import type { RoomStatus } from "./status.js";
@@ -34,7 +34,7 @@ export async function requireRoom(room: string): Promise<Socket> {
   if (socket) return socket;
   const others = (await runningRooms()).map((status) => status.room);
   const hint = others.length > 0 ? `, or pick a running one with -r: ${others.join(", ")}` : "";
-  throw new Refusal(`Room ${room} is not running. Start it with: agentmux up -r ${room}${hint}`);
+  throw new Refusal(`Room ${room} is not running. Start it with: agentmux up ${roomFlag(room)}${hint}`);
 }
 
 /** Inside a pane, the CLI acts as that pane's member. */
@@ -52,7 +52,7 @@ export function ask<Result>(socket: Socket, room: string, command: string, input
     };
     receive(socket, got, Number.POSITIVE_INFINITY);
     socket.once("close", () =>
-      reject(new Refusal(`Room ${room} ended before it answered. Start it with: agentmux up -r ${room}`)),
+      reject(new Refusal(`Room ${room} ended before it answered. Start it with: agentmux up ${roomFlag(room)}`)),
     );
     send(socket, { ...credentials(room), command, input, cwd: process.cwd() });
   });
@@ -72,6 +72,8 @@ export async function askRoom<Result>(room: string, command: string, input: unkn
 }
 
 export async function runningRooms(): Promise<RoomStatus[]> {
+  // Throws in a deleted folder, where each room would otherwise seem not to answer.
+  process.cwd();
   const statusOf = async (room: string): Promise<RoomStatus[]> => {
     const socket = await connectToRoom(room);
     socket?.setTimeout(listingMsMax, () => socket.destroy());

@@ -36,6 +36,11 @@ export function roomFolder(room: string): string {
   return join(roomsFolder(), room);
 }
 
+/** `-r ROOM` for advice that the user may paste into a shell. */
+export function roomFlag(room: string): string {
+  return `-r ${/^[\p{L}\p{N}_.-]+$/u.test(room) ? room : `'${room.replaceAll("'", "'\\''")}'`}`;
+}
+
 /** The git work tree that a folder is in, or else the folder itself. */
 export function checkoutOf(folder: string): string {
   const start = realpathSync(folder);

@@ -17,6 +17,9 @@ export interface Failure {
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof Refusal) return { message: error.message, kind: error.isUsage ? "usage" : "refused" };
+  if (error instanceof Error && "syscall" in error && error.syscall === "uv_cwd") {
+    return { message: "The current folder no longer exists. Change to another.", kind: "refused" };
+  }
   // The system's own "no", such as a missing right or a full disk. Its message names the cause and the file.
   if (error instanceof Error && "syscall" in error && "path" in error) {
     return { message: `${error.message}. Check that path, its owner and the free space.`, kind: "refused" };

@@ -36,10 +36,9 @@ export function suggestion(word: string, choices: readonly string[], mark = ""):
   const typed = word.slice(0, 80).toLowerCase();
   // Swapped letters are the commonest slip, and edit distance counts them as two.
   const letters = (text: string): string => [...text].sort().join("");
-  const nearest =
-    choices.find((choice) => (typed.length > 1 && choice.startsWith(typed)) || letters(choice) === letters(typed)) ??
-    closest(typed, [...choices]);
-  const isNear = nearest.startsWith(typed) || distance(typed, nearest) <= Math.max(2, typed.length / 3);
+  const evident = choices.find((choice) => (typed && choice.startsWith(typed)) || letters(choice) === letters(typed));
+  const nearest = evident ?? closest(typed, [...choices]);
+  const isNear = evident !== undefined || distance(typed, nearest) <= Math.round(typed.length / 3);
   if (isNear) return `Did you mean ${mark}${nearest}?`;
   const listed = choices.slice(0, 12).map((choice) => mark + choice);
   return `Choose from ${listed.join(", ")}${choices.length > listed.length ? ", …" : "."}`;

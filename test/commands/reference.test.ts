@@ -22,7 +22,7 @@ MCP tool \`command\`. \`agentmux help COMMAND\` prints its entry.
 const places = { local: "Runs in a shell only.", client: "Needs an attached terminal." };
 const cell = (text) => text.replaceAll("|", "\\|");
 
-function entryOf(command) {
+function entryOf(command, at, all) {
   const { name, summary, positional, runs, callers, tool } = command;
   const rows = fieldsOf(command).flatMap(({ name: field, flag, type, value, description }) => {
     const syntax = positionalsOf(command).find((each) => each.name === field)?.syntax;
@@ -35,7 +35,8 @@ function entryOf(command) {
     tool && `MCP tool \`${name.replace(" ", "_")}\`.`,
   ];
   return [
-    `## \`${[name, positional].filter(Boolean).join(" ")}\``,
+    ...(command.group === all[at - 1]?.group ? [] : [`## ${command.group}`]),
+    `### \`${[name, positional].filter(Boolean).join(" ")}\``,
     [summary, ...facts].filter(Boolean).join(" "),
     ...(rows.length > 0 ? [["| Argument | Meaning |", "|---|---|", ...rows].join("\n")] : []),
   ].join("\n\n");

@@ -62,6 +62,10 @@ test("the operator can move a stick from its holder to another", () => {
   expect(pass(roomWithQueue("ada"), "operator", { to: "bob" }).holder).toBe("bob");
 });
 
+test("a free stick cannot be passed to nobody", () => {
+  expect(() => pass(testRoom(), "operator")).toThrow("Name who gets it");
+});
+
 test("a grant that was taken away unread wakes nobody", () => {
   const room = roomWithQueue("ada");
   pass(room, "ada", { to: "bob" });
