@@ -171,3 +171,29 @@ function unpackRow(bytes: Buffer, start: number, line: Row, firstX: number): voi
     }
   }
 }
+
+/** The text of the packed rows between two offsets, at a fraction of the cost of their cells. */
+export function unpackText(bytes: Buffer, from: number, to: number): string {
+  let text = "";
+  for (let row = from; row < to; row = header.next(bytes, row)) {
+    for (let at = row + headerBytes, end = header.next(bytes, row); at < end; ) {
+      const start = at;
+      const code = bytes[at++]!;
+      if (code > Code.Cluster) {
+        while (at < end && bytes[at]! > Code.Cluster) at++;
+        text += bytes.toString("latin1", start, at);
+      } else if (code === Code.Empty) text += " ";
+      else if (code === Code.Fg || code === Code.Bg) at += 4;
+      else if (code === Code.Extra) at += 6 + bytes.readUInt16LE(at + 4);
+      else if (code === Code.Cluster) {
+        at += 5 + bytes.readUInt16LE(at + 3);
+        text += bytes.toString("utf8", start + 6, at);
+      } else if (code === Code.Character) {
+        const point = bytes.readUIntLE(at, 3) & Content.CodePoint;
+        if (point > 0) text += String.fromCodePoint(point);
+        at += 3;
+      }
+    }
+  }
+  return text;
+}

@@ -1,6 +1,6 @@
-import { type Cells, partOfLine, Row, textOf, wrapStarts } from "./cells.js";
+import { type Cells, partOfLine, Row, wrapStarts } from "./cells.js";
 import type { Point } from "./geometry.js";
-import { header, packed, packRow, unpackLine } from "./packed-rows.js";
+import { header, packed, packRow, unpackLine, unpackText } from "./packed-rows.js";
 
 /** A line that never ends is read as several, so that showing one row never unpacks the whole scrollback. */
 const lineCellsMax = 100_000;
@@ -73,6 +73,10 @@ export class PaneText {
     );
   }
 
+  lineText(index: number): string {
+    return unpackText(this.bytes, this.lineOffsets[index]!, this.lineOffsets[index + 1] ?? this.bytes.length);
+  }
+
   row(y: number): Row {
     if (y < 0 || y >= this.rowCount) return new Row(this.width);
     const line = this.lineAt(y);
@@ -96,7 +100,7 @@ export class PaneText {
 
   /** One string a line: rows that only wrapped are joined again. */
   lines(): string[] {
-    return this.lineOffsets.map((_, index) => textOf(this.line(index)).trimEnd());
+    return this.lineOffsets.map((_, index) => this.lineText(index).trimEnd());
   }
 
   private wrapped(line: number): { cells: Row; starts: number[] } {

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { closeSync, constants, openSync, readFileSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ReadStream } from "node:tty";
 import type { Size } from "./geometry.js";
 import { readTty, TtyWriter } from "./tty-stream.js";
@@ -125,8 +126,13 @@ export class Pty {
     signalAll("SIGHUP");
     signalAll("SIGCONT");
     const timer = setTimeout(signalAll, hangUpGraceMs, "SIGKILL");
+    const deadline = performance.now() + hangUpGraceMs;
     await this.exited;
     clearTimeout(timer);
+    // A shell goes at once, and may leave behind the program that it ran.
+    const left = (): number[] => [...groups].filter((group) => trySignal(-group, 0));
+    while (left().length > 0 && performance.now() < deadline) await sleep(20);
+    for (const group of left()) trySignal(-group, "SIGKILL");
   }
 
   private readLastOutput(listeners: PtyListeners): void {
@@ -142,7 +148,7 @@ export class Pty {
   }
 }
 
-function trySignal(target: number, signal: NodeJS.Signals): boolean {
+function trySignal(target: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return Math.abs(target) > 1 && process.kill(target, signal);
   } catch {

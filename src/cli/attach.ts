@@ -43,12 +43,15 @@ export async function attach(room: string, isReadOnly: boolean): Promise<Parting
   const resize = (): boolean => send(socket, { resize: currentSize() });
   const signals = ["SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT"] as const;
   let stop = (): void => {};
+  let dismissGuard = (): void => {};
   try {
     const size = checkedTerminalSize("use status and capture");
+    const device = terminalDevice();
+    if (!device) dismissGuard = (await import("./terminal-guard.js")).guardTerminal();
     stdin.setRawMode(true);
     send(socket, {
       ...credentials(room),
-      attach: { ...size, device: terminalDevice(), env: process.env as Env, isReadOnly },
+      attach: { ...size, device, env: process.env as Env, isReadOnly },
     });
     return await new Promise<Parting>((resolve, reject) => {
       // The server must let go of the terminal first, or a late frame could land on the restored screen.
@@ -78,6 +81,7 @@ export async function attach(room: string, isReadOnly: boolean): Promise<Parting
     stdin.off("data", relay).pause();
     socket.destroy();
     restore(isAttached);
+    dismissGuard();
   }
 }
 

@@ -36,7 +36,11 @@ report({ isServing: server !== undefined });
 if (!server) process.exit(0);
 
 // A bug in one command or view must not take every agent with it.
+let lastBug: string | undefined;
 process.on("uncaughtException", (error) => {
+  // Telling of a bug paints the screen, which may be where the bug is.
+  if (failureOf(error).message === lastBug) return;
+  lastBug = failureOf(error).message;
   console.error(new Date(), error);
   server.ui.tell(`Internal error: ${failureOf(error).message}. See ${folder}/server.log`, true);
 });

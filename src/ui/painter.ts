@@ -1,8 +1,10 @@
 // Keeps the frame up to date and decides when terminals get it. It runs no timer while nothing changes.
-import { Frame, hiddenCursor } from "../../panes/frame.js";
+import { type Cursor, Frame, hiddenCursor } from "../../panes/frame.js";
 import { type Rect, sameSize } from "../../panes/geometry.js";
+import type { InputModes } from "../../panes/input-modes.js";
 import { terminalSizeMin } from "../shared/limits.js";
 import { borderLine } from "./border.js";
+import { dividerCells } from "./dividers.js";
 import { dim, type Line, plain, rowOf, wrap } from "./spans.js";
 import { statusLine } from "./status-line.js";
 import type { Tile } from "./tile.js";
@@ -12,20 +14,19 @@ const frameMs = 16;
 /** A pane that prints this often between two frames is flooding, and nobody can read it at any frame rate. */
 const floodChangesMin = 24;
 const floodFrameMs = 40;
-/** Output that follows a key this closely is its echo, and does not wait for the next frame. */
-const echoMsMax = 100;
-const divider = rowOf([dim("│")], 1);
 
 export class Painter {
   private frame = new Frame({ cols: 0, rows: 0 });
   /** The visible tiles and their places. */
   private places = new Map<Tile, Rect>();
+  /** The focused tile, while it is drawn as it is: with no overlay above it, and not in copy mode. */
+  private live: { readonly tile: Tile; readonly rect: Rect } | undefined;
   private isAllStale = true;
   private isChromeStale = true;
   private timer: NodeJS.Timeout | undefined;
   private nextFrameAt = 0;
   private changes = 0;
-  private echoUntil = 0;
+  private isEchoDue = false;
 
   constructor(private readonly ui: Ui) {}
 
@@ -36,6 +37,7 @@ export class Painter {
 
   allChanged(): void {
     this.isAllStale = true;
+    this.live = undefined;
     this.soon();
   }
 
@@ -44,18 +46,15 @@ export class Painter {
     this.soon();
   }
 
+  /** The focused tile's next output is taken for the key's echo, and does not wait for a frame. */
   keySent(): void {
-    this.echoUntil = performance.now() + echoMsMax;
+    this.isEchoDue = true;
   }
 
   tileChanged(tile: Tile): void {
+    if (this.isEchoDue && tile === this.live?.tile) return this.paintEcho(this.live);
     if (!this.places.has(tile) || this.ui.viewers.length === 0) return;
     this.changes++;
-    if (this.echoUntil > 0 && tile === this.ui.workspace.focused && !this.isAllStale) {
-      const isEcho = performance.now() < this.echoUntil;
-      this.echoUntil = 0;
-      if (isEcho) return this.paint(tile);
-    }
     if (this.timer) return;
     if (performance.now() >= this.nextFrameAt) this.paintFrame();
     else this.soon();
@@ -81,21 +80,37 @@ export class Painter {
     this.timer = undefined;
     this.nextFrameAt = performance.now() + (this.changes >= floodChangesMin ? floodFrameMs : frameMs);
     this.changes = 0;
-    if (this.ui.viewers.length > 0 && !this.ui.workspace.isEmpty) this.paint(undefined);
+    if (this.ui.viewers.length > 0 && !this.ui.workspace.isEmpty) this.paint();
   }
 
-  private paint(only: Tile | undefined): void {
+  private paintEcho({ tile, rect }: NonNullable<Painter["live"]>): void {
+    this.isEchoDue = false;
+    tile.paint(this.frame, rect, false);
+    this.frame.cursor = placed(tile.cursor, rect);
+    this.show(tile.seat?.pane.emulator.modes);
+  }
+
+  private paint(): void {
     const { ui } = this;
     const isWhole = this.isAllStale;
     if (isWhole) this.startOver();
-    if (only) this.paintTile(only, false);
-    else for (const tile of this.places.keys()) this.paintTile(tile, isWhole);
-    if (this.isChromeStale && this.places.size > 0) this.paintChrome();
+    for (const [tile, rect] of this.places) (ui.copying.sessionOf(tile) ?? tile).paint(this.frame, rect, isWhole);
     const { focused } = ui.workspace;
-    const overlayCursor = this.places.size > 0 ? ui.overlays.paint(this.frame) : hiddenCursor;
-    this.frame.cursor = overlayCursor ?? this.cursorIn(focused);
-    const modes = overlayCursor || ui.copying.sessionOf(focused) ? undefined : focused.seat?.pane.emulator.modes;
-    for (const viewer of ui.viewers) {
+    const rect = this.places.get(focused);
+    if (!rect) {
+      this.frame.cursor = hiddenCursor;
+      return this.show(undefined);
+    }
+    if (this.isChromeStale) this.paintChrome();
+    const overlayCursor = ui.overlays.paint(this.frame);
+    const copy = ui.copying.sessionOf(focused);
+    this.frame.cursor = overlayCursor ?? placed((copy ?? focused).cursor, rect);
+    this.live = overlayCursor || copy ? undefined : { tile: focused, rect };
+    this.show(this.live && focused.seat?.pane.emulator.modes);
+  }
+
+  private show(modes: InputModes | undefined): void {
+    for (const viewer of this.ui.viewers) {
       viewer.followModes(modes);
       viewer.show(this.frame);
     }
@@ -107,18 +122,12 @@ export class Painter {
     this.isChromeStale = true;
     if (!sameSize(size, this.frame.size)) this.frame = new Frame(size);
     this.places = new Map([...window.placement.tiles.keys()].map((tile) => [tile, window.contentOf(tile)!]));
-    for (const { x, y, rows } of window.placement.dividers) {
-      for (let row = y; row < y + rows; row++) this.frame.draw(x, row, 1, divider);
-    }
+    for (const { x, y, text } of dividerCells(window.placement)) this.drawLine(x, y, 1, [dim(text)]);
     const shown = this.ui.latestViewer?.size ?? size;
     if (shown.cols >= terminalSizeMin.cols && shown.rows >= terminalSizeMin.rows) return;
     this.places.clear();
     const lines = wrap([plain(`Too small: enlarge to ${terminalSizeMin.cols}x${terminalSizeMin.rows}.`)], shown.cols);
     for (let y = 0; y < size.rows; y++) this.drawLine(0, y, size.cols, lines[y] ?? []);
-  }
-
-  private paintTile(tile: Tile, isWhole: boolean): void {
-    (this.ui.copying.sessionOf(tile) ?? tile).paint(this.frame, this.places.get(tile)!, isWhole);
   }
 
   private paintChrome(): void {
@@ -130,20 +139,11 @@ export class Painter {
     for (const viewer of ui.viewers) viewer.setTitle(ui.title);
   }
 
-  private cursorIn(tile: Tile): Frame["cursor"] {
-    const rect = this.places.get(tile)!;
-    const { cursor } = this.ui.copying.sessionOf(tile) ?? tile;
-    if (cursor.x >= rect.cols || cursor.y >= rect.rows) return hiddenCursor;
-    return {
-      x: rect.x + cursor.x,
-      y: rect.y + cursor.y,
-      isVisible: cursor.isVisible,
-      shape: cursor.shape,
-      colour: cursor.colour,
-    };
-  }
-
   private drawLine(x: number, y: number, width: number, line: Line): void {
     this.frame.draw(x, y, width, rowOf(line, width));
   }
+}
+
+function placed({ x, y, isVisible, shape, colour }: Cursor, rect: Rect): Cursor {
+  return x < rect.cols && y < rect.rows ? { x: rect.x + x, y: rect.y + y, isVisible, shape, colour } : hiddenCursor;
 }
