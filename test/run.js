@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const isolating = ["unshare", "--net", ...(process.getuid() === 0 ? [] : ["--map-root-user"])];
+const isolating = ["unshare", "--net", ...(process.getuid() === 0 ? [] : ["--map-current-user", "--keep-caps"])];
 const withLoopback = [...isolating, "sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', "sh"];
 const succeeds = ([file, ...args]) => spawnSync(file, args).status === 0;
 const canIsolate = succeeds([...withLoopback, "true"]);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Only a failure takes this long, even on a loaded machine. */
-const patienceMs = 60_000;
+/** Only a failure takes this long, even on a loaded machine. Lower it while chasing one. */
+const patienceMs = Number(process.env.TEST_PATIENCE_MS ?? 60_000);
 
 /** Resolves to the first truthy result. `describe` says, on failure, what was awaited and what was seen. */
 export async function until(check, describe = () => String(check)) {
