@@ -7,6 +7,8 @@ import { askRoom } from "../shared/connection.js";
 import { operatorName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { jsonText, plainText, quoted } from "../shared/text.js";
+import { askAtTerminal } from "./ask.js";
+import { hasTerminal } from "./attach.js";
 import { exitWith } from "./exit.js";
 import { Local } from "./local.js";
 
@@ -39,7 +41,10 @@ async function run(words: readonly string[]): Promise<void> {
   const checked = checkedInput(command, input, true);
   const isHere = command.runs === "local" || command.runs === "anywhere";
   if (isHere) checkLocalCaller(command, local);
-  const result = await (isHere ? command.run(local as never, checked) : askRoom(local.room, command.name, input));
+  const asker = hasTerminal() ? askAtTerminal : undefined;
+  const result = await (isHere
+    ? command.run(local as never, checked)
+    : askRoom(local.room, command.name, input, asker));
   const text = wantsJson ? jsonText(result) : plainText(command.show?.(result) ?? "");
   if (text) console.log(text);
   process.exitCode ||= command.exitCode?.(result);

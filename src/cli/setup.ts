@@ -2,7 +2,6 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { createInterface } from "node:readline/promises";
 import type { Provider } from "../../providers/provider.js";
 import * as installer from "../agents/installer.js";
 import { briefing, instructionFiles, type Layer, layers } from "../agents/instructions.js";
@@ -12,6 +11,7 @@ import { providersWith } from "../settings/providers.js";
 import { checkedName } from "../shared/names.js";
 import { checkoutOf, configFolder, projectFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
+import { askAtTerminal } from "./ask.js";
 
 interface Choice {
   readonly provider?: string | undefined;
@@ -95,18 +95,10 @@ export async function offerInstalls(agents: readonly string[]): Promise<string[]
   for (const provider of new Set(agents.map(providerOf))) {
     const changes = isOnPath(provider) ? installer.installChanges(provider, process.env) : [];
     if (changes.length === 0) continue;
-    console.log(
-      [
-        `${provider.title} needs a setup, once. ${provider.setup!.notice}`,
-        ...changes.map(({ file }) => `  ${file}`),
-      ].join("\n"),
-    );
-    const terminal = createInterface({ input: process.stdin, output: process.stdout });
-    const answer = await terminal
-      .question(`Install? agentmux uninstall ${provider.name} undoes it. [y/N] `)
-      .catch(() => "");
-    terminal.close();
-    if (/^y(es)?$/i.test(answer.trim())) installer.install(provider, process.env);
+    const files = changes.map(({ file }) => `  ${file}`);
+    const text = [`${provider.title} needs a setup, once. ${provider.setup!.notice}`, ...files].join("\n");
+    const title = `Install? agentmux uninstall ${provider.name} undoes it.`;
+    if (await askAtTerminal({ title, text })) installer.install(provider, process.env);
     else declined.add(provider);
   }
   const ready = agents.filter((agent) => !declined.has(providerOf(agent)));

@@ -5,6 +5,7 @@ import type { Team } from "../agents/team.js";
 import type { Local } from "../cli/local.js";
 import type { Room } from "../room/rules.js";
 import type { Server } from "../server/server.js";
+import type { Ask } from "../shared/question.js";
 import type { Ui } from "../ui/ui.js";
 import type { Viewer } from "../ui/viewer.js";
 
@@ -21,6 +22,8 @@ export interface ServerContext {
   readonly signal: AbortSignal;
   /** The terminal that the command came from, or else the one used last. */
   readonly viewer: Viewer | undefined;
+  /** Puts a question to the person who typed the command. Undefined for a script or a model. */
+  readonly ask: Ask | undefined;
 }
 
 /** What a command gets, by where it runs. */

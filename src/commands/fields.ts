@@ -7,6 +7,7 @@ export const paneOrFocused = pane.optional().meta({ description: "Default: the f
 export const direction = z.enum(["left", "right", "up", "down"]);
 
 export const flag = (description: string) => z.boolean().optional().meta({ description });
+export const yes = flag("Go ahead without asking.");
 export const text = (value: string, description: string) => z.string().optional().meta({ description, value });
 /** A flag that may be given many times. If `value` ends in `...`, it also takes several words at once. */
 export const list = (value: string, description: string) => z.array(z.string()).optional().meta({ description, value });

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { roomFlag } from "../shared/places.js";
+import { askFirst } from "../shared/question.js";
 import { clockTime, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
-import { flag, nothing, wishes } from "./fields.js";
+import { flag, nothing, wishes, yes } from "./fields.js";
 
 const upInput = z.strictObject({
   ...wishes,
@@ -109,11 +110,17 @@ export const status = defineCommand({
 
 export const down = defineCommand({
   name: "down",
-  summary: "End the room's programs and its server. The history is kept.",
-  input: nothing,
+  summary:
+    "End the room's programs and its server. The history is kept. In a terminal it asks first if an agent is busy.",
+  input: z.strictObject({ yes }),
   runs: "server",
   callers: "operator",
-  run: ({ server }) => server.stop(),
+  async run({ server, team, ask }, { yes }) {
+    const busy = team.seats.filter(({ state }) => state === "working" || state === "blocked");
+    const text = `These agents are busy:\n${table(busy.map(({ name, state }) => [`  ${name}`, state]))}`;
+    if (!yes && busy.length > 0) await askFirst(ask, { title: `End room ${team.site.name}?`, text });
+    return server.stop();
+  },
   show: ({ room }) => `Room ${room} is down.`,
 });
 

@@ -14,6 +14,7 @@ import { version } from "../shared/build.js";
 import { runningRooms } from "../shared/connection.js";
 import { checkoutOf, roomFolder } from "../shared/places.js";
 import type { Env, ServerOptions } from "../shared/protocol.js";
+import type { Ask } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
 import { showAwayCard } from "../ui/away.js";
@@ -84,7 +85,8 @@ export class Server {
   ) {
     this.operator = { member: site.operator };
     this.team = new Team(site);
-    this.ui = new Ui(this.team, (line, viewer) => dispatchLine(line, this.contextFor(this.operator, { viewer })));
+    const ask: Ask = (question) => this.ui.dialogs.ask(question);
+    this.ui = new Ui(this.team, (line, viewer) => dispatchLine(line, this.contextFor(this.operator, { viewer, ask })));
     this.stopped = new Promise<void>((resolve) => {
       this.beginStop = resolve;
     }).then(() => this.shutDown());
@@ -97,10 +99,10 @@ export class Server {
     return this.team.site.tickets.holderOf(ticket);
   }
 
-  contextFor(caller: Caller, from: Partial<Pick<ServerContext, "signal" | "cwd" | "viewer">>): ServerContext {
+  contextFor(caller: Caller, from: Partial<Pick<ServerContext, "signal" | "cwd" | "viewer" | "ask">>): ServerContext {
     const { team, ui } = this;
     const { signal = new AbortController().signal, cwd = team.site.cwd, viewer = ui.latestViewer } = from;
-    return { caller, room: team.site.room, team, ui, server: this, commands, cwd, signal, viewer };
+    return { caller, room: team.site.room, team, ui, server: this, commands, cwd, signal, viewer, ask: from.ask };
   }
 
   runLine(line: string, context: ServerContext): Promise<string> {

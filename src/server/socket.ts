@@ -7,6 +7,7 @@ import { commands } from "../commands/table.js";
 import { version } from "../shared/build.js";
 import { socketFile } from "../shared/places.js";
 import { protocolVersion, receive, send, type TerminalOffer } from "../shared/protocol.js";
+import type { Ask } from "../shared/question.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { dispatch } from "./dispatch.js";
@@ -20,6 +21,7 @@ const opening = z.object({
   command: z.string().optional(),
   input: z.unknown().optional(),
   cwd: z.string().optional(),
+  canAnswer: z.boolean().optional(),
   attach: z
     .object({ ...size, device: z.string().optional(), env: z.record(z.string(), z.string()), isReadOnly: z.boolean() })
     .optional(),
@@ -28,6 +30,7 @@ const fromClient = z.object({
   resize: z.object(size).optional(),
   input: z.string().optional(),
   detach: z.boolean().optional(),
+  answer: z.boolean().optional(),
 });
 
 /** The server's working folder is the room's, which keeps the socket's path short. It holds the room's lock. */
@@ -37,7 +40,7 @@ export async function listenOnSocket(server: Server): Promise<Listener> {
     let handle = (message: unknown): void => {
       handle = () => {};
       try {
-        handle = open(server, socket, message) ?? handle;
+        handle = open(server, socket, message);
       } catch (error) {
         refuse(socket, error);
       }
@@ -55,8 +58,8 @@ function refuse(socket: Socket, error: unknown): void {
   socket.end();
 }
 
-/** Returns what handles the connection's further messages, if it has any. */
-function open(server: Server, socket: Socket, message: unknown): ((message: unknown) => void) | undefined {
+/** Returns what handles the connection's further messages. */
+function open(server: Server, socket: Socket, message: unknown): (message: unknown) => void {
   const request = opening.safeParse(message).data;
   if (request?.protocol !== protocolVersion) {
     const older =
@@ -77,12 +80,23 @@ function open(server: Server, socket: Socket, message: unknown): ((message: unkn
       `The room runs agentmux ${version}, which has no command ${quoted(request.command ?? "")}. Restart it to upgrade.`,
     );
   const gone = new AbortController();
-  socket.once("close", () => gone.abort());
-  dispatch(command, request.input, server.contextFor(caller, { signal: gone.signal, cwd: request.cwd })).then(
+  let answered = (_isYes: boolean): void => {};
+  socket.once("close", () => {
+    gone.abort();
+    answered(false);
+  });
+  const ask: Ask = (question) =>
+    new Promise((resolve) => {
+      answered = resolve;
+      if (gone.signal.aborted) resolve(false);
+      else send(socket, { question });
+    });
+  const from = { signal: gone.signal, cwd: request.cwd, ask: request.canAnswer ? ask : undefined };
+  dispatch(command, request.input, server.contextFor(caller, from)).then(
     (result) => send(socket, { result: result ?? {} }),
     (error) => refuse(socket, error),
   );
-  return undefined;
+  return (reply) => answered(fromClient.safeParse(reply).data?.answer === true);
 }
 
 function attach(server: Server, socket: Socket, offer: TerminalOffer, caller: Caller): (message: unknown) => void {

@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { roomFlag, roomFolder, roomsFolder, socketFile } from "./places.js";
 import { type FromServer, type Opening, protocolVersion, receive, send } from "./protocol.js";
+import type { Ask } from "./question.js";
 import { errorOf, Refusal } from "./refusal.js";
 import type { RoomStatus } from "./status.js";
 
@@ -44,25 +45,32 @@ export function credentials(room: string): Pick<Opening, "protocol" | "ticket"> 
 }
 
 /** Leaves the socket open: what some commands set up lasts until it closes. */
-export function ask<Result>(socket: Socket, room: string, command: string, input: unknown): Promise<Result> {
+export function ask<Result>(
+  socket: Socket,
+  room: string,
+  command: string,
+  input: unknown,
+  asker?: Ask,
+): Promise<Result> {
   return new Promise((resolve, reject) => {
     const got = (answer: FromServer): void => {
       if ("failure" in answer) reject(errorOf(answer.failure));
+      else if ("question" in answer) asker?.(answer.question).then((yes) => send(socket, { answer: yes }), reject);
       else resolve((answer as { result: Result }).result);
     };
     receive(socket, got, Number.POSITIVE_INFINITY);
     socket.once("close", () =>
       reject(new Refusal(`Room ${room} ended before it answered. Start it with: agentmux up ${roomFlag(room)}`)),
     );
-    send(socket, { ...credentials(room), command, input, cwd: process.cwd() });
+    send(socket, { ...credentials(room), command, input, cwd: process.cwd(), canAnswer: asker !== undefined });
   });
 }
 
-export async function askRoom<Result>(room: string, command: string, input: unknown): Promise<Result> {
+export async function askRoom<Result>(room: string, command: string, input: unknown, asker?: Ask): Promise<Result> {
   const socket = await requireRoom(room);
   const closed = new Promise((resolve) => socket.once("close", resolve));
   try {
-    const result = await ask<Result>(socket, room, command, input);
+    const result = await ask<Result>(socket, room, command, input, asker);
     // The socket closes as the server's process ends, so a script that goes on finds nothing left of it.
     if (command === "down") await closed;
     return result;

@@ -1,6 +1,7 @@
 // What goes over a room's socket: JSON, one value a line. A connection carries one command, or one attachment.
 import type { Socket } from "node:net";
 import { requestBytesMax } from "./limits.js";
+import type { Question } from "./question.js";
 import type { Failure } from "./refusal.js";
 
 /** Rises when one side could misread the other. */
@@ -18,13 +19,16 @@ export interface TerminalOffer {
 }
 
 export type Opening = { readonly protocol: number; readonly ticket?: string } & (
-  | { readonly command: string; readonly input: unknown; readonly cwd: string }
+  | { readonly command: string; readonly input: unknown; readonly cwd: string; readonly canAnswer?: boolean }
   | { readonly attach: TerminalOffer }
 );
 
 /** Bytes are in base64. */
 export type FromClient =
-  { readonly resize: { cols: number; rows: number } } | { readonly input: string } | { readonly detach: true };
+  | { readonly resize: { cols: number; rows: number } }
+  | { readonly input: string }
+  | { readonly detach: true }
+  | { readonly answer: boolean };
 
 export interface Parting {
   /** Printed once the terminal is the user's again. */
@@ -36,6 +40,7 @@ export interface Parting {
 export type FromServer =
   | { readonly result: unknown }
   | { readonly failure: Failure }
+  | { readonly question: Question }
   | { readonly attached: { readonly isRelayed: boolean } }
   | { readonly output: string }
   | { readonly parting: Parting };

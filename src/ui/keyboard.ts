@@ -15,6 +15,8 @@ export class Keyboard {
   readAt = 0;
   private repeatUntil = 0;
   private waiting: { viewer: Viewer; input: Input }[] | undefined;
+  /** Sends on the keys that wait for a command. */
+  release = (): void => {};
   /** A program is told of a key's release only if it saw the press. */
   private readonly pressed = new Set<string>();
 
@@ -53,6 +55,7 @@ export class Keyboard {
       for (const held of waiting) if (this.ui.viewers.includes(held.viewer)) this.handle(held.viewer, held.input);
       this.ui.painter.paintNow();
     };
+    this.release = release;
     const timer = setTimeout(release, commandWaitMsMax);
     void this.ui.dialogs.runAndShow(line, viewer).then(release);
   }

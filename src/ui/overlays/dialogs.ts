@@ -1,6 +1,7 @@
 // The overlays that keys open. Each ends by running an ordinary command line.
 
 import { widthOf } from "../../../panes/graphemes.js";
+import type { Question } from "../../shared/question.js";
 import { failureOf } from "../../shared/refusal.js";
 import type { RoomStatus } from "../../shared/status.js";
 import { counted, oneLine } from "../../shared/text.js";
@@ -11,7 +12,7 @@ import { bold, colours, dim, type Line, plain, wrap } from "../spans.js";
 import type { Ui } from "../ui.js";
 import type { Viewer } from "../viewer.js";
 import type { Overlay } from "./overlays.js";
-import { listOverlay, nameOf, promptOverlay, textOverlay } from "./widgets.js";
+import { listOverlay, nameOf, promptOverlay, questionOverlay, textOverlay } from "./widgets.js";
 
 export class Dialogs {
   /** Kept, for their histories and for a message that Esc put aside. */
@@ -75,6 +76,19 @@ export class Dialogs {
       // If the focus has moved meanwhile, a yes would hit a pane that the question was not about.
       input: (typing) =>
         this.finishWith(["y", "Y", "Enter"].includes(nameOf(typing)) && focused === workspace.focused ? line : ""),
+    });
+  }
+
+  ask(question: Question): Promise<boolean> {
+    const { keyboard, overlays } = this.ui;
+    // What was typed before the question showed is no answer to it.
+    keyboard.release();
+    return new Promise((resolve) => {
+      const overlay = questionOverlay(question, (isYes) => {
+        resolve(isYes);
+        overlays.close();
+      });
+      overlays.open(Object.assign(overlay, { closed: () => resolve(false) }));
     });
   }
 

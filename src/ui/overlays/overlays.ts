@@ -17,6 +17,8 @@ export interface Overlay {
   view(room: Size): { readonly lines: readonly Line[]; readonly cursor?: Point };
   input(typing: Typing): void;
   scroll?(rows: number): void;
+  /** It has been closed, or another has taken its place. */
+  closed?(): void;
 }
 
 const widthMax = 84;
@@ -34,13 +36,17 @@ export class Overlays {
 
   open(overlay: Overlay): void {
     if (this.current?.isLasting) this.covered = this.current;
+    else this.current?.closed?.();
     this.current = overlay;
     this.changed();
   }
 
   /** Does nothing if another overlay has taken its place. */
   close(overlay = this.current): void {
-    if (overlay === this.current) [this.current, this.covered] = [this.covered, undefined];
+    if (overlay === this.current) {
+      [this.current, this.covered] = [this.covered, undefined];
+      overlay?.closed?.();
+    }
     this.changed();
   }
 

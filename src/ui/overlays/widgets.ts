@@ -1,6 +1,8 @@
-// The three shapes of overlay: a line to fill in, a list to pick from, and text to read.
+// The shapes of overlay: a line to fill in, a list to pick from, a question, and text to read.
 import { clamp } from "../../../panes/geometry.js";
 import type { Candidate } from "../../commands/completion.js";
+import type { Question } from "../../shared/question.js";
+import { oneLine, plainText } from "../../shared/text.js";
 import { Completer } from "../completer.js";
 import type { Editor } from "../editor.js";
 import { type Line, outputLines, plain, spread } from "../spans.js";
@@ -79,6 +81,18 @@ export function listOverlay({ heading = () => [], items, key, selected = 0, ...l
     input(typing) {
       if (!key(nameOf(typing), index)) scroll(stepFor(nameOf(typing), 10));
     },
+  };
+}
+
+/** Only `y` agrees, so a second Enter after the command does no harm. */
+export function questionOverlay({ title, text }: Question, answer: (isYes: boolean) => void): Overlay {
+  const body = textOverlay(oneLine(title), plainText(text), () => answer(false));
+  return {
+    ...body,
+    get hint() {
+      return `y: yes · ${body.hint.replace("q closes", "n: no")}`;
+    },
+    input: (typing) => (/^[yn]$/i.test(nameOf(typing)) ? answer(/y/i.test(nameOf(typing))) : body.input(typing)),
   };
 }
 
