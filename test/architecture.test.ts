@@ -10,6 +10,7 @@ const mayLoad = {
   providers: [],
   "src/shared": [],
   "src/checkout": ["src/shared"],
+  "src/turns": ["src/shared", "src/checkout"],
   "src/room": ["src/shared"],
   "src/settings": ["src/shared", "keymaps", "providers"],
   "src/commands": ["src/shared", "keymaps", "panes/layout-presets.js"],

@@ -9,6 +9,7 @@ import type { Settings } from "../settings/schema.js";
 import { checkoutOf } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import type { Turns } from "../turns/turns.js";
 import { Agent } from "./agent.js";
 import type { PaneEnvironment } from "./environment.js";
 import { startMsMax } from "./needs.js";
@@ -30,6 +31,7 @@ export interface Site {
   readonly cwd: string;
   readonly url: string;
   readonly room: Room;
+  readonly turns: Turns;
   readonly operator: Member;
   readonly settings: Settings;
   readonly providers: readonly Provider[];

@@ -22,11 +22,13 @@ import {
 } from "./setup.js";
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
 import { stickPass, stickTake } from "./stick.js";
+import { diff, turns } from "./turns.js";
 import * as windows from "./windows.js";
 
 const groups: Readonly<Record<string, readonly Command[]>> = {
   Rooms: [up, launch, attach, detach, ls, status, down, demo],
   "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass],
+  Turns: [turns, diff],
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],
   Panes: [add, split, close, respawn, rename, capture, type, press, wait],
   "Layout and windows": [focus, zoom, resize, swap, layoutSet, toggleConsole, ...Object.values(windows)],

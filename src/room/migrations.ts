@@ -8,6 +8,9 @@ export const migrations: readonly string[] = [
     id INTEGER PRIMARY KEY,
     host TEXT NOT NULL DEFAULT 'local',
     path TEXT NOT NULL,
+    -- The last snapshot that the turns account for, and when it was taken.
+    tree TEXT,
+    tree_at INTEGER,
     UNIQUE (host, path)
   ) STRICT;
 
@@ -66,11 +69,23 @@ export const migrations: readonly string[] = [
     started_at INTEGER NOT NULL,
     ended_at INTEGER,
     ending TEXT,
+    -- Its closing snapshot is stored, or has failed.
+    is_recorded INTEGER NOT NULL DEFAULT 0,
     -- The message that tells the holder of its turn, unless it asked and was answered at once.
     grant_message INTEGER REFERENCES messages,
     handoff_message INTEGER REFERENCES messages
   ) STRICT;
   CREATE UNIQUE INDEX one_open_turn ON turns (checkout) WHERE ended_at IS NULL;
+  CREATE INDEX unrecorded_turns ON turns (id) WHERE NOT is_recorded;
+
+  CREATE TABLE turn_changes (
+    place INTEGER PRIMARY KEY,
+    turn INTEGER NOT NULL UNIQUE REFERENCES turns,
+    -- Git trees. Null where no snapshot could be taken, and once it is pruned.
+    before TEXT,
+    after TEXT,
+    files TEXT NOT NULL DEFAULT '[]'
+  ) STRICT;
 
   CREATE TABLE waiters (
     place INTEGER PRIMARY KEY AUTOINCREMENT,

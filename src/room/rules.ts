@@ -19,9 +19,11 @@ import {
 import { pass, rest, stepAside, sticks, take } from "./stick.js";
 import type { Store } from "./store.js";
 import { timeline } from "./timeline.js";
+import { turnRules } from "./turns.js";
 import type { RoomEvent } from "./types.js";
 
 export const rules = {
+  ...turnRules,
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, remind, history, messageWithId, timeline },
   ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, takeBack, markAllRead, ack },

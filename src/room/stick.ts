@@ -85,7 +85,7 @@ export function take(store: Store, memberId: number): Taking {
   }
   if (turn) takeAway(store, turn);
   const last = store.get<{ message: number | null }>(
-    "SELECT handoff_message AS message FROM turns WHERE checkout = ? ORDER BY id DESC LIMIT 1",
+    "SELECT handoff_message AS message FROM turns WHERE checkout = ? AND holder IS NOT NULL ORDER BY id DESC LIMIT 1",
     checkout,
   );
   startTurn(store, checkout, member, null);

@@ -30,6 +30,29 @@ export interface Handoff {
   readonly artifacts: readonly string[];
 }
 
+export interface FileChange {
+  readonly path: string;
+  readonly change: "added" | "modified" | "deleted" | "renamed";
+  /** The name that a renamed file had. */
+  readonly from?: string;
+  /** It changed while the turn's holder was in no tool call, so someone else may have saved it. */
+  readonly isOutside?: boolean;
+}
+
+export interface Turn {
+  readonly turn: number;
+  /** Null for the changes between two held turns. */
+  readonly holder: string | null;
+  readonly checkout: string;
+  readonly startedAt: string;
+  readonly endedAt: string | null;
+  /** The ids of the git trees at its start and end, where they are kept. */
+  readonly before: string | null;
+  readonly after: string | null;
+  readonly files: readonly FileChange[];
+  readonly handoff: Handoff | null;
+}
+
 export interface Message {
   readonly id: number;
   readonly from: string;
@@ -62,6 +85,16 @@ export type TurnEnding = "passed" | "released" | "taken" | "exited" | "broken";
 
 export type EventDetail =
   | { readonly type: "joined" | "left" | "message" | "receipt" | "queued" | "paused" | "resumed" }
+  | { readonly type: "warned"; readonly text: string }
+  | {
+      readonly type: "flagged";
+      readonly turn: number;
+      /** The first of `count` files. */
+      readonly paths: readonly string[];
+      readonly count: number;
+      /** The members that were in a tool call then. */
+      readonly during: readonly string[];
+    }
   | { readonly type: "renamed"; readonly former: string }
   | { readonly type: "exited"; readonly code: number }
   | { readonly type: "granted"; readonly turn: number; readonly isTaken: boolean }

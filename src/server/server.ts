@@ -17,6 +17,7 @@ import type { Env, ServerOptions } from "../shared/protocol.js";
 import type { Ask } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
+import { Turns } from "../turns/turns.js";
 import { showAwayCard } from "../ui/away.js";
 import { Ui } from "../ui/ui.js";
 import { dispatchLine } from "./dispatch.js";
@@ -58,6 +59,7 @@ export class Server {
       cwd,
       url,
       room,
+      turns: new Turns(room, folder, checkoutOf(cwd)),
       operator,
       settings,
       providers,
@@ -160,6 +162,7 @@ export class Server {
     await this.team.close();
     this.closeDoors();
     await room.vacate().catch(console.error);
+    await this.team.site.turns.close().catch(console.error);
     await this.thread.close().catch(console.error);
     return { wasUsed: this.wasUsed };
   }

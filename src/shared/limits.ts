@@ -25,3 +25,21 @@ export const inboxCharsMax = 32_000;
 export const inboxWaitSecondsMax = 110;
 /** Minutes of a busy agent. A recording stops growing here. */
 export const recordingBytesMax = 64 << 20;
+/** No git command of ours should come near this. One that does is stopped. */
+export const gitSecondsMax = 120;
+/** Larger files are data or build output, and each version of one would be stored whole. */
+export const snapshotFileBytesMax = 10 << 20;
+/** Files that git has not seen before, in one snapshot. More is an install or a build that nothing ignores. */
+export const newFilesMax = 20_000;
+export const newBytesMax = 512 << 20;
+/** A plain folder can be a whole disk, and the first edit of a turn waits for its listing. */
+export const plainScanSecondsMax = 5;
+/** A diff is read by a person or a model. */
+export const patchBytesMax = 4 << 20;
+/** The turns that keep their snapshots, per checkout. Older ones keep only their list of files. */
+export const keptTurnsMax = 200;
+export const keptDaysMax = 30;
+/** Files named in a handoff or a notice. `diff` has them all. */
+export const namedFilesMax = 20;
+/** Each costs an inotify watch, of which a user may have as few as 8,192 or as many as a million. */
+export const watchedFoldersMax = 20_000;

@@ -1,0 +1,89 @@
+// Where a checkout's snapshots are kept: in its own repository, or for a plain folder in one of ours.
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type GitOptions, type GitResult, git, runGit } from "./git.js";
+
+/** A plain folder seldom has a .gitignore. */
+const plainExcludes = "node_modules/\n.venv/\n__pycache__/\n";
+const asBytes = "* -text -filter -ident -working-tree-encoding\n";
+/** Our index is one whole file that trusts nothing but the disk. */
+const indexSettings = ["splitIndex", "safecrlf", "ignoreStat"].flatMap((name) => ["-c", `core.${name}=false`]);
+
+const keyOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 12);
+
+export class Shelf {
+  readonly index: string;
+  private readonly folder: string;
+  private readonly ownRepository: string;
+  /** Rooms that share a repository each have their own refs. A ref names a tree, so `git log --all` shows none. */
+  private readonly refs: string;
+
+  constructor(
+    readonly checkout: string,
+    roomFolder: string,
+  ) {
+    this.folder = join(roomFolder, "snapshots", keyOf(checkout));
+    this.index = join(this.folder, "index");
+    this.ownRepository = join(this.folder, "git");
+    this.refs = `refs/agentmux/${keyOf(roomFolder)}`;
+  }
+
+  get isPlain(): boolean {
+    return !existsSync(join(this.checkout, ".git"));
+  }
+
+  /** The variables that point git at the snapshots and at our index. */
+  get env(): Record<string, string> {
+    const repository = { GIT_DIR: this.ownRepository, GIT_WORK_TREE: this.checkout };
+    return { ...(this.isPlain ? repository : {}), GIT_INDEX_FILE: this.index };
+  }
+
+  run(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    return runGit(this.checkout, [...indexSettings, ...args], { ...options, env: { ...this.env, ...options.env } });
+  }
+
+  async text(args: readonly string[], options: GitOptions = {}): Promise<string> {
+    return (await this.run(args, options)).stdout.toString().trimEnd();
+  }
+
+  /** Makes our repository for a plain folder, and empties it into the folder's own once `git init` has run there. */
+  async prepare(): Promise<void> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    const attributes = join(this.ownRepository, "info/attributes");
+    if (this.isPlain === existsSync(attributes)) return;
+    if (this.isPlain) {
+      await git(this.folder, ["init", "--quiet", "--bare", "--template=", this.ownRepository]);
+      await mkdir(join(this.ownRepository, "info"), { recursive: true });
+      await writeFile(join(this.ownRepository, "info/exclude"), plainExcludes);
+      await writeFile(attributes, asBytes);
+    } else {
+      const quietly = ["--quiet", "--no-write-fetch-head", "--no-auto-gc", "--no-tags", "--no-recurse-submodules"];
+      await git(this.checkout, ["fetch", ...quietly, this.ownRepository, `${this.refs}/*:${this.refs}/*`]);
+      await rm(this.ownRepository, { recursive: true });
+    }
+    await this.dropIndex();
+  }
+
+  async dropIndex(): Promise<void> {
+    await Promise.all([this.index, `${this.index}.lock`].map((file) => rm(file, { force: true })));
+  }
+
+  async keep(tree: string): Promise<void> {
+    await this.run(["update-ref", `${this.refs}/${tree}`, tree]);
+  }
+
+  async has(tree: string): Promise<boolean> {
+    return (await this.run(["cat-file", "-e", tree], { okCodes: [1] })).code === 0;
+  }
+
+  /** In the user's repository, their own `git gc` frees the space. */
+  async keepOnly(trees: ReadonlySet<string>): Promise<void> {
+    const kept = (await this.text(["for-each-ref", "--format=%(objectname)", this.refs])).split("\n");
+    const old = kept.filter((tree) => tree && !trees.has(tree));
+    if (old.length === 0) return;
+    await this.run(["update-ref", "--stdin"], { input: old.map((tree) => `delete ${this.refs}/${tree}\n`).join("") });
+    if (this.isPlain) await this.run(["prune"]);
+  }
+}

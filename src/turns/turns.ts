@@ -1,0 +1,112 @@
+// The room's turns as snapshots. It loads git's side, and runs git, only once a checkout needs it.
+import type { Room } from "../room/rules.js";
+import type { FileChange, Member, RoomEvent, Turn } from "../room/types.js";
+import type { Diff } from "./diff.js";
+import type { Ledger } from "./ledger.js";
+import { ToolCalls } from "./tool-calls.js";
+
+export class Turns {
+  private readonly ledgers = new Map<string, Promise<Ledger>>();
+  private readonly toolCalls = new ToolCalls();
+  /** Every edit asks, so a turn that is known to be opened is answered from here. */
+  private readonly openedTurns = new Set<number>();
+
+  constructor(
+    private readonly room: Room,
+    private readonly roomFolder: string,
+    /** The room's own checkout. */
+    private readonly home: string,
+  ) {
+    room.listen((events) => this.onEvents(events));
+    this.settled().catch(console.error);
+  }
+
+  /** Resolves once the turn's opening snapshot is stored, or has failed and the operator is told. */
+  async opened(turn: number): Promise<void> {
+    if (this.openedTurns.has(turn)) return;
+    const found = (await this.room.unfinishedTurns()).find((each) => each.turn === turn);
+    if (found && !found.isOpened) await this.withLedger(found.checkout, (ledger) => ledger.settle(false));
+    if (found && !found.isEnded) this.openedTurns.add(turn);
+  }
+
+  /** Resolves once every grant and release so far has its snapshot. */
+  async settled(): Promise<void> {
+    const due = (await this.room.unfinishedTurns()).filter(({ isOpened, isEnded }) => isEnded || !isOpened);
+    const checkouts = new Set(due.map(({ checkout }) => checkout));
+    await Promise.all([...checkouts].map((checkout) => this.withLedger(checkout, (ledger) => ledger.settle(false))));
+  }
+
+  /** One queue per checkout orders snapshots, undo and merge. `work` must not wait for anything else in that queue. */
+  inQueue<Result>(checkout: string, work: (snapshot: () => Promise<string>) => Promise<Result>): Promise<Result> {
+    return this.withLedger(checkout, (ledger) => work(async () => (await ledger.snapshot()).tree));
+  }
+
+  /** The id of a tree that holds the checkout's files as they are now. Inside `inQueue`, use its argument instead. */
+  snapshot(checkout: string): Promise<string> {
+    return this.inQueue(checkout, (snapshot) => snapshot());
+  }
+
+  /** What is not committed. In a plain folder, what the last turn changed. */
+  async dirtyFiles(checkout: string): Promise<string[]> {
+    const { uncommittedFiles } = await import("../checkout/uncommitted.js");
+    const paths = await uncommittedFiles(checkout);
+    if (paths) return paths;
+    const last = (await this.list(20)).findLast((turn) => turn.checkout === checkout && turn.files.length > 0);
+    return last?.files.map(({ path }) => path) ?? [];
+  }
+
+  toolCall(member: number, edge: "began" | "ended"): void {
+    this.toolCalls.note(member, edge);
+  }
+
+  checkoutOf(member: Member): Promise<string> {
+    return member.checkout === null ? Promise.resolve(this.home) : this.room.checkoutPath(member.checkout);
+  }
+
+  /** Makes a turn of what changed since the last one, if nobody holds the stick and there was a last one. */
+  async catchUp(checkout: string): Promise<void> {
+    if ((await this.room.baseline(checkout)).tree) await this.withLedger(checkout, (ledger) => ledger.settle(true));
+  }
+
+  /** What the checkout's open turn has changed so far. */
+  async changedSoFar(checkout: string): Promise<FileChange[]> {
+    return (await this.withLedger(checkout, (ledger) => ledger.progress()))?.files ?? [];
+  }
+
+  /** The latest turns as they stand now, the oldest first. */
+  async list(limit: number): Promise<Turn[]> {
+    await this.settled();
+    await Promise.all((await this.room.sticks()).map(({ checkout }) => this.catchUp(checkout)));
+    const upToDate = async (turn: Turn): Promise<Turn> =>
+      turn.endedAt ? turn : { ...turn, files: await this.changedSoFar(turn.checkout) };
+    return Promise.all((await this.room.turns(limit)).map(upToDate));
+  }
+
+  /** `range` is `TURN` or `FROM..TO`. Without it, the checkout's latest turn that changed something. */
+  async diff(range: string | undefined, checkout: string): Promise<Diff> {
+    return (await import("./diff.js")).diffOf(this, this.room, range, checkout, this.home);
+  }
+
+  async withLedger<Result>(checkout: string, work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+    const ledger = await this.ledgerOf(checkout);
+    return ledger.inQueue(() => work(ledger));
+  }
+
+  /** Records the turns that ended with the room. */
+  async close(): Promise<void> {
+    await this.settled();
+  }
+
+  private ledgerOf(checkout: string): Promise<Ledger> {
+    const ledger =
+      this.ledgers.get(checkout) ??
+      import("./ledger.js").then(({ Ledger }) => new Ledger(checkout, this.roomFolder, this.room, this.toolCalls));
+    this.ledgers.set(checkout, ledger);
+    return ledger;
+  }
+
+  private onEvents(events: readonly RoomEvent[]): void {
+    for (const event of events) if (event.type === "turn-ended") this.openedTurns.delete(event.turn);
+    if (events.some(({ type }) => type === "granted" || type === "turn-ended")) this.settled().catch(console.error);
+  }
+}
