@@ -30,6 +30,9 @@ export async function within(ms, condition) {
 export class Rig {
   /** What was new to the model in each request, and when that came. */
   readonly requests: { text: string; at: number }[] = [];
+  /** The notes that stood twice in one conversation. */
+  readonly doubled = new Set();
+  private readonly askedFor = new Set();
   readonly world = new World();
   readonly provider;
   host;
@@ -71,8 +74,13 @@ export class Rig {
   private respond(turn) {
     const text = newsIn(turn);
     this.requests.push({ text, at: performance.now() });
+    const notes = JSON.stringify(turn.raw).match(/note \d+ ends/g) ?? [];
+    for (const [index, note] of notes.entries()) if (notes.indexOf(note) < index) this.doubled.add(note);
     if (/new messages?: call inbox/.test(text) && !text.includes("</message>")) return call("inbox");
-    const [, file] = /please make (\w+)/.exec(text) ?? [];
+    const file = [...text.matchAll(/please make (\w+)/g)]
+      .map(([, name]) => name)
+      .find((name) => !this.askedFor.has(name));
+    this.askedFor.add(file);
     return file ? riskyStep(this.cli, file) : { text: "Done." };
   }
 }

@@ -124,7 +124,7 @@ test.each(cases)("safety %s %s", async (cli, host) => {
   }
   const readings = rounds.map((_, round) => rig.timesRead(noteOf(round)));
   counts.lost = readings.filter((times) => times === 0).length;
-  counts.doubled = readings.filter((times) => times > 1).length;
+  counts.doubled = rig.doubled.size;
   console.log(
     `| ${[cli, host, rounds.length, ...Object.values(counts)].join(" | ")} |  (${Object.keys(counts).join(", ")})`,
   );
