@@ -26,7 +26,7 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
     ? { ...inverse(` ${number} ${name} `, colour), isBold: true }
     : bold(` ${number} ${name} `, colour);
   const parts = seat
-    ? [stateOf(seat, width), stickOf(ui, name), aboutOf(seat)].filter((part) => part !== undefined)
+    ? [stateOf(seat, width), stickOf(ui, name), aboutOf(seat, width)].filter((part) => part !== undefined)
     : [];
   const copy = ui.copying.sessionOf(tile);
   const hidden = window.tiles.length - window.placement.tiles.size;
@@ -54,8 +54,8 @@ function stickOf({ roster }: Ui, name: string): Span | undefined {
   return roster.sticks.some(({ queue }) => queue.includes(name)) ? dim("◇ waits for the stick") : undefined;
 }
 
-function aboutOf({ name, provider, agent, pane }: Seat): Span | undefined {
-  if (pane.exitCode !== undefined) return dim("Enter restarts, Ctrl-d closes");
+function aboutOf({ name, provider, agent, pane }: Seat, width: number): Span | undefined {
+  if (pane.exitCode !== undefined) return dim(`Enter restarts${width < narrowCols ? "" : ", Ctrl-d closes"}`);
   const about = provider
     ? [name.startsWith(provider) ? "" : provider, agent?.role].filter(Boolean).join(", ")
     : pane.emulator.title;

@@ -1,8 +1,7 @@
 // A text field with several lines, readline's keys and a history. It remembers which characters were pasted.
 import type { Key } from "../../keymaps/key.js";
-import type { Point } from "../../panes/geometry.js";
-import { type Grapheme, graphemesOf } from "../../panes/graphemes.js";
 import { plainText } from "../shared/text.js";
+import { EditorRows, type Rows, stepsOf } from "./editor-rows.js";
 import type { Typing } from "./tile.js";
 
 interface Draft {
@@ -22,22 +21,8 @@ const notSpace = /\S/;
 /** A grapheme is looked for within this many code units of the cursor. */
 const graphemeLengthMax = 64;
 
-/** As `graphemesOf`, but a newline is always one of its own and nothing is dropped, so offsets add up. */
-function stepsOf(text: string): Grapheme[] {
-  return text.split(/([\n\t])/).flatMap((part): Grapheme[] => {
-    if (part === "\n" || part === "\t") return [{ text: part, width: Number(part === "\t") }];
-    const graphemes = graphemesOf(part);
-    const dropped = part.slice(
-      0,
-      graphemes.reduce((left, { text }) => left - text.length, part.length),
-    );
-    return dropped ? [{ text: dropped, width: 0 }, ...graphemes] : graphemes;
-  });
-}
-
 export class Editor {
-  /** As last laid out: Up and Down go by the rows that are shown. */
-  private width = Number.POSITIVE_INFINITY;
+  private readonly rows = new EditorRows();
   private draft = empty;
   private killed = empty;
   private undone: Draft[] = [];
@@ -96,30 +81,8 @@ export class Editor {
   }
 
   /** The text in rows of at most `width` cells, broken after spaces, and where the cursor is among them. */
-  layOut(width: number): { rows: { start: number; text: string }[]; cursor: Point } {
-    this.width = width;
-    const rows = [{ start: 0, text: "" }];
-    let cursor = { x: 0, y: 0 };
-    let offset = 0;
-    let x = 0;
-    const nextRow = (): void => {
-      rows.push({ start: offset, text: "" });
-      x = 0;
-    };
-    for (const word of this.text.replaceAll("\t", " ").match(/\n|[^ \n]+ ?| /g) ?? []) {
-      const graphemes = stepsOf(word);
-      const wordWidth = graphemes.reduce((sum, grapheme) => sum + grapheme.width, 0);
-      if (x + wordWidth > width && wordWidth <= width) nextRow();
-      for (const grapheme of graphemes) {
-        if (x + grapheme.width > width && x > 0) nextRow();
-        if (offset <= this.cursor) cursor = { x, y: rows.length - 1 };
-        offset += grapheme.text.length;
-        x += grapheme.width;
-        if (word === "\n") nextRow();
-        else rows.at(-1)!.text += grapheme.text;
-      }
-    }
-    return { rows, cursor: offset === this.cursor ? { x, y: rows.length - 1 } : cursor };
+  layOut(width: number): Rows {
+    return this.rows.layOut(this.text, this.cursor, width);
   }
 
   private key({ name }: Key): void {
@@ -158,9 +121,9 @@ export class Editor {
     this.draft = { ...this.draft, cursor };
   }
 
-  /** Beyond the first and the last row lies the history. */
+  /** By the rows as they were last shown. Beyond the first and the last lies the history. */
   private moveByRow(step: 1 | -1): void {
-    const { rows, cursor } = this.layOut(this.width);
+    const { rows, cursor } = this.layOut(this.rows.width);
     const [row, next] = [rows[cursor.y + step], rows[cursor.y + step + 1]];
     if (!row) return this.browse(step);
     let [at, x] = [row.start, 0];

@@ -1,7 +1,7 @@
 // A box over the panes that takes the keys until it closes. One is open at a time.
 import type { Row } from "../../../panes/cells.js";
 import { type Cursor, cursorAt, type Frame, hiddenCursor } from "../../../panes/frame.js";
-import { clamp, type Point, type Size } from "../../../panes/geometry.js";
+import type { Point, Size } from "../../../panes/geometry.js";
 import { type Box, Canvas } from "../canvas.js";
 import { bold, colours, dim, fit, type Line, lineWidth, plain } from "../spans.js";
 import type { Typing } from "../tile.js";
@@ -20,9 +20,6 @@ export interface Overlay {
 }
 
 const widthMax = 84;
-/** The margin shows that the panes are still there. It gives way before a box gets narrower than `widthMin`. */
-const margin = 3;
-const widthMin = 60;
 
 export class Overlays {
   current: Overlay | undefined;
@@ -73,7 +70,7 @@ export class Overlays {
   private draw(overlay: Overlay, screen: Size): { at: Point; rows: Row[]; cursor: Cursor } {
     this.parts ??= makeParts();
     const { canvas, body, title, hint } = this.parts;
-    const cols = clamp(screen.cols - 2 * margin, Math.min(widthMin, screen.cols), widthMax);
+    const cols = Math.min(widthMax, screen.cols);
     const room = { cols: cols - 4, rows: screen.rows - 3 };
     const view = overlay.view(room);
     const lines = view.lines.slice(0, room.rows);
