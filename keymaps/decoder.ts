@@ -35,6 +35,18 @@ export class InputDecoder {
     private readonly escapeMs = 20,
   ) {}
 
+  /** Whether these bytes are whole characters that every pane gets as they are, with no sequence or paste open. */
+  isPlainText(bytes: Buffer): boolean {
+    if (this.timer) return false;
+    for (let at = 0; at < bytes.length; ) {
+      const first = bytes[at++]!;
+      if (first < 0x20 || first === 0x7f || (first > 0x7f && first < 0xc3) || first > 0xf4) return false;
+      const following = first < 0x80 ? 0 : first < 0xe0 ? 1 : first < 0xf0 ? 2 : 3;
+      for (const end = at + following; at < end; at++) if ((bytes[at] ?? 0) >> 6 !== 2) return false;
+    }
+    return true;
+  }
+
   feed(bytes: Buffer): void {
     const key = bytes.length === 1 && !this.timer && bytes[0] !== 0x1b && asciiKeys[bytes[0]!];
     if (key) this.emit([key]);

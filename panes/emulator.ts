@@ -35,6 +35,8 @@ export class Emulator {
   /** The rows that changed since `markClean`. None did if the first lies after the last. */
   firstDirty = 0;
   lastDirty = 0;
+  /** The rows as text, kept until they change: an agent's screen is read after each key. */
+  private rowTexts: (string | undefined)[] = [];
   private cursorShape = 0;
   private cursorColour = "";
   private readonly terminal: Terminal;
@@ -55,6 +57,7 @@ export class Emulator {
       rowsChanged: (first, last) => {
         if (first < this.firstDirty) this.firstDirty = first;
         if (last > this.lastDirty) this.lastDirty = last;
+        if (this.rowTexts.length > 0) this.rowTexts.fill(undefined, first, last + 1);
       },
       rowLeaving: (row) => this.scrollback.push(row),
       failed: (error) => fault?.(error),
@@ -106,6 +109,7 @@ export class Emulator {
   }
 
   markDirty(): void {
+    this.rowTexts = [];
     this.firstDirty = 0;
     this.lastDirty = this.terminal.rows - 1;
   }
@@ -124,7 +128,7 @@ export class Emulator {
   screen(): Screen {
     return {
       cols: this.terminal.cols,
-      rows: Array.from(this.rows(), (row) => textOf(row).trimEnd()),
+      rows: Array.from({ length: this.terminal.rows }, (_, y) => this.rowText(y)),
       cursor: this.cursor,
       title: this.title,
       isAlternate: this.isAlternate,
@@ -135,6 +139,11 @@ export class Emulator {
   dispose(): void {
     this.terminal.dispose();
     this.scrollback.clear();
+  }
+
+  private rowText(y: number): string {
+    this.rowTexts[y] ??= textOf(this.row(y)).trimEnd();
+    return this.rowTexts[y];
   }
 
   /** What an alternate screen covers comes before it, so that the text has no hole. */

@@ -24,21 +24,26 @@ export class DialogGuard {
     ui.team.on("changed", (seat) => this.giveBack(seat));
   }
 
-  /** Sees every key on its way to a tile, and says whether it may go there. */
-  admits(tile: Tile, typing: Typing, now: number): boolean {
+  /** True if the tile shows no dialog, and then the key counts as typed there. */
+  isClear(tile: Tile, isEnter: boolean, now: number): boolean {
     const { seat } = tile;
-    const isMidText = this.writing !== undefined && now - this.lastKeyAt < reactionMs;
-    const isWatched = isMidText && this.writing === tile && !this.pendingLook;
-    if (!isWatched) seat?.agent?.tracker.look();
-    if (!seat || !showsDialog(seat)) {
-      // A working agent can open a dialog at any moment, also between one queued line and the next.
-      const isEnd = typing.type === "key" && typing.name === "Enter" && seat?.state !== "working";
-      this.write(isEnd ? undefined : tile, now);
-      return true;
+    if (seat?.agent) {
+      const isWatched = this.isMidText(now) && this.writing === tile && !this.pendingLook;
+      if (!isWatched) seat.agent.tracker.look();
+      if (showsDialog(seat)) return false;
     }
+    // A working agent can open a dialog at any moment, also between one queued line and the next.
+    this.write(isEnter && seat?.state !== "working" ? undefined : tile, now);
+    return true;
+  }
+
+  /** Says whether a key on its way to a tile may go there. */
+  admits(tile: Tile, typing: Typing, now: number): boolean {
+    if (this.isClear(tile, typing.type === "key" && typing.name === "Enter", now)) return true;
+    const seat = tile.seat!;
     // After a pause in one's own text, the next key is still for it if the dialog is too new to have been seen.
     const isUnseen = this.writing === tile && Date.now() - (seat.need?.since ?? 0) < reactionMs;
-    if (!isMidText && !isUnseen) {
+    if (!this.isMidText(now) && !isUnseen) {
       this.write(undefined, now);
       return true;
     }
@@ -52,6 +57,10 @@ export class DialogGuard {
   focusFellTo(tile: Tile): void {
     tile.seat?.agent?.tracker.look();
     this.write(tile, performance.now());
+  }
+
+  private isMidText(now: number): boolean {
+    return this.writing !== undefined && now - this.lastKeyAt < reactionMs;
   }
 
   private write(tile: Tile | undefined, now: number): void {

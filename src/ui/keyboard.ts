@@ -1,6 +1,6 @@
 // Where a key goes: to a binding, the open overlay, copy mode or the focused tile.
 import type { Input } from "../../keymaps/decoder.js";
-import type { Key } from "../../keymaps/key.js";
+import { type Key, keyNamed } from "../../keymaps/key.js";
 import type { Typing } from "./tile.js";
 import type { Ui } from "./ui.js";
 import type { Viewer } from "./viewer.js";
@@ -14,6 +14,8 @@ export class Keyboard {
   /** When the latest input was read. Gaps between keys are judged by this, so a busy server does not widen them. */
   readAt = 0;
   private repeatUntil = 0;
+  /** A key that types a character is bound without the prefix, or is the prefix. */
+  private bindsText: boolean | undefined;
   private waiting: { viewer: Viewer; input: Input }[] | undefined;
   /** A program is told of a key's release only if it saw the press. */
   private readonly pressed = new Set<string>();
@@ -23,6 +25,22 @@ export class Keyboard {
   read(viewer: Viewer, inputs: readonly Input[]): void {
     this.readAt = performance.now();
     for (const input of inputs) if (this.ui.viewers.includes(viewer)) this.handle(viewer, input);
+  }
+
+  /**
+   * Most input is text for the focused program. It goes there without being decoded and encoded again, which is a
+   * third of a keystroke's time. Returns false if anything else may want it.
+   */
+  readText(viewer: Viewer, bytes: Buffer): boolean {
+    const { ui } = this;
+    const tile = ui.painter.liveTile;
+    const isUsual = ui.viewers[0] === viewer && !viewer.isReadOnly && !viewer.isAfterPrefix && !ui.notice;
+    this.bindsText ??= [ui.keymap.prefix, ...Object.keys(ui.keymap.root)].some((name) => keyNamed(name).text);
+    if (!tile?.seat || !isUsual || this.waiting || this.repeatUntil > 0 || this.bindsText) return false;
+    this.readAt = performance.now();
+    if (!ui.guard.isClear(tile, false, this.readAt) || !tile.seat.type(bytes)) return false;
+    ui.painter.keySent();
+    return true;
   }
 
   private handle(viewer: Viewer, input: Input): void {

@@ -35,6 +35,10 @@ export class Painter {
     return this.isAllStale || this.isChromeStale;
   }
 
+  get liveTile(): Tile | undefined {
+    return this.live?.tile;
+  }
+
   allChanged(): void {
     this.isAllStale = true;
     this.live = undefined;

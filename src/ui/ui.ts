@@ -116,6 +116,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     const viewer: Viewer = new Viewer({
       ...{ offer, link, looks: this.team.looks, escapeMs: settings.escape_ms, usesMouse: settings.mouse },
       input: (inputs) => this.onInputs(viewer, inputs),
+      text: (bytes) => this.keyboard.readText(viewer, bytes),
       learned: () => this.onLearned(),
     });
     const wasDeserted = !this.latestViewer;

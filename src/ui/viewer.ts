@@ -24,6 +24,8 @@ export interface ViewerOptions {
   readonly escapeMs: number;
   readonly usesMouse: boolean;
   input(inputs: Input[]): void;
+  /** Is offered plain text first, and returns whether it took it. */
+  text(bytes: Buffer): boolean;
   /** The terminal has answered our questions, or has told us of other colours. */
   learned(): void;
 }
@@ -80,7 +82,8 @@ export class Viewer {
   }
 
   feed(bytes: Buffer): void {
-    this.decoder.feed(bytes);
+    const isDone = this.decoder.isPlainText(bytes) && this.options.text(bytes);
+    if (!isDone) this.decoder.feed(bytes);
   }
 
   resize(size: Size): void {

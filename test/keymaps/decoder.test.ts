@@ -246,3 +246,16 @@ describe("fuzzing", () => {
     );
   });
 });
+
+test("only whole printable characters, outside any sequence or paste, count as plain text", () => {
+  const decoder = new InputDecoder(() => {});
+  const isPlain = (text, length?) => decoder.isPlainText(Buffer.from(text).subarray(0, length));
+  expect(["a", "two words", "é한🙂"].map((text) => isPlain(text))).toEqual([true, true, true]);
+  expect(["a\r", "\x7f", "\x1b", "\x1c", "\u009b"].filter((text) => isPlain(text))).toEqual([]);
+  expect([isPlain("한", 2), isPlain("a🙂", 4)]).toEqual([false, false]);
+  for (const opening of ["\x1b[", "\x1b[200~"]) {
+    decoder.feed(Buffer.from(opening));
+    expect(isPlain("A")).toBe(false);
+    decoder.close();
+  }
+});
