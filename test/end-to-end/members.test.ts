@@ -79,7 +79,7 @@ test("members take, queue for and pass the stick, the operator takes it, and an 
   await until(async () => (await stick()).holder === "ada");
 });
 
-test("an agent may capture a command's pane and its own, and no other", async () => {
+test("an agent may capture a command's pane and its own but no other, and wait for a pane to end", async () => {
   const world = new World();
   addStandIn(world);
   await world.run("up", "--detach", "standin:ada", "standin:bob", "--cmd", "echo listening; cat");
@@ -92,4 +92,8 @@ test("an agent may capture a command's pane and its own, and no other", async ()
   for (const pane of ["bob", "shell", "console"]) {
     expect(await capture(pane)).toEqual({ text: expect.stringContaining("Only the operator may read"), isError: true });
   }
+  const waiting = call("command", { line: "wait echo --until exited" });
+  await call("who");
+  await world.run("close", "echo");
+  expect(await waiting).toEqual({ text: "Done.", isError: false });
 });

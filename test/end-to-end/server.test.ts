@@ -116,9 +116,10 @@ test("a program that cannot start leaves its pane with the command, its output, 
     "missing-tool --flag exited with code 127",
     "not found",
     "no licence",
-    "exited 1",
+    /exited 1\b/,
     "Enter restarts",
   );
+  await world.run("wait", "echo", "--until", "exited");
   await world.run("focus", "echo");
   terminal.type("\r");
   await until(() => world.read("repo/tries") === "try\ntry\n");
@@ -136,6 +137,8 @@ test("a running pane and a new one both reach the ssh agent of the latest login"
   await world.open(["attach"], { env: { SSH_AUTH_SOCK: second } });
   await world.run("add", "--cmd", world.member("new"));
   expect([realpathSync(await socketOf("old")), realpathSync(await socketOf("new"))]).toEqual([second, second]);
+  await world.attempt(["up", "--detach", "--cmd", world.member("newest")], { env: { DISPLAY: ":9" } });
+  expect(await launchOf(world, "newest")).toMatch(/^DISPLAY=:9$/m);
 });
 
 test("a ticket is on no command line and in no file of the room, and dies with its program", async () => {
