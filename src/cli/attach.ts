@@ -2,6 +2,7 @@
 import { readlinkSync, writeSync } from "node:fs";
 import { credentials, requireRoom } from "../shared/connection.js";
 import { terminalSizeMin } from "../shared/limits.js";
+import { roomFlag } from "../shared/places.js";
 import { type Env, type FromServer, type Parting, receive, send } from "../shared/protocol.js";
 import { errorOf, Refusal } from "../shared/refusal.js";
 import { leaveSequence } from "../shared/terminal-modes.js";
@@ -63,7 +64,7 @@ export async function attach(room: string, isReadOnly: boolean): Promise<Parting
       stdout.on("resize", resize).on("error", stop);
       stdin.on("error", stop);
       socket.once("close", () =>
-        reject(new Refusal(`The server of room ${room} has ended. Start it again with: agentmux up -r ${room}`)),
+        reject(new Refusal(`The server of room ${room} has ended. Start it again with: agentmux up ${roomFlag(room)}`)),
       );
       receive<FromServer>(socket, (message) => {
         if ("output" in message) stdout.write(Buffer.from(message.output, "base64"));

@@ -1,5 +1,4 @@
 import { closest, distance } from "fastest-levenshtein";
-import { split } from "shlex";
 import stripAnsi from "strip-ansi";
 import { Refusal } from "./refusal.js";
 
@@ -57,11 +56,15 @@ export function clockTime(time: string | number | Date): string {
   return new Date(time).toTimeString().slice(0, 5);
 }
 
-/** Splits a line as a shell does, and expands nothing. */
+const quoting = /'([^']*)'|"((?:[^"\\]+(?![^"\\])|\\.)*)"|\\(.)/gs;
+const wordOrStray = new RegExp(`((?:[^\\s'"\\\\]+|${quoting.source})+)|\\S`, "gs");
+
+/** Splits a line as a shell does, and expands nothing. shlex's `split` drops backslashes where quotes are mixed. */
 export function wordsOf(line: string): string[] {
-  try {
-    return split(line);
-  } catch {
-    throw new Refusal(`A quote is not closed in ${quoted(line)}. Close it or escape it.`, true);
-  }
+  return [...line.matchAll(wordOrStray)].map(([, word]) => {
+    if (word === undefined) throw new Refusal(`A quote is not closed in ${quoted(line)}. Close it or escape it.`, true);
+    return word.replace(quoting, (_, single?: string, double?: string, escaped?: string) => {
+      return single ?? escaped ?? double!.replace(/\\(["\\$`])/g, "$1");
+    });
+  });
 }

@@ -8,6 +8,7 @@ import type { Team } from "../agents/team.js";
 import { type Candidate, completeLine } from "../commands/completion.js";
 import { commands } from "../commands/table.js";
 import { terminalSizeMin } from "../shared/limits.js";
+import { roomFlag } from "../shared/places.js";
 import type { Parting, TerminalOffer } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
@@ -134,7 +135,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     if (!this.viewers.includes(viewer)) return;
     this.viewers = this.viewers.filter((each) => each !== viewer);
     viewer.close(
-      parting ?? { message: `Detached. The room goes on; come back with: agentmux attach -r ${this.roomName}` },
+      parting ?? { message: `Detached. The room goes on; come back with: agentmux attach ${roomFlag(this.roomName)}` },
     );
     if (!viewer.isReadOnly && !this.latestViewer) this.emit("deserted");
     this.followSize();

@@ -52,3 +52,15 @@ test("every key of every preset is bound to a line that the table accepts", () =
   expect(lines.length).toBeGreaterThan(50);
   for (const line of lines) expect(() => inputOf(line), line).not.toThrow();
 });
+
+test("a line splits into the words that a shell would make of it", () => {
+  expect(wordsOf(String.raw` a\ b 'it'"'"'s C:\x' "q\"\\ \n" '' $HOME`)).toEqual([
+    "a b",
+    "it's C:\\x",
+    'q"\\ \\n',
+    "",
+    "$HOME",
+  ]);
+  expect(wordsOf(String.raw`"'"'\\'`)).toEqual(["'\\\\"]);
+  for (const line of [`say "${"x".repeat(100_000)}`, "say it's"]) expect(() => wordsOf(line)).toThrow("not closed");
+});
