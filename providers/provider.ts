@@ -15,6 +15,8 @@ export interface Provider {
   readonly testedVersion?: string;
   /** Its prompt hook can add a message's text to the conversation. Otherwise the wake says to call `inbox`. */
   readonly hookCarriesMail: boolean;
+  /** How much mail it passes on whole from one call of `inbox`. Default: what every CLI that we know does. */
+  readonly inboxPage?: PageSize;
   /** It has no hook before and after a tool, so its edits cannot be refused and it cannot be steered. */
   readonly lacksToolHooks?: boolean;
   /** It always sends status reports (OSC 7501) once ready, so none yet means not ready. */
@@ -36,6 +38,11 @@ export interface Provider {
   /** Undefined for a payload that is malformed or of no interest. */
   readHook(payload: unknown): HookEvent | undefined;
   answerHook(event: HookEvent, answer: HookAnswer): unknown;
+}
+
+export interface PageSize {
+  readonly bytes: number;
+  readonly lines: number;
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;

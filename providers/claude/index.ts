@@ -10,6 +10,7 @@ export const claude: Provider = {
   install: "npm install -g @anthropic-ai/claude-code",
   testedVersion: "2.1.358",
   hookCarriesMail: true,
+  inboxPage: { bytes: Infinity, lines: Infinity },
   // A setting can turn its reports off.
   alwaysReports: false,
   keys: { submit: "\r", interrupt: ["\x1b"] },

@@ -11,6 +11,7 @@ export const codex: Provider = {
   install: "npm install -g @openai/codex",
   testedVersion: "0.177.3",
   hookCarriesMail: true,
+  inboxPage: { bytes: Infinity, lines: Infinity },
   alwaysReports: true,
   // Tab submits like Enter, but a dialog that has just opened ignores it where Enter would approve.
   keys: { submit: "\t", interrupt: ["\x1b"] },

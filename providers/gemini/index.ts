@@ -12,6 +12,8 @@ export const gemini: Provider = {
   install: "npm install -g @google/gemini-cli",
   testedVersion: "0.72.0",
   hookCarriesMail: true,
+  // It cuts a result at 40,000 characters, and takes the fifth equal call in a row for a loop.
+  inboxPage: { bytes: 32_000, lines: Infinity },
   alwaysReports: false,
   resumesLate: true,
   keys: { submit: "\r", interrupt: ["\x1b"] },

@@ -85,7 +85,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
 
   async inbox(signal: AbortSignal): Promise<Delivery> {
     this.waker.wakeTaken();
-    return this.received(await this.courier.byInbox(signal));
+    return this.received(await this.courier.byInbox(this.provider.inboxPage, signal));
   }
 
   async hook(payload: unknown, signal: AbortSignal): Promise<unknown> {
@@ -163,6 +163,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   }
 
   private async onStop(event: HookEvent & { type: "stop" }): Promise<HookAnswer> {
+    this.courier.sawTurnEnd();
     const waiting = await this.room.rest(this.member.id);
     this.wasAskedToHandOff = waiting.length > 0 && !this.wasAskedToHandOff && !event.isFinal;
     if (this.wasAskedToHandOff) {
@@ -196,6 +197,8 @@ export class Agent extends EventEmitter<{ changed: [] }> {
 
   private onVerdict(before: Verdict): void {
     const { state, prompt, detail } = this.verdict;
+    // First, because a handoff that was taken back is unread, and so keeps its stick.
+    if (state === "draft" && prompt?.includes(wakeMark)) this.courier.sawPromptReturn();
     const wasBusy = before.state === "working" || before.state === "blocked";
     if (wasBusy && (state === "idle" || state === "draft" || state === "limit")) {
       this.turn.endedAt ??= Date.now();
@@ -203,7 +206,6 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       if (state !== "limit") void this.room.rest(this.member.id);
     }
     if (state === "limit" && before.state !== "limit") void this.room.stepAside(this.member.id);
-    if (state === "draft" && prompt?.includes(wakeMark)) this.courier.sawPromptReturn();
     if (state !== before.state || detail !== before.detail) this.emit("changed");
   }
 

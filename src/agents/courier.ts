@@ -1,13 +1,14 @@
 // Hands an agent its mail, and confirms it only once the agent shows life afterwards.
+import type { PageSize } from "../../providers/provider.js";
 import type { HandOver } from "../room/receipts.js";
 import type { Room } from "../room/rules.js";
-import type { Letter } from "../room/types.js";
-import { envelope } from "../shared/envelope.js";
+import { envelope, type LetterPart } from "../shared/envelope.js";
 import { hookCharsMax, inboxCharsMax } from "../shared/limits.js";
 import { type Audience, briefing, standingInstructions } from "./instructions.js";
+import { pagesOf } from "./pages.js";
 
 export interface Delivery {
-  readonly letters: Letter[];
+  readonly letters: LetterPart[];
   readonly remaining: number;
   /** What the model reads. */
   readonly text: string;
@@ -24,6 +25,9 @@ export class Courier {
   private carried: number[] = [];
   /** Undefined if a change may not have arrived. */
   private toldInstructions: string | undefined = "";
+  /** What is left of the last hand-over, and how many messages the room kept back from it. */
+  private pages: LetterPart[][] = [];
+  private keptBack = 0;
   private settleTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -54,12 +58,20 @@ export class Courier {
     return this.deliver({ charsMax: this.hookCharsFree(), onlySteering: true }, signal);
   }
 
-  byInbox(signal: AbortSignal): Promise<Delivery> {
-    return this.deliver({ charsMax: inboxCharsMax, atLeastOne: true }, signal);
+  async byInbox(pageSize: PageSize | undefined, signal: AbortSignal): Promise<Delivery> {
+    if (this.pages.length === 0) {
+      const request = { member: this.member, charsMax: inboxCharsMax, atLeastOne: true };
+      const { letters, remaining } = await this.room.handOver(request);
+      this.pages.push(...pagesOf(letters, pageSize));
+      this.keptBack = remaining;
+    }
+    const page = this.pages.shift() ?? [];
+    return this.send(page, this.keptBack + this.pages.flat().length, signal);
   }
 
   /** A status report. The model may not have said a word yet. */
   sawActivity(): void {
+    if (this.pages.length > 0) return;
     if (this.isUnconfirmed) void this.room.confirm(this.member);
     this.isUnconfirmed = false;
   }
@@ -70,8 +82,14 @@ export class Courier {
     this.sawActivity();
   }
 
+  /** A message of which the model read only the start was not delivered. */
+  sawTurnEnd(): void {
+    if (this.pages.length > 0) this.offerAgain();
+  }
+
   /** The turn ended with no word of how. Our text is in the conversation, unless the prompt is about to come back. */
   sawRest(): void {
+    this.sawTurnEnd();
     clearTimeout(this.settleTimer);
     this.settleTimer = setTimeout(() => this.sawLife(), interruptSettleMs);
   }
@@ -91,17 +109,24 @@ export class Courier {
 
   private async deliver(request: Omit<HandOver, "member">, signal: AbortSignal): Promise<Delivery> {
     const { letters, remaining } = await this.room.handOver({ member: this.member, ...request });
+    return this.send(letters, remaining, signal);
+  }
+
+  private send(letters: LetterPart[], remaining: number, signal: AbortSignal): Delivery {
     if (letters.length === 0) return { letters, remaining, text: envelope(letters, remaining) };
     clearTimeout(this.settleTimer);
     const news = this.instructionNews();
     this.toldInstructions = news.current;
     this.isUnconfirmed = true;
     // The CLI gave up on the request before our answer went out.
-    if (signal.aborted) {
-      void this.room.offerAgain(this.member);
-      this.forgetDelivery();
-    }
+    if (signal.aborted) this.offerAgain();
     return { letters, remaining, text: news.text + envelope(letters, remaining) };
+  }
+
+  private offerAgain(): void {
+    void this.room.offerAgain(this.member);
+    this.pages = [];
+    this.forgetDelivery();
   }
 
   private forgetDelivery(): void {

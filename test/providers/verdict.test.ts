@@ -129,3 +129,15 @@ test("only a report makes it surely working", () => {
   expect(isSurelyWorking(afterHook(noSignals, prompt))).toBe(false);
   expect(isSurelyWorking(verdictAfter({ state: "working" }, { state: "blocked", id: "a" }).signals)).toBe(false);
 });
+
+test("with no permission hook, a dialog is about the commands that have begun and not finished", () => {
+  const dialog = screenOf(["Do you want to proceed?", "❯ 1. Yes", "Esc to cancel"]);
+  const [begun, finished] = ["before-tool", "after-tool"].map((type) => (command) => ({
+    type,
+    tool: { ...bash, command },
+  }));
+  expect(verdictAfter(prompt, begun("ls"), finished("ls"), begun("rm a"), begun("rm b"), dialog).detail).toBe(
+    "rm a, or: rm b",
+  );
+  expect(verdictAfter(prompt, begun("rm a"), stop, prompt, dialog).detail).toBe("Do you want to proceed?");
+});
