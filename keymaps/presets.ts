@@ -19,6 +19,7 @@ const arrows = (modifier: string, line: (direction: string) => string): Bindings
 const room: Bindings = {
   m: "compose",
   h: "hand-over",
+  H: "stick next",
   t: "confirm 'Take the stick?' 'stick take'",
   a: "attend",
   W: "wake",

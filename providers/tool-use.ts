@@ -21,13 +21,19 @@ export function toolUse(names: ToolNames, name: string, input: unknown, cwd: str
   const tool = { name, isOurs: name.startsWith(names.ourPrefix), cwd };
   if (names.editors.includes(name)) return { ...tool, paths: editedPaths(fields) };
   if (!names.shells.includes(name)) return tool;
-  return { ...tool, command: textOf(fields.command, fields.CommandLine) };
+  const folder = textOf(fields.workdir, fields.dir_path, fields.directory, fields.working_directory, fields.cwd);
+  const start = folder && cwd && !folder.startsWith("/") ? `${cwd}/${folder}` : (folder ?? cwd);
+  return { ...tool, cwd: start, command: textOf(fields.command, fields.CommandLine) };
 }
 
 function editedPaths(input: Fields): string[] {
   const path = textOf(input.file_path, input.filePath, input.notebook_path, input.path, input.TargetFile);
   if (path) return [path];
-  const patch = textOf(input.command, input.patchText, input.patch) ?? "";
+  return patchedPaths(textOf(input.command, input.patchText, input.patch) ?? "");
+}
+
+/** The files that a patch in Codex's format names. */
+export function patchedPaths(patch: string): string[] {
   const headings = patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
   return Array.from(headings, ([, name]) => name!.trim());
 }

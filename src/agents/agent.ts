@@ -3,28 +3,29 @@ import { EventEmitter } from "node:events";
 import type { Pane } from "../../panes/pane.js";
 import type { StatusReport } from "../../panes/signals.js";
 import type { HookAnswer, HookEvent, Provider } from "../../providers/provider.js";
-import { signalsAtLaunch, type Verdict } from "../../providers/verdict.js";
+import { type PaneState, signalsAtLaunch, type Verdict } from "../../providers/verdict.js";
 import type { BrakeSettings } from "../room/brake.js";
 import type { Room } from "../room/rules.js";
 import type { Member, RoomEvent } from "../room/types.js";
 import { Courier, type Delivery } from "./courier.js";
+import { Guard, type GuardOptions } from "./guard.js";
+import { whoWaits } from "./needs.js";
 import { Tracker } from "./tracker.js";
 import { isWakeLine, wakeMark } from "./wake-line.js";
 import { Waker } from "./waker.js";
 
-export interface AgentOptions {
-  readonly member: Member;
+export interface AgentOptions extends GuardOptions {
   readonly provider: Provider;
   readonly role?: string | undefined;
-  readonly checkout: string;
   readonly pane: Pane;
-  readonly room: Room;
   readonly brake: BrakeSettings;
   /** The conversation that it resumes. */
   readonly conversation?: string | undefined;
   /** The process group that the CLI runs in. */
   group(): number | undefined;
 }
+
+const stalledStates: readonly PaneState[] = ["blocked", "limit"];
 
 /** What happened since the model last took a prompt. */
 interface ModelTurn {
@@ -45,6 +46,11 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   readonly tracker: Tracker;
   readonly waker: Waker;
   readonly courier: Courier;
+  readonly guard: Guard;
+  /** Its last words, which stand in for a handoff if it sits on the stick. */
+  lastAnswer = "";
+  /** Those who wait for the stick that it holds. */
+  holdsUp: readonly string[] = [];
   /** The conversation to resume, once it has had a prompt. */
   conversation: string | undefined;
   private turn: ModelTurn = { startedAt: 0, endedAt: 0, owed: [], hasMadeProgress: false };
@@ -58,7 +64,9 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     ({ member: this.member, provider: this.provider, role: this.role } = options);
     ({ pane: this.pane, room: this.room, brake: this.brake } = options);
     const { provider, role, checkout } = options;
-    const audience = () => ({ name: this.member.name, provider: provider.name, role, checkout });
+    this.guard = new Guard(options);
+    const { isUnguarded } = this;
+    const audience = () => ({ name: this.member.name, provider: provider.name, role, checkout, isUnguarded });
     const isResumed = options.conversation !== undefined;
     this.conversation = options.conversation;
     this.courier = new Courier(this.room, this.member.id, audience, isResumed);
@@ -72,6 +80,11 @@ export class Agent extends EventEmitter<{ changed: [] }> {
 
   get verdict(): Verdict {
     return this.tracker.verdict;
+  }
+
+  /** Nothing stops its edits, and none of them takes the stick. */
+  get isUnguarded(): boolean {
+    return this.provider.lacksToolHooks === true || this.options.settings.enforce === "off";
   }
 
   isInForeground(): boolean {
@@ -91,13 +104,17 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   async hook(payload: unknown, signal: AbortSignal): Promise<unknown> {
     const event = this.provider.readHook(payload);
     if (!event) return {};
-    if (!this.isOwn(event)) return this.provider.answerHook(event, {});
+    // A CLI that the agent started writes as the agent.
+    if (!this.isOwn(event)) return this.provider.answerHook(event, await this.guard.hook(event));
     // Neither an interrupt nor an exit says that the model got the text handed over before it.
     if (event.type === "abort" && !event.error) this.courier.sawRest();
     else if (event.type !== "end") this.courier.sawLife();
     if (event.type === "stop") return this.provider.answerHook(event, await this.onStop(event));
+    const guarded = "tool" in event ? await this.guard.hook(event) : {};
+    if (guarded.refusal) return this.provider.answerHook(event, guarded);
     this.tracker.hook(event);
-    return this.provider.answerHook(event, await this.answer(event, signal));
+    const { context } = await this.answer(event, signal);
+    return this.provider.answerHook(event, { context: [guarded.context, context].filter(Boolean).join("\n\n") });
   }
 
   close(): void {
@@ -146,6 +163,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     const isTyped = this.waker.lastInputAt > this.turn.startedAt;
     // A prompt in mid-turn joins that turn, which still owes its answer. Some CLIs make one of the stop guard's words.
     const owed = this.turn.endedAt === undefined || this.wasAskedToHandOff ? this.turn.owed : [];
+    if (!this.wasAskedToHandOff) this.lastAnswer = "";
     this.turn = { startedAt: Date.now(), owed, hasMadeProgress: false };
     if (!isWakeLine(event.text)) {
       if (isTyped) this.noteProgress();
@@ -165,9 +183,12 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   private async onStop(event: HookEvent & { type: "stop" }): Promise<HookAnswer> {
     this.courier.sawTurnEnd();
     const waiting = await this.room.rest(this.member.id);
-    this.wasAskedToHandOff = waiting.length > 0 && !this.wasAskedToHandOff && !event.isFinal;
+    // What it says to the stop guard adds to its answer: often it is just "Done".
+    this.lastAnswer = this.wasAskedToHandOff ? `${this.lastAnswer}\n\n${event.answer}` : event.answer;
+    const mayAsk = this.options.settings.stop_guard && !this.wasAskedToHandOff && !event.isFinal;
+    this.wasAskedToHandOff = waiting.length > 0 && mayAsk;
     if (this.wasAskedToHandOff) {
-      const who = `${waiting.join(" and ")} ${waiting.length > 1 ? "wait" : "waits"}`;
+      const who = whoWaits(waiting);
       return { refusal: `You hold the stick and ${who} for it. Call stick_pass with your status and the next action.` };
     }
     const { owed } = this.turn;
@@ -203,9 +224,11 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     if (wasBusy && (state === "idle" || state === "draft" || state === "limit")) {
       this.turn.endedAt ??= Date.now();
       this.courier.sawRest();
-      if (state !== "limit") void this.room.rest(this.member.id);
+      void this.room.rest(this.member.id);
     }
-    if (state === "limit" && before.state !== "limit") void this.room.stepAside(this.member.id);
+    const isStalled = stalledStates.includes(state);
+    if (isStalled !== stalledStates.includes(before.state))
+      void this.room.setStalled({ member: this.member.id, isStalled });
     if (state !== before.state || detail !== before.detail) this.emit("changed");
   }
 

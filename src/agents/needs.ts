@@ -5,10 +5,16 @@ import type { Seat } from "./seat.js";
 export interface Need {
   readonly kind: "dialog" | "limit" | "exit" | "failed" | "brake" | "unknown";
   readonly text: string;
+  /** It holds a stick that others wait for. */
+  readonly holdsUp?: boolean;
 }
 
 /** A CLI is slow to start, but not this slow. After that, its screen is one that no rule knows. */
 export const startMsMax = 30_000;
+
+export function whoWaits(names: readonly string[]): string {
+  return `${names.join(" and ")} ${names.length > 1 ? "wait" : "waits"}`;
+}
 
 export function needOf(seat: Seat, now: number): Need | undefined {
   const { agent, name, pane } = seat;
@@ -19,9 +25,13 @@ export function needOf(seat: Seat, now: number): Need | undefined {
   if (!agent) return undefined;
   const { state, evidence, detail } = agent.verdict;
   const { hold, failed, limit } = agent.waker;
-  if (state === "blocked")
-    return { kind: "dialog", text: detail ? `asks: ${oneLine(detail, 400)}` : `shows ${evidence}` };
-  if (state === "limit") return { kind: "limit", text: `is ${limit.text}${hold ? `. /wake ${name} tries now` : ""}` };
+  const stalled = (kind: Need["kind"], text: string): Need => {
+    if (agent.holdsUp.length === 0) return { kind, text };
+    const waiting = `It holds the stick, and ${whoWaits(agent.holdsUp)}: /stick next passes it on`;
+    return { kind, text: `${text}. ${waiting}`, holdsUp: true };
+  };
+  if (state === "blocked") return stalled("dialog", detail ? `asks: ${oneLine(detail, 400)}` : `shows ${evidence}`);
+  if (state === "limit") return stalled("limit", `is ${limit.text}${hold ? `. /wake ${name} tries now` : ""}`);
   if (failed > 0)
     return { kind: "failed", text: `has not read ${counted(failed, "message")}. /wake ${name} tries again` };
   if (hold?.remedy === "resume") return { kind: "brake", text: `${hold.reason}. /resume goes on` };

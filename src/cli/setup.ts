@@ -113,6 +113,7 @@ export function instructions({ provider, role }: InstructionChoice): Layer[] {
     provider: provider ? providerNamed(provider, knownProviders()).name : "",
     role: role && checkedName(role),
     checkout: checkoutOf(process.cwd()),
+    isUnguarded: provider ? providerNamed(provider, knownProviders()).lacksToolHooks : false,
   };
   return [{ path: "built in", text: briefing(audience) }, ...layers(audience)];
 }

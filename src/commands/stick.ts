@@ -1,26 +1,47 @@
 import * as z from "zod";
+import type { Stick } from "../room/types.js";
 import { artifactsMax, handoffTextMax } from "../shared/limits.js";
-import { defineCommand } from "./command.js";
-import { nothing, text } from "./fields.js";
+import { Refusal } from "../shared/refusal.js";
+import { defineCommand, type ServerContext } from "./command.js";
+import { text } from "./fields.js";
 
 const note = (description: string) => z.string().max(handoffTextMax).meta({ description, value: "TEXT" });
 
 export const stickTake = defineCommand({
   name: "stick take",
   summary: "Ask for the stick, the right to change files. Answers granted or queued. The operator gets it at once.",
-  input: nothing,
+  input: z.strictObject({
+    reason: note("Take it over from a holder that is not working, for this reason.").optional(),
+  }),
   runs: "server",
   callers: "anyone",
   tool: [],
-  async run({ room, caller }) {
-    const taking = await room.take(caller.member.id);
-    const next =
-      taking.state === "granted" ? "You may edit now." : "Do not edit. End your turn: you are woken when it is yours.";
-    return { ...taking, next };
+  async run(context, { reason }) {
+    const { room, caller, team } = context;
+    const member = caller.member.id;
+    if (reason !== undefined) await checkHolderRests(context);
+    const taking = await (reason === undefined ? room.take(member) : room.takeOver({ member, reason }));
+    if (taking.state === "queued") {
+      return { ...taking, next: "Do not edit. End your turn: you are woken when it is yours." };
+    }
+    // Whoever has no hook to hold its first edit back starts as soon as it has this answer.
+    await team.site.turns.opened(taking.turn!);
+    return { ...taking, next: "You may edit now." };
   },
   show: ({ state, turn, holder }) =>
     state === "granted" ? `Stick granted: turn ${turn} is yours.` : `You are queued. ${holder} holds the stick.`,
 });
+
+/** An edit that a working holder has begun would land in the next turn. */
+async function checkHolderRests({ room, team, caller: { member } }: ServerContext): Promise<void> {
+  const holding = (await room.holdings()).find(({ checkout }) => checkout === member.checkout);
+  if (member.kind === "operator" || holding?.holder === member.id) return;
+  const holder = team.agents.find((agent) => agent.member.id === holding?.holder);
+  if (holder?.tracker.look().state !== "working") return;
+  throw new Refusal(`${holder.member.name} is working, so it keeps the stick. Call stick_take to queue, or ask it.`);
+}
+
+const showHolder = ({ holder }: Stick): string => (holder ? `${holder} holds the stick now.` : "The stick is free.");
 
 export const stickPass = defineCommand({
   name: "stick pass",
@@ -41,5 +62,32 @@ export const stickPass = defineCommand({
   operatorDefaults: { status: "The operator hands you the stick.", next_action: "Go on with your task." },
   run: ({ room, caller }, { artifacts = [], ...handoff }) =>
     room.pass({ member: caller.member.id, artifacts, ...handoff }),
-  show: ({ holder }) => (holder ? `${holder} holds the stick now.` : "The stick is free."),
+  show: showHolder,
+});
+
+export const stickDecline = defineCommand({
+  name: "stick decline",
+  summary: "Turn down a stick that was passed to you, or leave the queue. Its handoff goes to the next holder.",
+  input: z.strictObject({ reason: note("Why. Whoever passed it is told.").optional() }),
+  runs: "server",
+  callers: "anyone",
+  run: ({ room, caller }, { reason = "" }) => room.decline({ member: caller.member.id, reason }),
+  show: showHolder,
+});
+
+export const stickNext = defineCommand({
+  name: "stick next",
+  summary: "Move the stick on to the longest waiter, as from a holder that is blocked or limited.",
+  positional: "[holder]",
+  input: z.strictObject({
+    holder: z.string().optional().meta({ description: "Default: the holder that needs you, else your checkout's." }),
+  }),
+  runs: "server",
+  callers: "operator",
+  async run({ room, team, ui }, { holder }) {
+    const stuck = team.needy.filter(({ need }) => need!.holdsUp);
+    const name = holder ?? (stuck.find((seat) => seat === ui.workspace.focused.seat) ?? stuck[0])?.name;
+    return room.passOn(name);
+  },
+  show: showHolder,
 });

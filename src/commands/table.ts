@@ -21,13 +21,13 @@ import {
   uninstall,
 } from "./setup.js";
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
-import { stickPass, stickTake } from "./stick.js";
+import { stickDecline, stickNext, stickPass, stickTake } from "./stick.js";
 import { diff, turns } from "./turns.js";
 import * as windows from "./windows.js";
 
 const groups: Readonly<Record<string, readonly Command[]>> = {
   Rooms: [up, launch, attach, detach, ls, status, down, demo],
-  "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass],
+  "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass, stickDecline, stickNext],
   Turns: [turns, diff],
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],
   Panes: [add, split, close, respawn, rename, capture, type, press, wait],

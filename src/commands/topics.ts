@@ -7,10 +7,15 @@ A wake is a line that starts with [agentmux]. The messages come with it, or thro
 An agent that ends its turn without having said anything has its last answer posted as the reply.
 Agents: name a member only if they must act. To wait for an answer, end your turn.`,
 
-  stick: `The stick is the right to change files. There is one per checkout, and reading needs none.
-stick_take answers granted or queued. If queued, end your turn: a wake tells you when it is yours.
+  stick: `The stick is the right to change files. There is one per checkout. Reading, and writing outside it, need none.
+Your first edit takes a free stick. An edit while another holds it is refused, and puts you in the queue.
+stick_take does the same without an edit: call it before a script or a formatter writes for you.
+If you are queued, end your turn: a wake tells you when it is yours. Do not look for another way to write.
 stick_pass hands it on, with a status (what is done and checked) and a next action (what to do first).
-If you end your turn and nobody waits, the stick is let go for you. Take it again before you next edit.
+If you end your turn and nobody waits, the stick is let go for you. If someone waits and you stay idle, it moves on \
+with your last answer as the handoff.
+Through command: "stick decline --reason TEXT" turns it down or leaves the queue, and "stick take --reason TEXT" takes \
+it from a holder that is stuck.
 The operator can take it at any time. If you are told so, stop editing.`,
 
   brake: `Each wake costs a model turn. When agents wake each other five times in a row and none of them does any work, \

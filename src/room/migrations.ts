@@ -11,6 +11,8 @@ export const migrations: readonly string[] = [
     -- The last snapshot that the turns account for, and when it was taken.
     tree TEXT,
     tree_at INTEGER,
+    -- The last handoff, until a holder has worked from it.
+    handoff INTEGER REFERENCES messages,
     UNIQUE (host, path)
   ) STRICT;
 
@@ -23,6 +25,8 @@ export const migrations: readonly string[] = [
     presence TEXT NOT NULL,
     -- Agent-to-agent wakes in a row that led to this member's turn with no progress made.
     chain INTEGER NOT NULL DEFAULT 0,
+    -- At a dialog or a usage limit, so the stick passes it over.
+    is_stalled INTEGER NOT NULL DEFAULT 0,
     is_paused INTEGER NOT NULL DEFAULT 0
   ) STRICT;
   INSERT INTO members (id, name, kind, presence) VALUES (1, 'operator', 'operator', 'here'), (2, 'agentmux', 'system', 'left');
@@ -73,6 +77,8 @@ export const migrations: readonly string[] = [
     is_recorded INTEGER NOT NULL DEFAULT 0,
     -- The message that tells the holder of its turn, unless it asked and was answered at once.
     grant_message INTEGER REFERENCES messages,
+    -- The holder has edited or asked again, so it knows of its turn even if that message is unread.
+    is_accepted INTEGER NOT NULL DEFAULT 0,
     handoff_message INTEGER REFERENCES messages
   ) STRICT;
   CREATE UNIQUE INDEX one_open_turn ON turns (checkout) WHERE ended_at IS NULL;
@@ -90,6 +96,7 @@ export const migrations: readonly string[] = [
   CREATE TABLE waiters (
     place INTEGER PRIMARY KEY AUTOINCREMENT,
     member INTEGER NOT NULL UNIQUE REFERENCES members,
+    overtaken INTEGER NOT NULL DEFAULT 0,
     checkout INTEGER NOT NULL REFERENCES checkouts
   ) STRICT;
 

@@ -2,8 +2,9 @@
 import { Refusal } from "../shared/refusal.js";
 import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
 import { hold, offerAgain } from "./receipts.js";
-import { breakOpenTurns, giveUp } from "./stick.js";
+import { breakOpenTurns } from "./stick.js";
 import type { Store } from "./store.js";
+import { giveUp } from "./succession.js";
 import type { Member, MemberKind } from "./types.js";
 
 export interface Joining {
@@ -50,7 +51,7 @@ export function leave(store: Store, member: number): void {
 }
 
 function withdraw(store: Store, member: Member, presence: "exited" | "left"): void {
-  store.run("UPDATE members SET presence = ? WHERE id = ?", presence, member.id);
+  store.run("UPDATE members SET presence = ?, is_stalled = 0 WHERE id = ?", presence, member.id);
   offerAgain(store, member.id);
   hold(store, { member: member.id, reason: `${member.name} has ${presence}` });
   giveUp(store, member);

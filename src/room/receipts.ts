@@ -169,3 +169,10 @@ export function quieten(store: Store, member: number, message: number): void {
 export function hasRead(store: Store, member: number, message: number): boolean {
   return !store.get(`SELECT 1 FROM receipts WHERE member = ? AND message = ? AND ${inInbox}`, member, message);
 }
+
+/** Gives a member a message that was sent to someone else, unless it wrote it or has it already. */
+export function forward(store: Store, message: number, member: number, urgency: Urgency): void {
+  const sql = `INSERT OR IGNORE INTO receipts (message, member, urgency, chain, reason)
+    SELECT id, ?, ?, 0, 'comes with the stick' FROM messages WHERE id = ? AND author != ? RETURNING message`;
+  if (store.get(sql, member, urgency, message, member)) store.append({ type: "receipt" }, member, message);
+}

@@ -1,5 +1,6 @@
 // The room's one seam. Each rule is a synchronous transaction that takes and returns plain data.
 import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake.js";
+import { claim } from "./claims.js";
 import { damage, fact, setFact } from "./facts.js";
 import { memberNamed, members } from "./members.js";
 import { history, messageWithId, postAnswer, remind, say } from "./messages.js";
@@ -16,8 +17,9 @@ import {
   takeBack,
   wakeCalledOff,
 } from "./receipts.js";
-import { pass, rest, stepAside, sticks, take } from "./stick.js";
+import { pass, sticks, take, takeOver } from "./stick.js";
 import type { Store } from "./store.js";
+import { decline, holdings, lapse, passForIdle, passOn, rest, setStalled, tellDirtyFiles } from "./succession.js";
 import { timeline } from "./timeline.js";
 import { turnRules } from "./turns.js";
 import type { RoomEvent } from "./types.js";
@@ -28,7 +30,8 @@ export const rules = {
   ...{ say, postAnswer, remind, history, messageWithId, timeline },
   ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, takeBack, markAllRead, ack },
   ...{ outlook, countWake, progress, pause, resume, wakesSince },
-  ...{ sticks, take, pass, rest, stepAside },
+  ...{ sticks, take, takeOver, pass, claim },
+  ...{ rest, decline, passOn, setStalled, holdings, lapse, passForIdle, tellDirtyFiles },
 };
 
 export type RuleName = keyof typeof rules;

@@ -3,50 +3,70 @@ import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 import { memberNamed, members, memberWithId, operatorId } from "./members.js";
 import { messageWithId, notify, post } from "./messages.js";
-import { hasRead, quieten } from "./receipts.js";
+import { forward, hasRead, quieten } from "./receipts.js";
 import { isoTime, type Store } from "./store.js";
 import type { Handoff, Member, Stick, TurnEnding } from "./types.js";
+import { ableWaiters, dequeue, enqueue, overtake, queueOf } from "./waiters.js";
 
-interface Turn {
+export interface Turn {
   readonly id: number;
   readonly checkout: number;
   readonly holder: number;
   readonly startedAt: number;
   readonly grantMessage: number | null;
+  readonly isAccepted: number;
 }
 
-const selectOpenTurns = `SELECT id, checkout, holder, started_at AS startedAt, grant_message AS grantMessage
-  FROM turns WHERE ended_at IS NULL`;
+export const selectOpenTurns = `SELECT id, checkout, holder, started_at AS startedAt, grant_message AS grantMessage,
+  is_accepted AS isAccepted FROM turns WHERE ended_at IS NULL`;
 
-function openTurn(store: Store, checkout: number): Turn | undefined {
+export function openTurn(store: Store, checkout: number): Turn | undefined {
   return store.get<Turn>(`${selectOpenTurns} AND checkout = ?`, checkout);
 }
 
-function queueOf(store: Store, checkout: number): Member[] {
-  const waiters = store.all<{ member: number }>(
-    "SELECT member FROM waiters WHERE checkout = ? ORDER BY place",
-    checkout,
-  );
-  return waiters.map(({ member }) => memberWithId(store, member));
+export function turnHeldBy(store: Store, member: number): Turn | undefined {
+  return store.get<Turn>(`${selectOpenTurns} AND holder = ?`, member);
 }
 
-function startTurn(store: Store, checkout: number, holder: Member, grantMessage: number | null): number {
-  store.run("DELETE FROM waiters WHERE member = ?", holder.id);
+/** Whether the holder knows that it has the stick. */
+export function isHeeded(store: Store, { holder, grantMessage, isAccepted }: Turn): boolean {
+  return grantMessage === null || isAccepted === 1 || hasRead(store, holder, grantMessage);
+}
+
+/** The last handoff, until a holder has worked from it. */
+export function openHandoff(store: Store, checkout: number): number | null {
+  return store.get<{ handoff: number | null }>("SELECT handoff FROM checkouts WHERE id = ?", checkout)!.handoff;
+}
+
+export function startTurn(store: Store, checkout: number, holder: Member, grantMessage: number | null): number {
+  dequeue(store, holder.id);
+  const last = store.get<{ holder: number; ending: TurnEnding }>(
+    "SELECT holder, ending FROM turns WHERE checkout = ? AND holder IS NOT NULL ORDER BY id DESC LIMIT 1",
+    checkout,
+  );
   const sql = "INSERT INTO turns (checkout, holder, started_at, grant_message) VALUES (?, ?, ?, ?)";
   const turn = store.run(sql, checkout, holder.id, store.now, grantMessage);
-  store.append({ type: "granted", turn, isTaken: grantMessage === null }, holder.id);
+  const succeedsDead = last?.ending === "exited" && last.holder !== holder.id;
+  store.append({ type: "granted", turn, isTaken: grantMessage === null, succeedsDead }, holder.id);
+  const handoff = openHandoff(store, checkout);
+  if (handoff !== null && grantMessage !== null) forward(store, handoff, holder.id, "quiet");
   return turn;
 }
 
-function endTurn(store: Store, turn: Turn, ending: TurnEnding, handoffMessage: number | null = null): void {
+export function endTurn(store: Store, turn: Turn, ending: TurnEnding, handoffMessage: number | null = null): void {
   const sql = "UPDATE turns SET ended_at = ?, ending = ?, handoff_message = ? WHERE id = ?";
   store.run(sql, store.now, ending, handoffMessage, turn.id);
-  // A grant that was never read is no reason to wake anyone now.
-  if (turn.grantMessage !== null) quieten(store, turn.holder, turn.grantMessage);
+  // A grant or a handoff that was never read is no reason to wake anyone now.
+  for (const message of [turn.grantMessage, openHandoff(store, turn.checkout)]) {
+    if (message !== null) quieten(store, turn.holder, message);
+  }
+  if (handoffMessage !== null || (ending !== "declined" && isHeeded(store, turn))) {
+    store.run("UPDATE checkouts SET handoff = NULL WHERE id = ?", turn.checkout);
+  }
   store.append({ type: "turn-ended", turn: turn.id, ending }, turn.holder);
 }
 
-function stickOf(store: Store, checkout: number): Stick {
+export function stickOf(store: Store, checkout: number): Stick {
   const turn = openTurn(store, checkout);
   return {
     checkout: store.get<{ path: string }>("SELECT path FROM checkouts WHERE id = ?", checkout)!.path,
@@ -74,29 +94,44 @@ export function take(store: Store, memberId: number): Taking {
   const member = memberWithId(store, memberId);
   const checkout = member.checkout!;
   const turn = openTurn(store, checkout);
-  if (turn?.holder === member.id) return { state: "granted", ...stickOf(store, checkout), handoff: null };
+  if (turn?.holder === member.id) {
+    if (!turn.isAccepted) store.run("UPDATE turns SET is_accepted = 1 WHERE id = ?", turn.id);
+    return { state: "granted", ...stickOf(store, checkout), handoff: null };
+  }
   if (turn && member.id !== operatorId) {
-    if (
-      store.get("INSERT OR IGNORE INTO waiters (member, checkout) VALUES (?, ?) RETURNING place", member.id, checkout)
-    ) {
-      store.append({ type: "queued" }, member.id);
-    }
+    enqueue(store, member);
     return { state: "queued", ...stickOf(store, checkout), handoff: null };
   }
   if (turn) takeAway(store, turn);
-  const last = store.get<{ message: number | null }>(
-    "SELECT handoff_message AS message FROM turns WHERE checkout = ? AND holder IS NOT NULL ORDER BY id DESC LIMIT 1",
-    checkout,
-  );
+  const handoff = openHandoff(store, checkout);
   startTurn(store, checkout, member, null);
   return {
     state: "granted",
     ...stickOf(store, checkout),
-    handoff: last?.message ? messageWithId(store, last.message).handoff : null,
+    handoff: handoff === null ? null : messageWithId(store, handoff).handoff,
   };
 }
 
-function takeAway(store: Store, turn: Turn): void {
+/** A member takes the stick out of turn, and tells its holder and the operator why. */
+export function takeOver(store: Store, { member: memberId, reason }: { member: number; reason: string }): Taking {
+  const member = memberWithId(store, memberId);
+  const turn = openTurn(store, member.checkout!);
+  if (!turn || turn.holder === member.id || member.id === operatorId) return take(store, memberId);
+  const why = plainText(reason).trim();
+  if (!why) throw new Refusal("A takeover needs a reason. Say why the holder should lose the stick.", true);
+  if (turn.holder === operatorId) throw new Refusal("The operator holds the stick. Ask for it with say.");
+  overtake(store, turn.checkout, member, () => "Call stick_take to queue.");
+  endTurn(store, turn, "taken");
+  const recipients = [turn.holder, operatorId].map((id) => ({
+    member: memberWithId(store, id),
+    urgency: "quiet" as const,
+  }));
+  const text = `I took the stick from ${recipients[0]!.member.name}: ${why}`;
+  post(store, { author: member.id, kind: "text", text, recipients });
+  return take(store, memberId);
+}
+
+export function takeAway(store: Store, turn: Turn): void {
   endTurn(store, turn, "taken");
   const text = "The operator took the stick from you. Stop editing. Call stick_take when you need to write again.";
   notify(store, memberWithId(store, turn.holder), "quiet", text);
@@ -118,7 +153,10 @@ export function pass(store: Store, { member: memberId, to, ...notes }: Passing):
     throw new Refusal(`${holder} holds the stick, so you cannot pass it. Call stick_take to ask for it.`);
   }
   if (named) checkSuccessor(member, named, checkout);
-  const next = named ?? queueOf(store, checkout)[0];
+  if (named && member.id !== operatorId) {
+    overtake(store, checkout, named, (first) => `Pass the stick to ${first}, and tell ${named.name} with say.`);
+  }
+  const next = named ?? ableWaiters(store, checkout)[0];
   if (!turn && !next) throw new Refusal("The stick is free, and nobody waits for it. Name who gets it with --to.");
   const handoff: Handoff = {
     to: next?.name ?? null,
@@ -131,11 +169,27 @@ export function pass(store: Store, { member: memberId, to, ...notes }: Passing):
     if (turn.holder === next?.id) throw new Refusal(`${next.name} holds the stick already. Send it a message instead.`);
     takeAway(store, turn);
   }
-  const recipients = next ? [{ member: next, urgency: "wake" as const }] : [];
-  const id = post(store, { author: member.id, kind: "handoff", text: textOf(handoff), handoff, recipients });
-  if (turn && isOwn) endTurn(store, turn, "passed", id);
-  if (next) startTurn(store, checkout, next, id);
+  const id = handOff(store, { author: member.id, checkout, own: isOwn ? turn : undefined, next, handoff });
   return { id, ...stickOf(store, checkout) };
+}
+
+interface HandingOff {
+  readonly author: number;
+  readonly checkout: number;
+  /** The author's turn, which this ends. */
+  readonly own: Turn | undefined;
+  readonly next: Member | undefined;
+  readonly handoff: Handoff;
+}
+
+/** Returns the handoff's message. */
+export function handOff(store: Store, { author, checkout, own, next, handoff }: HandingOff): number {
+  const recipients = next ? [{ member: next, urgency: "wake" as const }] : [];
+  const id = post(store, { author, kind: "handoff", text: textOf(handoff), handoff, recipients });
+  if (own) endTurn(store, own, handoff.isAutomatic ? "idle" : "passed", id);
+  if (next) startTurn(store, checkout, next, id);
+  store.run("UPDATE checkouts SET handoff = ? WHERE id = ?", id, checkout);
+  return id;
 }
 
 function checkSuccessor(member: Member, next: Member, checkout: number): void {
@@ -153,41 +207,9 @@ function checkedNote(field: string, raw: string): string {
   return text;
 }
 
-function textOf({ status, next_action, artifacts }: Handoff): string {
-  return `Status: ${status}\nNext: ${next_action}${artifacts.length > 0 ? `\nFiles: ${artifacts.join(", ")}` : ""}`;
-}
-
-/**
- * An agent's model has ended its turn. If nobody waits, its stick is let go without a word.
- * Returns those who wait for it to hand off.
- */
-export function rest(store: Store, member: number): string[] {
-  const turn = store.get<Turn>(`${selectOpenTurns} AND holder = ?`, member);
-  if (!turn || (turn.grantMessage !== null && !hasRead(store, member, turn.grantMessage))) return [];
-  const waiting = queueOf(store, turn.checkout).map(({ name }) => name);
-  if (waiting.length === 0) endTurn(store, turn, "released");
-  return waiting;
-}
-
-/** A member whose program has ended leaves the queue, and its stick goes to the longest waiter. */
-export function giveUp(store: Store, member: Member): void {
-  moveOn(store, member, "exited", "exited");
-}
-
-/** The same for an agent that has hit its usage limit, and so cannot hand off. */
-export function stepAside(store: Store, member: number): void {
-  moveOn(store, memberWithId(store, member), "released", "hit its usage limit");
-}
-
-function moveOn(store: Store, member: Member, ending: TurnEnding, cause: string): void {
-  store.run("DELETE FROM waiters WHERE member = ?", member.id);
-  const turn = store.get<Turn>(`${selectOpenTurns} AND holder = ?`, member.id);
-  if (!turn) return;
-  endTurn(store, turn, ending);
-  const [next] = queueOf(store, turn.checkout);
-  if (!next) return;
-  const text = `You now hold the stick. ${member.name} ${cause} with no handoff, so check git status for half-done work.`;
-  startTurn(store, turn.checkout, next, notify(store, next, "wake", text));
+function textOf({ status, next_action, artifacts, isAutomatic }: Handoff): string {
+  const label = isAutomatic ? "Automatic handoff. Last answer" : "Status";
+  return `${label}: ${status}\nNext: ${next_action}${artifacts.length > 0 ? `\nFiles: ${artifacts.join(", ")}` : ""}`;
 }
 
 /** No turn and no queue outlives the server that watched over its members. */

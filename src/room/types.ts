@@ -28,6 +28,8 @@ export interface Handoff {
   readonly status: string;
   readonly next_action: string;
   readonly artifacts: readonly string[];
+  /** The room wrote it for an idle holder, from its last answer. */
+  readonly isAutomatic?: boolean;
 }
 
 export interface FileChange {
@@ -81,7 +83,7 @@ export interface Stick {
   readonly queue: readonly string[];
 }
 
-export type TurnEnding = "passed" | "released" | "taken" | "exited" | "broken";
+export type TurnEnding = "passed" | "released" | "idle" | "lapsed" | "declined" | "taken" | "exited" | "broken";
 
 export type EventDetail =
   | { readonly type: "joined" | "left" | "message" | "receipt" | "queued" | "paused" | "resumed" }
@@ -95,9 +97,10 @@ export type EventDetail =
       /** The members that were in a tool call then. */
       readonly during: readonly string[];
     }
+  | { readonly type: "unqueued" | "stalled" | "recovered" | "edited-out-of-turn" }
   | { readonly type: "renamed"; readonly former: string }
   | { readonly type: "exited"; readonly code: number }
-  | { readonly type: "granted"; readonly turn: number; readonly isTaken: boolean }
+  | { readonly type: "granted"; readonly turn: number; readonly isTaken: boolean; readonly succeedsDead: boolean }
   | { readonly type: "turn-ended"; readonly turn: number; readonly ending: TurnEnding };
 
 /** Events hold ids, never a message's text. */

@@ -1,6 +1,7 @@
 // One room's server: wires the room, the team and the screen to the socket and to HTTP, and ends them again.
 import { PaneEnvironment } from "../agents/environment.js";
 import type { Caller, Site } from "../agents/launcher.js";
+import { StickKeeper } from "../agents/stick-keeper.js";
 import { Team } from "../agents/team.js";
 import { Tickets } from "../agents/tickets.js";
 import { filesChangedSince } from "../checkout/changes.js";
@@ -87,6 +88,8 @@ export class Server {
   ) {
     this.operator = { member: site.operator };
     this.team = new Team(site);
+    const keeper = new StickKeeper(site, () => this.team.agents);
+    this.team.on("changed", () => keeper.setTimer());
     const ask: Ask = (question) => this.ui.dialogs.ask(question);
     this.ui = new Ui(this.team, (line, viewer) => dispatchLine(line, this.contextFor(this.operator, { viewer, ask })));
     this.stopped = new Promise<void>((resolve) => {

@@ -43,3 +43,11 @@ export const keptDaysMax = 30;
 export const namedFilesMax = 20;
 /** Each costs an inotify watch, of which a user may have as few as 8,192 or as many as a million. */
 export const watchedFoldersMax = 20_000;
+/** Turns that may go ahead of one waiter: enough for a write, a review and a fix. Then it is next. */
+export const overtakingsMax = 3;
+/** A grant that its holder has not heard of by then moves on, if someone else waits. */
+export const grantUnreadMsMax = 60_000;
+/** Judging a shell command holds up the keys, so it ends at this length, nesting, or count of commands and paths. */
+export const shellCharsMax = 100_000;
+export const shellDepthMax = 16;
+export const shellStepsMax = 1000;

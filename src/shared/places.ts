@@ -68,3 +68,8 @@ export function withHome(path: string): string {
 export function projectFolder(checkout: string): string {
   return join(checkout, ".agentmux");
 }
+
+/** Whether a real path is a folder itself, or lies below it. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}

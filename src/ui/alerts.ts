@@ -4,6 +4,7 @@ import type { Signal } from "../../panes/signals.js";
 import type { Seat } from "../agents/seat.js";
 import { clockTime, oneLine } from "../shared/text.js";
 import { colours, labelled, plain } from "./spans.js";
+import { keyFor } from "./status-line.js";
 import type { Ui } from "./ui.js";
 
 type Ring = Extract<Signal, { type: "bell" | "notification" }>;
@@ -15,8 +16,8 @@ const dialogWaitMs = 250;
 const notifyCommandMsMax = 30_000;
 
 export class Alerts {
-  /** The start of the need that each seat was last alerted for. */
-  private readonly alerted = new WeakMap<Seat, number>();
+  /** The need that each seat was last alerted for. */
+  private readonly alerted = new WeakMap<Seat, NonNullable<Seat["need"]>>();
   private readonly waiting = new Map<Seat, Ring>();
   private lastBellAt = -Infinity;
 
@@ -58,13 +59,15 @@ export class Alerts {
   private alert(seat: Seat): void {
     const { ui } = this;
     const { need, name } = seat;
-    if (!need || this.alerted.get(seat) === need.since) return;
-    this.alerted.set(seat, need.since);
+    const last = this.alerted.get(seat);
+    if (!need || (last?.since === need.since && (last.holdsUp || !need.holdsUp))) return;
+    this.alerted.set(seat, need);
     const { alert, notify_command } = ui.team.site.settings;
     const text = oneLine(`${name} ${need.text}`, 500);
     // An exit is in the timeline already.
     if (need.kind !== "exit" && ui.hasConsole) {
-      const note = [ui.roster.named(name), plain(` ${need.text}`, colours.yellow)];
+      const withKey = need.text.replace(/\/(stick next)(?= passes it on$)/, (_, line) => keyFor(ui, line));
+      const note = [ui.roster.named(name), plain(` ${withKey}`, colours.yellow)];
       ui.console.transcript.note((width) =>
         labelled(plain(`${clockTime(need.since)} ! `, colours.yellow), note, width),
       );

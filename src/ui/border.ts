@@ -5,6 +5,7 @@ import { stickMark } from "./roster.js";
 import { bold, colours, dim, inverse, type Line, plain, type Span, spread } from "./spans.js";
 import type { Tile } from "./tile.js";
 import type { Ui } from "./ui.js";
+import { unguardedSeats } from "./unguarded.js";
 
 const stateColours: Partial<Record<PaneState, number>> = {
   idle: colours.green,
@@ -26,7 +27,9 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
     ? { ...inverse(` ${number} ${name} `, colour), isBold: true }
     : bold(` ${number} ${name} `, colour);
   const parts = seat
-    ? [stateOf(seat, width), stickOf(ui, name), aboutOf(seat, width)].filter((part) => part !== undefined)
+    ? [stateOf(seat, width), stickOf(ui, name), guardOf(ui, seat), aboutOf(seat, width)].filter(
+        (part) => part !== undefined,
+      )
     : [];
   const copy = ui.copying.sessionOf(tile);
   const hidden = window.tiles.length - window.placement.tiles.size;
@@ -43,7 +46,8 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
 function stateOf({ state, need, provider, pane }: Seat, width: number): Span | undefined {
   if (pane.exitCode !== undefined)
     return bold(`exited ${pane.exitCode}`, pane.exitCode === 0 ? undefined : colours.red);
-  if (need?.kind === "limit") return inverse(` ${need.text.replace(/^is /, "")} `, colours.yellow);
+  if (need?.kind === "limit")
+    return inverse(` ${need.text.replace(/^is |\. It holds the stick.*/g, "")} `, colours.yellow);
   if (need) return inverse(` ${width < narrowCols ? "" : `${state}: `}needs you `, colours.yellow);
   if (!provider) return undefined;
   return state in stateColours ? plain(state, stateColours[state]) : dim(state);
@@ -52,6 +56,10 @@ function stateOf({ state, need, provider, pane }: Seat, width: number): Span | u
 function stickOf({ roster }: Ui, name: string): Span | undefined {
   if (roster.sticks.some(({ holder }) => holder === name)) return bold(`${stickMark} stick`, colours.yellow);
   return roster.sticks.some(({ queue }) => queue.includes(name)) ? dim("◇ waits for the stick") : undefined;
+}
+
+function guardOf(ui: Ui, seat: Seat): Span | undefined {
+  return unguardedSeats(ui.team).includes(seat) ? dim("not guarded") : undefined;
 }
 
 function aboutOf({ name, provider, agent, pane }: Seat, width: number): Span | undefined {

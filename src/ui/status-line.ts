@@ -57,9 +57,11 @@ export function windowTabs({ workspace, roomName }: Ui, width: number): Tab[] {
 function needsPart(ui: Ui): Line {
   const names = ui.team.needy.map(({ name }) => name);
   if (names.length === 0) return [];
+  const stuck = ui.team.needy.find(({ need }) => need!.holdsUp);
+  const passing = stuck ? `, ${keyFor(ui, "stick next")} passes the stick` : "";
   const who = names.length > 2 ? `${names[0]} and ${names.length - 1} more` : names.join(", ");
   return [
-    inverse(` ${who} ${names.length > 1 ? "need" : "needs"} you: ${keyFor(ui, "attend")} `, colours.yellow),
+    inverse(` ${who} ${names.length > 1 ? "need" : "needs"} you: ${keyFor(ui, "attend")}${passing} `, colours.yellow),
     plain("  "),
   ];
 }

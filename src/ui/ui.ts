@@ -26,6 +26,7 @@ import { Painter } from "./painter.js";
 import { PaneTile } from "./pane-tile.js";
 import { Pointer } from "./pointer.js";
 import { Roster } from "./roster.js";
+import { announceUnguarded } from "./unguarded.js";
 import { type TerminalLink, Viewer } from "./viewer.js";
 import { Workspace } from "./workspace.js";
 
@@ -69,6 +70,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     });
     this.workspace.on("changed", () => this.painter.allChanged()).on("focused", () => this.markSeen());
     team.on("changed", () => this.painter.chromeChanged());
+    announceUnguarded(this);
     room.listen((events) => events.some(({ type }) => type === "message") && this.markSeen());
   }
 

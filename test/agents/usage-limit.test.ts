@@ -22,6 +22,7 @@ test("a limit menu gets no key, the stick moves on, and one wake follows the res
   void room.room.take(next.id);
   type("work\r");
   await pass();
+  expect([room.holder, need().text]).toEqual(["claude", expect.stringContaining("next waits: /stick next")]);
   const receipt = room.say("@claude news");
   await pass(hour);
   expect([need().text, receipt().reason]).toEqual([
@@ -33,7 +34,7 @@ test("a limit menu gets no key, the stick moves on, and one wake follows the res
   expect(fake.input).toBe("work\r");
   fake.show();
   await pass(30 * hour);
-  expect(fake.prompts).toEqual(["work", "[agentmux] 1 new message"]);
+  expect(fake.prompts).toEqual(["work", "[agentmux] 2 new messages"]);
   expect([receipt().state, need()]).toEqual(["delivered", undefined]);
 });
 

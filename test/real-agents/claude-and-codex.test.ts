@@ -79,7 +79,7 @@ describe.each(clis)("$name", ({ name, config, trust, afterEsc }) => {
     expect(agent.timesRead("your task")).toBe(1);
   });
 
-  test("a holder is asked once to hand off, and at a usage limit its mail is held and the stick moves on", async () => {
+  test("a holder is asked once to hand off, and at a usage limit its mail is held and the stick can move on", async () => {
     const { world, agent } = await start();
     agent.will(call("stick_take"));
     const goOn = agent.willThink();
@@ -97,7 +97,8 @@ describe.each(clis)("$name", ({ name, config, trust, afterEsc }) => {
     await agent.is("limit");
     const id = await agent.tell("behind the limit");
     await agent.receipt(id, "queued", "is limited");
-    await until(async () => (await world.json("status")).sticks[0].holder === "waiter");
+    expect(await world.run("attention")).toContain("waiter waits: /stick next");
+    expect((await world.json("stick", "next")).holder).toBe("waiter");
     expect(await world.json("wake", name)).toMatchObject({ heldBecause: null });
     await agent.reads("behind the limit");
   });

@@ -92,14 +92,15 @@ test("a holder that has not read its grant keeps the stick through the end of an
   expect(room.stick().holder).toBeNull();
 });
 
-test.each([
-  ["exited", (room) => room.exit({ member: room.id.ada, code: 1 })],
-  ["hit its usage limit", (room) => room.stepAside(room.id.ada)],
-])("when the holder has %s, the longest waiter gets the stick and a warning", (cause, act) => {
+test("when the holder has exited, the longest waiter gets the stick, and is woken with the dirty files", () => {
   const room = roomWithQueue("ada", "bob", "cy");
-  act(room);
+  room.exit({ member: room.id.ada, code: 1 });
   expect(room.stick()).toMatchObject({ holder: "bob", queue: ["cy"] });
-  expect(room.read("bob")).toMatchObject([{ urgency: "wake", text: expect.stringContaining(`ada ${cause}`) }]);
+  room.tellDirtyFiles({ turn: 2, files: ["a.ts", "odd\nname"] });
+  expect(room.read("bob")).toMatchObject([
+    { urgency: "quiet", text: expect.stringContaining("ada exited") },
+    { urgency: "wake", text: expect.stringContaining('"a.ts", "odd\\nname"') },
+  ]);
 });
 
 test("a waiter that exits leaves the queue", () => {

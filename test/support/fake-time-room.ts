@@ -6,6 +6,7 @@ import { claude } from "../../providers/claude/index.js";
 import { Agent } from "../../src/agents/agent.js";
 import { needOf } from "../../src/agents/needs.js";
 import { Seat } from "../../src/agents/seat.js";
+import { StickKeeper } from "../../src/agents/stick-keeper.js";
 import { operatorId } from "../../src/room/members.js";
 import { type Room, rules } from "../../src/room/rules.js";
 import { Store } from "../../src/room/store.js";
@@ -22,10 +23,15 @@ export class FakeTimeRoom {
   readonly room: Room;
   /** Calls of the room's rules so far. */
   calls = 0;
+  /** A test may replace these, to be slow or to name files. */
+  readonly turns = { opened: async () => {}, dirtyFiles: async () => [], toolCall: () => {} };
+  private readonly settings;
+  private readonly keeper: StickKeeper;
   private readonly store = new Store(":memory:");
   private readonly agents: Agent[] = [];
 
-  constructor(private readonly settings = {}) {
+  constructor(settings = {}) {
+    this.settings = settingsSchema.parse(settings);
     vi.useFakeTimers({ now: new Date(2030, 0, 15, 12) });
     vi.stubEnv("XDG_CONFIG_HOME", nowhere);
     const listeners = new Set<(events) => void>();
@@ -44,6 +50,7 @@ export class FakeTimeRoom {
       get: (_, name) => (name === "listen" ? listen : (input) => call(name, input)),
     });
     void this.room.open(nowhere);
+    this.keeper = new StickKeeper({ room: this.room, settings: this.settings, turns: this.turns }, () => this.agents);
     onTestFinished(() => {
       for (const agent of this.agents) agent.close();
       vi.useRealTimers();
@@ -56,10 +63,20 @@ export class FakeTimeRoom {
   async add(name = "claude", prepare = (fake: FakeClaude) => fake.start()) {
     const member = await this.settled(this.room.join({ name, kind: "agent", provider: "claude", checkout: nowhere }));
     const pane = new Pane({ size: { cols: 80, rows: 24 }, scrollbackLines: 0, looks: new OuterLooks() });
-    const { brake_chain: chainMax, brake_wakes_per_hour: wakesPerHourMax } = settingsSchema.parse(this.settings);
+    const { brake_chain: chainMax, brake_wakes_per_hour: wakesPerHourMax } = this.settings;
     const brake = { chainMax, wakesPerHourMax };
+    const site = { cwd: nowhere, turns: this.turns, settings: this.settings };
     const group = () => 1;
-    const agent = new Agent({ member, provider: claude, checkout: nowhere, pane, room: this.room, brake, group });
+    const agent = new Agent({
+      member,
+      provider: claude,
+      checkout: nowhere,
+      pane,
+      room: this.room,
+      brake,
+      group,
+      ...site,
+    });
     const signal = new AbortController().signal;
     const fake = new FakeClaude({ print: (text) => pane.print(text), hook: (payload) => agent.hook(payload, signal) });
     pane.foregroundGroup = group;
@@ -68,7 +85,7 @@ export class FakeTimeRoom {
       return true;
     };
     const seat = Object.assign(new Seat({ kind: "shell", name, cwd: nowhere }, pane), { agent });
-    this.agents.push(agent);
+    this.agents.push(agent.on("changed", () => this.keeper.setTimer()));
     prepare(fake);
     await pass();
     return {

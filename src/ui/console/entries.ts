@@ -39,6 +39,10 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
       return `${event.former} is now ${name}`;
     case "queued":
       return `${name} waits for the stick`;
+    case "unqueued":
+      return `${name} no longer waits for the stick`;
+    case "edited-out-of-turn":
+      return `${name} edits without the stick`;
     case "granted":
       return event.isTaken ? `${name} took the stick` : undefined;
     case "turn-ended":
@@ -82,14 +86,14 @@ export function highlighted(text: string, typed: string, roster: Roster): Span[]
 function handoffCard({ from, at }: Message, handoff: Handoff, roster: Roster, width: number): Line[] {
   const to = handoff.to ? roster.named(handoff.to) : dim("nobody");
   const title = [
-    bold(`${stickMark} handoff `, colours.yellow),
+    bold(`${stickMark} ${handoff.isAutomatic ? "automatic " : ""}handoff `, colours.yellow),
     roster.named(from),
     plain(" → "),
     to,
     dim(` ${clockTime(at)}`),
   ];
   const fields = [
-    ["Done ", handoff.status],
+    [handoff.isAutomatic ? "Said " : "Done ", handoff.status],
     ["Next ", handoff.next_action],
     ["Files", handoff.artifacts.join(", ")],
   ] as const;

@@ -1,0 +1,85 @@
+// Keeps the sticks moving. It has one timer, which runs only while someone waits for a holder that is not at work.
+import type { PaneState } from "../../providers/verdict.js";
+import type { Holding } from "../room/succession.js";
+import type { RoomEvent } from "../room/types.js";
+import { within } from "../shared/within.js";
+import type { Agent } from "./agent.js";
+import type { Site } from "./launcher.js";
+
+/** A dead holder's successor is woken within two seconds, with or without git's answer. */
+const dirtyFilesMsMax = 1500;
+/** Not `blocked`: an edit that waits in its dialog would land in the next holder's turn. */
+const restingStates: readonly PaneState[] = ["idle", "draft", "limit"];
+
+export class StickKeeper {
+  private holdings: readonly Holding[] = [];
+  /** By turn: since when its holder has rested while someone waited. */
+  private restingSince = new Map<number, number>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly site: Pick<Site, "room" | "settings" | "turns">,
+    private readonly agents: () => readonly Agent[],
+  ) {
+    site.room.listen((events) => this.onEvents(events));
+  }
+
+  /** Call when an agent's state has changed. */
+  setTimer(): void {
+    const resting = this.holdings.filter((holding) => holding.waiting.length > 0 && this.isResting(holding));
+    this.restingSince = new Map(resting.map(({ turn }) => [turn, this.restingSince.get(turn) ?? Date.now()]));
+    const dueAt = Math.min(...this.holdings.map((holding) => this.dueAt(holding)));
+    clearTimeout(this.timer);
+    if (dueAt < Infinity) this.timer = setTimeout(() => this.moveOverdue(), dueAt - Date.now() + 1).unref();
+  }
+
+  private holderOf({ holder }: Holding): Agent | undefined {
+    return this.agents().find(({ member }) => member.id === holder);
+  }
+
+  private isResting(holding: Holding): boolean {
+    return restingStates.includes(this.holderOf(holding)?.verdict.state ?? "unknown");
+  }
+
+  private dueAt({ turn, lapsesAt }: Holding): number {
+    const idleMs = this.site.settings.stick_idle_seconds * 1000 || Infinity;
+    return lapsesAt ?? (this.restingSince.get(turn) ?? Infinity) + idleMs;
+  }
+
+  private moveOverdue(): void {
+    const { room } = this.site;
+    for (const holding of this.holdings.filter((each) => this.dueAt(each) <= Date.now())) {
+      const holder = this.holderOf(holding);
+      holder?.tracker.look();
+      if (holding.lapsesAt !== null) void room.lapse(holding.turn);
+      else if (holder && this.isResting(holding)) {
+        void room.passForIdle({ turn: holding.turn, lastAnswer: holder.lastAnswer });
+      }
+    }
+    void this.review();
+  }
+
+  private onEvents(events: readonly RoomEvent[]): void {
+    const mayLapse = this.holdings.some(({ waiting }) => waiting.length > 0);
+    if (events.some(({ type }) => (type !== "message" && type !== "receipt") || mayLapse)) void this.review(events);
+  }
+
+  private async review(events: readonly RoomEvent[] = []): Promise<void> {
+    this.holdings = await this.site.room.holdings();
+    for (const agent of this.agents()) {
+      const waiting = this.holdings.find(({ holder }) => holder === agent.member.id)?.waiting ?? [];
+      if (waiting.join() === agent.holdsUp.join()) continue;
+      agent.holdsUp = waiting;
+      agent.emit("changed");
+    }
+    this.setTimer();
+    const heirs = events.flatMap((event) => (event.type === "granted" && event.succeedsDead ? event.turn : []));
+    await Promise.all(this.holdings.filter(({ turn }) => heirs.includes(turn)).map((each) => this.briefHeir(each)));
+  }
+
+  private async briefHeir({ turn, path }: Holding): Promise<void> {
+    const { room, turns } = this.site;
+    const files = await within(dirtyFilesMsMax, turns.dirtyFiles(path)).catch(() => undefined);
+    await room.tellDirtyFiles({ turn, files: files ?? null });
+  }
+}

@@ -1,0 +1,52 @@
+// The stick in the built program, with fake CLIs in real terminals.
+import { expect, test } from "vitest";
+import { installFakeClaude } from "../support/fake-program.js";
+import { until } from "../support/until.js";
+import { World } from "../support/world.js";
+
+async function annHoldsAndBobWaits() {
+  const world = new World();
+  const launched = installFakeClaude(world);
+  await world.run("up", "claude:ann", "claude:bob", "--detach");
+  const [ann, bob] = await Promise.all(["ann", "bob"].map(launched));
+  for (const fake of [ann, bob]) {
+    fake.model = () => undefined;
+    fake.start();
+  }
+  await ann.begin("work");
+  await ann.useTool("Write", { file_path: "half.txt" });
+  world.write("repo/half.txt", "half");
+  const answer = await bob.hook("PreToolUse", { tool_name: "Bash", tool_input: { command: "echo b > half.txt" } });
+  return { world, ann, bob, refusal: answer.hookSpecificOutput.permissionDecisionReason };
+}
+
+test("a second writer is refused by name, and when the holder dies it is told what was left half done", async () => {
+  const { world, ann, bob, refusal } = await annHoldsAndBobWaits();
+  expect(refusal).toMatch(/ann holds the stick.*half.txt/);
+  await world.run("wait", "ann", "--until", "working");
+  const takeover = await world.attempt(["stick", "take", "--reason", "mine"], { env: bob.env });
+  expect(takeover.stderr).toContain("ann is working, so it keeps the stick");
+  ann.exit();
+  await until(() => bob.contexts.join().includes('"half.txt"'));
+});
+
+test("one key moves the stick on from a holder at a dialog, and answers nothing in it", async () => {
+  const { world, ann, bob } = await annHoldsAndBobWaits();
+  const terminal = await world.open(["attach"], { cols: 200, rows: 50 });
+  await ann.askPermission("make");
+  await terminal.shows("H passes the stick");
+  expect(await world.run("attention")).toContain("asks: make. It holds the stick, and bob waits");
+  terminal.type("\x1cH");
+  await until(() => bob.contexts.join().includes("You now hold the stick"));
+  expect(ann.input).toBe("");
+});
+
+test("an agent with no pre-tool hook is marked as not guarded once it has company", async () => {
+  const world = new World();
+  world.settings(`[providers.bare]\ncommand = "cat"\nidle = "^> $"\n`);
+  const terminal = await world.open(["up", "bare"], { cols: 200, rows: 50 });
+  await terminal.shows("1 bare");
+  expect(terminal.lines().join()).not.toContain("not guarded");
+  await world.run("add", "bare:other");
+  await terminal.shows("bare is not guarded", /2 other.*not guarded/);
+});
