@@ -9,7 +9,7 @@ Agents: name a member only if they must act. To wait for an answer, end your tur
 
   stick: `The stick is the right to change files. There is one per checkout. Reading, and writing outside it, need none.
 Your first edit takes a free stick. An edit while another holds it is refused, and puts you in the queue.
-stick_take does the same without an edit: call it before a script or a formatter writes for you.
+stick_take answers granted or queued. Call it before a script or a formatter writes for you.
 If you are queued, end your turn: a wake tells you when it is yours. Do not look for another way to write.
 stick_pass hands it on, with a status (what is done and checked) and a next action (what to do first).
 If you end your turn and nobody waits, the stick is let go for you. If someone waits and you stay idle, it moves on \

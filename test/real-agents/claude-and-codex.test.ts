@@ -1,6 +1,5 @@
 // What only the real programs can show about waking: their size limits, their key handling and their errors.
 import { describe, expect, test } from "vitest";
-import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 import { call, newsIn, RealAgent } from "./real-agent.js";
 
