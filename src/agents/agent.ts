@@ -87,6 +87,12 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     return this.provider.lacksToolHooks === true || this.options.settings.enforce === "off";
   }
 
+  setHoldsUp(waiting: readonly string[]): void {
+    if (waiting.join() === this.holdsUp.join()) return;
+    this.holdsUp = waiting;
+    this.emit("changed");
+  }
+
   isInForeground(): boolean {
     const group = this.options.group();
     return group !== undefined && group === this.pane.foregroundGroup();

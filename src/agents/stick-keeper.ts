@@ -60,6 +60,7 @@ export class StickKeeper {
   }
 
   private onEvents(events: readonly RoomEvent[]): void {
+    // Mail matters only while someone waits: reading a grant saves it from lapsing.
     const mayLapse = this.holdings.some(({ waiting }) => waiting.length > 0);
     if (events.some(({ type }) => (type !== "message" && type !== "receipt") || mayLapse)) void this.review(events);
   }
@@ -67,10 +68,7 @@ export class StickKeeper {
   private async review(events: readonly RoomEvent[] = []): Promise<void> {
     this.holdings = await this.site.room.holdings();
     for (const agent of this.agents()) {
-      const waiting = this.holdings.find(({ holder }) => holder === agent.member.id)?.waiting ?? [];
-      if (waiting.join() === agent.holdsUp.join()) continue;
-      agent.holdsUp = waiting;
-      agent.emit("changed");
+      agent.setHoldsUp(this.holdings.find(({ holder }) => holder === agent.member.id)?.waiting ?? []);
     }
     this.setTimer();
     const heirs = events.flatMap((event) => (event.type === "granted" && event.succeedsDead ? event.turn : []));
