@@ -11,6 +11,7 @@ const mayLoad = {
   "src/shared": [],
   "src/checkout": ["src/shared"],
   "src/turns": ["src/shared", "src/checkout"],
+  "src/worktrees": ["src/shared", "src/checkout"],
   "src/room": ["src/shared"],
   "src/settings": ["src/shared", "keymaps", "providers"],
   "src/commands": ["src/shared", "keymaps", "panes/layout-presets.js"],

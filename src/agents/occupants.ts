@@ -23,10 +23,14 @@ export interface AgentOccupant {
   readonly role?: string | undefined;
 }
 
-export type Occupant =
+export type Occupant = (
   | AgentOccupant
   | { readonly kind: "command"; readonly name: string; readonly cwd: string; readonly command: string }
-  | { readonly kind: "shell"; readonly name: string; readonly cwd: string };
+  | { readonly kind: "shell"; readonly name: string; readonly cwd: string }
+) & {
+  /** A new worktree, where the set-up command runs before the first start. */
+  readonly setUpIn?: string | undefined;
+};
 
 /** The options that go to one agent are each a list of `NAME=VALUE`. */
 export interface Wishes {

@@ -15,6 +15,7 @@ import type { Agent } from "./agent.js";
 import { type Launched, launchAgent, launchPlain, type Site } from "./launcher.js";
 import { type AgentOccupant, type Occupant, occupantsFor, type Wishes } from "./occupants.js";
 import { Seat } from "./seat.js";
+import { runSetUp } from "./set-up.js";
 
 /** A pane gets its real size from its place in a window, before its program starts. */
 const unplacedSize: Size = { cols: 80, rows: 24 };
@@ -100,6 +101,7 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
 
   start(seat: Seat): void {
     if (!this.seats.includes(seat) || this.isClosing) return;
+    if (seat.occupant.setUpIn) return this.setUp(seat, seat.occupant.setUpIn);
     let launched: Launched | undefined;
     seat.pane.once("exit", (code) => {
       launched?.end();
@@ -200,6 +202,17 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
       kind: occupant.kind,
       provider,
       checkout: checkoutOf(occupant.cwd),
+    });
+  }
+
+  /** It runs once, so that a set-up that cannot succeed does not keep the agent out. */
+  private setUp(seat: Seat, folder: string): void {
+    seat.occupant = { ...seat.occupant, setUpIn: undefined };
+    runSetUp(this.site, seat.pane, folder, (code) => {
+      if (this.isClosing || !this.seats.includes(seat)) return;
+      if (code === 0 && !this.restarting.has(seat)) return this.start(seat);
+      if (seat.member) void this.site.room.exit({ member: seat.member.id, code });
+      seat.update();
     });
   }
 

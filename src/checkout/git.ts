@@ -12,6 +12,8 @@ export interface GitOptions {
   /** Git is stopped here, and the result is marked as cut. */
   readonly bytesMax?: number;
   readonly secondsMax?: number;
+  /** For a commit or a merge that the user asked for. */
+  readonly hasHooks?: boolean;
 }
 
 export interface GitResult {
@@ -20,7 +22,7 @@ export interface GitResult {
   readonly isCut: boolean;
 }
 
-const overrides = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "core.quotePath=false", "color.ui=false"];
+const overrides = ["core.fsmonitor=false", "core.quotePath=false", "color.ui=false"];
 
 /** What every `git diff` needs, so that no program of the user's runs and no setting changes the format. */
 export const plainDiff = ["--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];
@@ -34,15 +36,16 @@ export function gitEnvironment(more: GitOptions["env"]): NodeJS.ProcessEnv {
   return { ...inherited, GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C", ...more };
 }
 
-export function gitArguments(folder: string, args: readonly string[]): string[] {
-  return ["-C", folder, "--no-pager", ...overrides.flatMap((setting) => ["-c", setting]), ...args];
+export function gitArguments(folder: string, args: readonly string[], hasHooks = false): string[] {
+  const settings = hasHooks ? overrides : ["core.hooksPath=/dev/null", ...overrides];
+  return ["-C", folder, "--no-pager", ...settings.flatMap((setting) => ["-c", setting]), ...args];
 }
 
 /** A failure is a refusal, in git's own words. */
 export function runGit(folder: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   const { input, env, okCodes = [], bytesMax = Infinity, secondsMax = gitSecondsMax } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn("git", gitArguments(folder, args), { env: gitEnvironment(env) });
+    const child = spawn("git", gitArguments(folder, args, options.hasHooks), { env: gitEnvironment(env) });
     const chunks: Buffer[] = [];
     let bytes = 0;
     let complaint = "";

@@ -46,7 +46,8 @@ async function run(words: readonly string[]): Promise<void> {
     ? command.run(local as never, checked)
     : askRoom(local.room, command.name, input, asker));
   const text = wantsJson ? jsonText(result) : plainText(command.show?.(result) ?? "");
-  if (text) console.log(text);
+  const hasColours = !wantsJson && process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  if (text) console.log((hasColours && command.coloured?.(text)) || text);
   process.exitCode ||= command.exitCode?.(result);
 }
 

@@ -56,6 +56,8 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
   run(context: Contexts[Where], input: z.output<Input>): Result | Promise<Result>;
   /** The result for a person. Without it, success is silent. `--json` and MCP give the result itself. */
   show?(result: Result): string;
+  /** Colours what `show` gave, for a terminal. */
+  coloured?(text: string): string;
   /** The result for a model, where JSON would serve it badly. */
   tell?(result: Result): string;
   /** For a result that is worth printing and yet no success. */

@@ -1,4 +1,4 @@
-// Fields that several commands share. `value` is the word that help shows for a flag's value.
+// Fields that several commands share. `value` is the word that help shows for a flag's value; in [ ], it is optional.
 import * as z from "zod";
 
 export const nothing = z.strictObject({});

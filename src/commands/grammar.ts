@@ -67,10 +67,9 @@ function parserFor(command: Command): Parser {
   for (const { name, syntax } of positionals)
     parser.argument(syntax, fields.find((field) => field.name === name)?.description);
   for (const field of fields.filter(({ name }) => !positionals.some((positional) => positional.name === name))) {
-    const option = new Option(
-      field.type === "boolean" ? field.flag : `${field.flag} <${field.value}>`,
-      field.description,
-    );
+    const isValueOptional = field.value.startsWith("[");
+    const value = field.type === "boolean" ? "" : isValueOptional ? ` ${field.value}` : ` <${field.value}>`;
+    const option = new Option(field.flag + value, field.description);
     if (field.type === "array") option.argParser((value, earlier: string[] = []) => [...earlier, value]);
     parser.addOption(option);
   }
@@ -113,6 +112,8 @@ export function parseWords(words: readonly string[], commands: readonly Command[
 }
 
 function typed(given: string | string[] | boolean | undefined, field: Field): unknown {
+  // A flag whose value may be left out.
+  if (given === true && field.type === "string") return "";
   if (given === undefined || typeof given === "boolean") return given;
   const words = [given].flat().map((word) => word.replace(prose, ""));
   if (words.length === 0) return undefined;

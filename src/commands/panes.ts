@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { encodeKey } from "../../keymaps/encode-key.js";
 import { keyNamed, parseKeyName } from "../../keymaps/key.js";
+import { visible } from "../shared/file-lists.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { defineCommand, type ServerContext } from "./command.js";
@@ -22,15 +23,26 @@ export const add = defineCommand({
   name: "add",
   summary: "Start more agents or commands in this room.",
   positional: "[agents...]",
-  input: z.strictObject(wishes),
+  input: z.strictObject({
+    ...wishes,
+    worktree: text("[BRANCH]", "Give it a git worktree and a stick of its own. Default branch: agentmux/NAME."),
+  }),
   runs: "server",
   callers: "operator",
-  async run({ team, ui, cwd }, asked) {
+  async run({ team, ui, server, cwd }, { worktree, ...asked }) {
     const occupants = team.plan(asked, cwd);
     if (occupants.length === 0) throw new Refusal("add needs a provider or --cmd, as in: add claude", true);
-    return { panes: (await ui.opener.open(occupants)).map(({ name }) => name) };
+    const panes = occupants.map(({ name }) => name);
+    if (worktree === undefined) return ui.opener.open(occupants).then(() => ({ panes, worktrees: [] }));
+    const placed = await server.worktrees.startInWorktrees(team, occupants, worktree, (moved) => ui.opener.open(moved));
+    return { panes, worktrees: placed.map(({ occupant, ...tree }) => ({ pane: occupant.name, ...tree })) };
   },
-  show: ({ panes }) => `Started ${panes.join(", ")}.`,
+  show: ({ panes, worktrees }) =>
+    worktrees
+      .map(({ pane, branch, isNew, path }) =>
+        visible(`Started ${pane} on ${branch ?? "no branch"}, in the ${isNew ? "new" : "existing"} worktree ${path}`),
+      )
+      .join("\n") || `Started ${panes.join(", ")}.`,
 });
 
 export const split = defineCommand({
@@ -56,7 +68,18 @@ export const close = defineCommand({
   input: z.strictObject({ pane: paneOrFocused }),
   runs: "server",
   callers: "operator",
-  run: ({ ui }, { pane }) => ui.opener.close(ui.workspace.tileFor(pane)),
+  async run({ ui, team, server: { worktrees } }, { pane }) {
+    const tile = ui.workspace.tileFor(pane);
+    const tree = tile.seat && (await worktrees.worktreeOf(team, tile.seat));
+    await ui.opener.close(tile);
+    const state = tree && (await worktrees.stateOf(team, tree));
+    return { kept: state?.panes.length === 0 ? state : null };
+  },
+  show({ kept }) {
+    if (!kept) return "";
+    if (kept.work) return `Its worktree is kept, with ${kept.work}. Bring that in with: merge ${kept.name}`;
+    return `Its worktree has nothing to merge. Remove it with: worktree remove ${kept.name}`;
+  },
 });
 
 export const respawn = defineCommand({

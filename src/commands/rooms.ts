@@ -4,6 +4,7 @@ import { askFirst } from "../shared/question.js";
 import { clockTime, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, nothing, wishes, yes } from "./fields.js";
+import { keptText } from "./worktrees.js";
 
 const upInput = z.strictObject({
   ...wishes,
@@ -111,17 +112,20 @@ export const status = defineCommand({
 export const down = defineCommand({
   name: "down",
   summary:
-    "End the room's programs and its server. The history is kept. In a terminal it asks first if an agent is busy.",
+    "End the room's programs and its server. History and worktrees are kept. In a terminal it asks first if work is unfinished.",
   input: z.strictObject({ yes }),
   runs: "server",
   callers: "operator",
   async run({ server, team, ask }, { yes }) {
+    const kept = (await server.worktrees.listWorktrees(team)).filter(({ work }) => work);
     const busy = team.seats.filter(({ state }) => state === "working" || state === "blocked");
-    const text = `These agents are busy:\n${table(busy.map(({ name, state }) => [`  ${name}`, state]))}`;
-    if (!yes && busy.length > 0) await askFirst(ask, { title: `End room ${team.site.name}?`, text });
-    return server.stop();
+    const busyRows = table(busy.map(({ name, state }) => [`  ${name}`, state]));
+    const text = [busyRows && `These agents are busy:\n${busyRows}`, keptText(kept)].filter(Boolean).join("\n");
+    const isAsked = ask && !yes && text !== "";
+    if (isAsked) await askFirst(ask, { title: `End room ${team.site.name}?`, text });
+    return { ...(await server.stop()), kept, isAsked };
   },
-  show: ({ room }) => `Room ${room} is down.`,
+  show: ({ room, kept, isAsked }) => `Room ${room} is down.\n${isAsked ? "" : keptText(kept)}`.trimEnd(),
 });
 
 export const demo = defineCommand({

@@ -39,6 +39,7 @@ const keyNotes: Partial<Record<string, string>> = {
   compose: "message the focused agent",
   "hand-over": "pass the stick",
   attend: "go to whoever needs you, and back",
+  "diff-view": "read what the last turn changed",
   wake: "send a held wake now",
   console: "hide or show it",
   "window move": "the pane, to a new window",
@@ -113,6 +114,14 @@ export const compose = defineCommand({
   summary: "Write a message to the focused agent.",
   input: nothing,
   run: ({ ui }) => ui.dialogs.message(),
+});
+
+export const diffView = defineCommand({
+  ...atTerminal,
+  name: "diff-view",
+  summary: "Read the turns of the focused pane's checkout, and send a hunk to an agent with a comment.",
+  input: nothing,
+  run: ({ ui }) => ui.dialogs.diff(),
 });
 
 export const handOver = defineCommand({

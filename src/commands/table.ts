@@ -5,7 +5,19 @@ import { focus, layoutSet, resize, swap, toggleConsole, zoom } from "./layout.js
 import { ack, history, say, who } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
 import { attach, demo, detach, down, launch, ls, status, up } from "./rooms.js";
-import { choose, compose, confirm, copyMode, handOver, keys, paste, prompt, redraw, switchRoom } from "./screen.js";
+import {
+  choose,
+  compose,
+  confirm,
+  copyMode,
+  diffView,
+  handOver,
+  keys,
+  paste,
+  prompt,
+  redraw,
+  switchRoom,
+} from "./screen.js";
 import {
   detect,
   doctor,
@@ -24,15 +36,29 @@ import { attend, attention, interrupt, pause, resume, wake } from "./steering.js
 import { stickDecline, stickNext, stickPass, stickTake } from "./stick.js";
 import { diff, turns } from "./turns.js";
 import * as windows from "./windows.js";
+import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
 
 const groups: Readonly<Record<string, readonly Command[]>> = {
   Rooms: [up, launch, attach, detach, ls, status, down, demo],
   "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass, stickDecline, stickNext],
   Turns: [turns, diff],
+  "Worktrees and finishing": [worktreeList, worktreeRemove, review, merge],
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],
   Panes: [add, split, close, respawn, rename, capture, type, press, wait],
   "Layout and windows": [focus, zoom, resize, swap, layoutSet, toggleConsole, ...Object.values(windows)],
-  "At an attached terminal": [copyMode, paste, compose, handOver, prompt, confirm, choose, switchRoom, redraw, keys],
+  "At an attached terminal": [
+    copyMode,
+    diffView,
+    paste,
+    compose,
+    handOver,
+    prompt,
+    confirm,
+    choose,
+    switchRoom,
+    redraw,
+    keys,
+  ],
   "Setup and help": [
     doctor,
     health,

@@ -18,6 +18,11 @@ Through command: "stick decline --reason TEXT" turns it down or leaves the queue
 it from a holder that is stuck.
 The operator can take it at any time. If you are told so, stop editing.`,
 
+  finishing: `An agent in a worktree has a checkout, a branch and a stick of its own. Only the operator merges it.
+review NAME prints the id of a snapshot of that member's files, how to read it, and the reviews so far.
+review NAME --snapshot ID --approve approves exactly that snapshot, and --object TEXT in its place objects.
+A later change makes an approval stale. An objection is open until you approve. Agents: run these with command.`,
+
   brake: `Each wake costs a model turn. When agents wake each other five times in a row and none of them does any work, \
 the next wake is held until the operator runs resume. So are those beyond 60 an hour.
 Agents: send no thanks and no acknowledgements. Do the work, then report once.`,

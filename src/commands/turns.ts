@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Turn } from "../room/types.js";
 import { namedPaths, visible } from "../shared/file-lists.js";
 import { historyPageMax } from "../shared/limits.js";
+import { colouredPatch } from "../shared/patch.js";
 import { clockTime, oneLine, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 
@@ -43,4 +44,5 @@ export const diff = defineCommand({
   show: ({ from, to, patch }) =>
     visible(patch, /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu).replace(/\n$/, "") ||
     `${from === to ? `Turn ${from}` : `Turns ${from} to ${to}`} changed nothing.`,
+  coloured: colouredPatch,
 });

@@ -100,6 +100,19 @@ export const migrations: readonly string[] = [
     checkout INTEGER NOT NULL REFERENCES checkouts
   ) STRICT;
 
+  CREATE TABLE worktrees (name TEXT NOT NULL UNIQUE, path TEXT NOT NULL UNIQUE, origin TEXT NOT NULL) STRICT;
+
+  CREATE TABLE reviews (
+    id INTEGER PRIMARY KEY,
+    checkout INTEGER NOT NULL REFERENCES checkouts,
+    member INTEGER NOT NULL REFERENCES members,
+    at INTEGER NOT NULL,
+    snapshot TEXT NOT NULL,
+    head TEXT,
+    -- Null for an approval.
+    objection TEXT
+  ) STRICT;
+
   CREATE TABLE events (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     at INTEGER NOT NULL,

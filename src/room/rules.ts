@@ -17,18 +17,21 @@ import {
   takeBack,
   wakeCalledOff,
 } from "./receipts.js";
+import { closeReviews, review, reviews } from "./reviews.js";
 import { pass, sticks, take, takeOver } from "./stick.js";
 import type { Store } from "./store.js";
 import { decline, holdings, lapse, passForIdle, passOn, rest, setStalled, tellDirtyFiles } from "./succession.js";
 import { timeline } from "./timeline.js";
 import { turnRules } from "./turns.js";
 import type { RoomEvent } from "./types.js";
+import { addWorktree, beginMerge, checkMayMerge, endMerge, forgetWorktree, worktrees } from "./worktrees.js";
 
 export const rules = {
   ...turnRules,
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, remind, history, messageWithId, timeline },
   ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, takeBack, markAllRead, ack },
+  ...{ worktrees, addWorktree, forgetWorktree, checkMayMerge, beginMerge, endMerge, review, reviews, closeReviews },
   ...{ outlook, countWake, progress, pause, resume, wakesSince },
   ...{ sticks, take, takeOver, pass, claim },
   ...{ rest, decline, passOn, setStalled, holdings, lapse, passForIdle, tellDirtyFiles },

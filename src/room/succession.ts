@@ -21,7 +21,7 @@ import type { Store } from "./store.js";
 import type { Member, Stick, Urgency } from "./types.js";
 import { ableWaiters, dequeue } from "./waiters.js";
 
-function grantNext(store: Store, checkout: number, cause: string, urgency: Urgency = "wake"): void {
+export function grantNext(store: Store, checkout: number, cause: string, urgency: Urgency = "wake"): void {
   const [next] = ableWaiters(store, checkout);
   if (next) startTurn(store, checkout, next, notify(store, next, urgency, `You now hold the stick. ${cause}`));
 }

@@ -21,6 +21,8 @@ import type { RoomStatus } from "../shared/status.js";
 import { Turns } from "../turns/turns.js";
 import { showAwayCard } from "../ui/away.js";
 import { Ui } from "../ui/ui.js";
+import * as worktrees from "../worktrees/index.js";
+import { keepLabels } from "../worktrees/labels.js";
 import { dispatchLine } from "./dispatch.js";
 import { listenOnHttp, serveHttp } from "./http.js";
 import { launch } from "./launch.js";
@@ -34,6 +36,7 @@ export class Server {
   readonly team: Team;
   readonly ui: Ui;
   readonly operator: Caller;
+  readonly worktrees = worktrees;
   /** Resolves when all programs have ended and the database is closed. Says whether any was ever started. */
   readonly stopped: Promise<{ wasUsed: boolean }>;
   private beginStop: () => void = () => {};
@@ -90,6 +93,7 @@ export class Server {
     this.team = new Team(site);
     const keeper = new StickKeeper(site, () => this.team.agents);
     this.team.on("changed", () => keeper.setTimer());
+    keepLabels(this.team);
     const ask: Ask = (question) => this.ui.dialogs.ask(question);
     this.ui = new Ui(this.team, (line, viewer) => dispatchLine(line, this.contextFor(this.operator, { viewer, ask })));
     this.stopped = new Promise<void>((resolve) => {

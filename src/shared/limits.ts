@@ -11,6 +11,14 @@ export const roomNameMax = 64;
 export const panesMax = 128;
 /** A request on the socket or over HTTP. Hooks carry whole files, and `type` may carry a paste. */
 export const requestBytesMax = 32 << 20;
+/** Enough for a project's secrets and local settings. What an install makes is for the set-up command. */
+export const copiedFilesMax = 1000;
+/** Commits or files in each list of `merge`'s question. Its JSON has them all. */
+export const mergeListedMax = 200;
+/** The diff view wraps a line up to here. More is generated code, and would fill the screen. */
+export const diffLineCharsMax = 1000;
+/** A hunk that is sent with a comment. At three bytes a character, the comment still fits the message. */
+export const quotedHunkCharsMax = 16_000;
 /** Below this, a status line, a border and a prompt do not fit. */
 export const terminalSizeMin = { cols: 30, rows: 8 };
 /** Wakes typed for one message before it is marked as failed. */

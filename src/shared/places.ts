@@ -26,6 +26,11 @@ export function roomsFolder(): string {
   return join(dataFolder(), "rooms");
 }
 
+/** Apart from the rooms' folders, so that deleting a room loses no work. */
+export function worktreesFolder(): string {
+  return join(dataFolder(), "worktrees");
+}
+
 export function roomFolder(room: string): string {
   if (!/^[^\p{Cc}/.-][^\p{Cc}/]*$/u.test(room) || room.length > roomNameMax) {
     throw new Refusal(
@@ -50,10 +55,15 @@ export function checkoutOf(folder: string): string {
   return start;
 }
 
-/** Inside a pane, that pane's room. Elsewhere the checkout's: its folder's name, and a hash to tell twins apart. */
+function isOurWorktree(checkout: string): boolean {
+  return existsSync(worktreesFolder()) && dirname(dirname(checkout)) === realpathSync(worktreesFolder());
+}
+
+/** Inside a pane or a worktree, its room. Elsewhere the checkout's: its folder's name, and a hash to tell twins apart. */
 export function defaultRoom(): string {
   if (process.env.AGENTMUX_ROOM) return process.env.AGENTMUX_ROOM;
   const checkout = checkoutOf(process.cwd());
+  if (isOurWorktree(checkout)) return basename(dirname(checkout));
   // FNV-1a: loading node:crypto would add a tenth to the time that attaching takes.
   const hash = Buffer.from(checkout).reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0;
   const label = basename(checkout).replace(/[^\p{L}\p{N}_]+/gu, "-");

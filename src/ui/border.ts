@@ -1,6 +1,7 @@
 // The line above each tile: its number, name, state and stick.
 import type { PaneState } from "../../providers/verdict.js";
 import type { Seat } from "../agents/seat.js";
+import { visible } from "../shared/file-lists.js";
 import { stickMark } from "./roster.js";
 import { bold, colours, dim, inverse, type Line, plain, type Span, spread } from "./spans.js";
 import type { Tile } from "./tile.js";
@@ -27,7 +28,7 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
     ? { ...inverse(` ${number} ${name} `, colour), isBold: true }
     : bold(` ${number} ${name} `, colour);
   const parts = seat
-    ? [stateOf(seat, width), stickOf(ui, name), guardOf(ui, seat), aboutOf(seat, width)].filter(
+    ? [stateOf(seat, width), stickOf(ui, name), placeOf(seat), guardOf(ui, seat), aboutOf(seat, width)].filter(
         (part) => part !== undefined,
       )
     : [];
@@ -60,6 +61,10 @@ function stickOf({ roster }: Ui, name: string): Span | undefined {
 
 function guardOf(ui: Ui, seat: Seat): Span | undefined {
   return unguardedSeats(ui.team).includes(seat) ? dim("not guarded") : undefined;
+}
+
+function placeOf({ place }: Seat): Span | undefined {
+  return place ? plain(`on ${visible(place)}`, colours.magenta) : undefined;
 }
 
 function aboutOf({ name, provider, agent, pane }: Seat, width: number): Span | undefined {

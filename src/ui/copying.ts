@@ -126,7 +126,7 @@ export class CopySession {
       (action === "clear-selection" && !mode.hasSelection)
     ) {
       if (action === "copy") ui.copying.copySelection(this);
-      if (action === "send") ui.dialogs.message({ from: tile.name, text: mode.selectedText() });
+      if (action === "send") ui.dialogs.message({ from: `the pane ${tile.name}`, text: mode.selectedText() });
       ui.copying.leave(tile);
     } else mode.perform(action as CopyMotion, count);
   }

@@ -7,6 +7,7 @@ import type { RoomStatus } from "../../shared/status.js";
 import { counted, oneLine } from "../../shared/text.js";
 import { lineOf } from "../command-line.js";
 import { Composer } from "../console/composer.js";
+import { showDiff } from "../diff/diff-overlay.js";
 import { Editor } from "../editor.js";
 import { bold, colours, dim, type Line, plain, wrap } from "../spans.js";
 import type { Ui } from "../ui.js";
@@ -93,12 +94,12 @@ export class Dialogs {
   }
 
   /** To the focused agent, unless another is named. With a quote, the message is a comment on it. */
-  message(quote?: { from: string; text: string }): void {
+  message(quote?: { from: string; text: string; to?: string | undefined }): void {
     const { ui } = this;
     const fence = "`".repeat(Math.max(2, ...(quote?.text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
     const composer = new Composer(ui, {
       editor: this.editors.message,
-      attachment: quote && `From the pane ${quote.from}:\n${fence}\n${quote.text.trimEnd()}\n${fence}`,
+      attachment: quote && `From ${quote.from}:\n${fence}\n${quote.text.trimEnd()}\n${fence}`,
       done: (command) => {
         ui.overlays.close(overlay);
         this.showOutput(command?.line ?? "", command?.output ?? "Sent.");
@@ -106,7 +107,8 @@ export class Dialogs {
       changed: () => ui.overlays.changed(),
     });
     const { seat } = ui.workspace.focused;
-    composer.offer = seat?.agent || seat?.provider ? `@${seat.name} ` : "";
+    const to = quote?.to ?? (seat?.provider ? seat.name : undefined);
+    composer.offer = to ? `@${to} ` : "";
     const overlay: Overlay = {
       title: quote ? `Send ${counted(quote.text.trimEnd().split("\n").length, "line")} with a comment` : "Message",
       hint: "Enter sends · Shift-Enter adds a line · Esc keeps it",
@@ -118,6 +120,10 @@ export class Dialogs {
       },
     };
     ui.overlays.open(overlay);
+  }
+
+  diff(): Promise<void> {
+    return showDiff(this.ui);
   }
 
   handOver(): void {

@@ -12,6 +12,8 @@ export interface Overlay {
   readonly hint: string;
   /** At the bottom it leaves the panes readable, as a search needs. */
   readonly isLow?: boolean;
+  /** It takes all of the screen but the status line. */
+  readonly isFull?: boolean;
   /** It comes back when an overlay that was opened over it closes. */
   readonly isLasting?: boolean;
   view(room: Size): { readonly lines: readonly Line[]; readonly cursor?: Point };
@@ -76,11 +78,11 @@ export class Overlays {
   private draw(overlay: Overlay, screen: Size): { at: Point; rows: Row[]; cursor: Cursor } {
     this.parts ??= makeParts();
     const { canvas, body, title, hint } = this.parts;
-    const cols = Math.min(widthMax, screen.cols);
+    const cols = overlay.isFull ? screen.cols : Math.min(widthMax, screen.cols);
     const room = { cols: cols - 4, rows: screen.rows - 3 };
     const view = overlay.view(room);
     const lines = view.lines.slice(0, room.rows);
-    const size = { cols, rows: lines.length + 2 };
+    const size = { cols, rows: (overlay.isFull ? room.rows : lines.length) + 2 };
     const spare = screen.rows - 1 - size.rows;
     const at = { x: (screen.cols - cols) >> 1, y: overlay.isLow ? spare : Math.min(spare, screen.rows >> 2) };
     const rows = canvas.draw(size, () => {

@@ -15,7 +15,7 @@ export function nameOf(typing: Typing): string {
   return typing.type === "key" ? typing.name : "";
 }
 
-function stepFor(key: string, page: number): number {
+export function stepFor(key: string, page: number): number {
   const steps: [keys: string, rows: number][] = [
     ["Up k Ctrl-p Shift-Tab", -1],
     ["Down j Ctrl-n Tab", 1],

@@ -1,0 +1,50 @@
+// The worktrees that this room made. Git knows what is in them; the room knows their names and where they came from.
+
+import { Refusal } from "../shared/refusal.js";
+import { checkoutAt, memberWithId, operatorId } from "./members.js";
+import { closeReviews } from "./reviews.js";
+import { endTurn, openTurn, startTurn } from "./stick.js";
+import type { Store } from "./store.js";
+import { grantNext } from "./succession.js";
+
+export interface Worktree {
+  readonly name: string;
+  readonly path: string;
+  /** The checkout that it was made from, and that `merge` brings its work into. */
+  readonly origin: string;
+}
+
+export function worktrees(store: Store): Worktree[] {
+  return store.all<Worktree>("SELECT name, path, origin FROM worktrees ORDER BY rowid");
+}
+
+export function addWorktree(store: Store, { name, path, origin }: Worktree): void {
+  store.run("INSERT INTO worktrees (name, path, origin) VALUES (?, ?, ?)", name, path, origin);
+}
+
+export function forgetWorktree(store: Store, path: string): void {
+  store.run("DELETE FROM worktrees WHERE path = ?", path);
+  closeReviews(store, path);
+}
+
+/** A merge takes the stick from nobody. */
+export function checkMayMerge(store: Store, origin: string): void {
+  const held = openTurn(store, checkoutAt(store, origin));
+  if (!held || held.holder === operatorId) return;
+  const { name } = memberWithId(store, held.holder);
+  throw new Refusal(`${name} holds the stick of ${origin}. Merge when its turn ends, or run: stick take`);
+}
+
+/** Returns the operator's new turn, or null if the operator has the stick already. */
+export function beginMerge(store: Store, origin: string): number | null {
+  checkMayMerge(store, origin);
+  const checkout = checkoutAt(store, origin);
+  return openTurn(store, checkout) ? null : startTurn(store, checkout, memberWithId(store, operatorId), null);
+}
+
+export function endMerge(store: Store, { origin, turn }: { origin: string; turn: number | null }): void {
+  const held = openTurn(store, checkoutAt(store, origin));
+  if (held?.id !== turn) return;
+  endTurn(store, held, "released");
+  grantNext(store, held.checkout, "The operator had it for a merge, so check git log.");
+}

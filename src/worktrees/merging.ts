@@ -1,0 +1,93 @@
+// `merge`: shows what would happen, and does exactly that once the operator agrees.
+import { existsSync } from "node:fs";
+import { applyMerge, type MergePlan, planMerge } from "../checkout/merge.js";
+import type { Worktree } from "../room/worktrees.js";
+import { visible } from "../shared/file-lists.js";
+import { mergeListedMax } from "../shared/limits.js";
+import { type Ask, askFirst } from "../shared/question.js";
+import { Refusal } from "../shared/refusal.js";
+import { reviewLine } from "../shared/review-text.js";
+import { counted } from "../shared/text.js";
+import { type JudgedReview, reviewsOf } from "./reviewing.js";
+import { type Host, seatsIn, worktreeNamed } from "./worktrees.js";
+
+export interface Proposal extends MergePlan {
+  readonly name: string;
+  readonly reviews: readonly JudgedReview[];
+}
+
+export interface Merging extends Proposal {
+  /** The origin's new commit. Null if nobody could be asked, and so nothing was done. */
+  readonly commit: string | null;
+  readonly text: string;
+}
+
+async function proposalFor(host: Host, { name, origin, path }: Worktree): Promise<Proposal> {
+  return { name, ...(await planMerge(origin, path)), reviews: await reviewsOf(host, path) };
+}
+
+function section(heading: string, items: readonly string[]): string[] {
+  const more = items.length > mergeListedMax ? [`… and ${items.length - mergeListedMax} more`] : [];
+  return items.length > 0
+    ? [heading, ...[...items.slice(0, mergeListedMax), ...more].map((item) => `  ${visible(item)}`)]
+    : [];
+}
+
+/** What argues against it comes first, where no scrolling hides it. */
+function described(
+  { branch, target, commits, uncommitted, files, reviews }: Proposal,
+  busy: readonly string[],
+): string {
+  return [
+    ...busy.map((name) => `${name} is still at work there.`),
+    ...(reviews.length > 0 ? reviews.map(reviewLine) : ["Nobody has reviewed it."]),
+    ...section(`${counted(commits.length, "commit")}:`, commits),
+    ...section(
+      `${counted(uncommitted.length, "uncommitted file")}, which a yes first commits to ${branch}:`,
+      uncommitted,
+    ),
+    ...section(
+      `${counted(files.length, "file")} will change in ${target}:`,
+      files.map(({ path, change }) => `${change.padEnd(8)} ${path}`),
+    ),
+    "Nothing is pushed, and the worktree stays.",
+  ].join("\n");
+}
+
+/** As a turn of the operator's, between two snapshots. */
+function applyInTurn({ site }: Host, { name, origin, path }: Worktree, plan: MergePlan): Promise<string> {
+  return site.turns.withLedger(origin, async (ledger) => {
+    const turn = await site.room.beginMerge(origin);
+    try {
+      await ledger.settle(false);
+      return await applyMerge(origin, path, plan, `Save the work of ${name}`);
+    } finally {
+      await site.room.endMerge({ origin, turn });
+      await ledger.settle(false);
+    }
+  });
+}
+
+export async function merge(host: Host, name: string, isAgreed: boolean, ask: Ask | undefined): Promise<Merging> {
+  const { room } = host.site;
+  const tree = await worktreeNamed(host, name);
+  const { origin, path } = tree;
+  if (!existsSync(path))
+    throw new Refusal(`${path} is gone. Merge its branch with git, and run: worktree remove ${name}`);
+  await room.checkMayMerge(origin);
+  const proposal = await proposalFor(host, tree);
+  const busy = seatsIn(host, path).filter(({ state }) => state === "working" || state === "blocked");
+  const text = described(
+    proposal,
+    busy.map((seat) => seat.name),
+  );
+  if (!isAgreed && !ask) return { ...proposal, text, commit: null };
+  if (!isAgreed) {
+    await askFirst(ask, { title: `Merge ${proposal.branch} into ${proposal.target}?`, text });
+    if (JSON.stringify(await proposalFor(host, tree)) !== JSON.stringify(proposal))
+      throw new Refusal(`The work or its reviews changed while you were asked. Look again with: merge ${name}`);
+  }
+  const commit = await applyInTurn(host, tree, proposal);
+  await room.closeReviews(path);
+  return { ...proposal, text, commit };
+}

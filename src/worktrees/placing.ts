@@ -1,0 +1,106 @@
+// `add --worktree`: moves what is about to start into a worktree, new or kept.
+import { existsSync } from "node:fs";
+import { mkdir, readdir, realpath } from "node:fs/promises";
+import { join, relative } from "node:path";
+import type { Occupant } from "../agents/occupants.js";
+import {
+  branchesOf,
+  branchOf,
+  checkBranchName,
+  commitAt,
+  copyFiles,
+  deleteBranch,
+  ignoredFiles,
+  makeWorktree,
+  removeWorktree,
+} from "../checkout/worktree.js";
+import type { Worktree } from "../room/worktrees.js";
+import { freeName } from "../shared/names.js";
+import { checkoutOf, worktreesFolder } from "../shared/places.js";
+import { Refusal } from "../shared/refusal.js";
+import { type Host, ownBranches, worktreeOn } from "./worktrees.js";
+
+export interface Placement extends Worktree {
+  readonly occupant: Occupant;
+  readonly branch: string | null;
+  readonly isNew: boolean;
+}
+
+/** Without a branch, each gets the worktree of its own name. If `start` fails, the new trees are taken away again. */
+export async function startInWorktrees(
+  host: Host,
+  occupants: readonly Occupant[],
+  branch: string | undefined,
+  start: (occupants: Occupant[]) => Promise<unknown>,
+): Promise<Placement[]> {
+  if (branch && occupants.length > 1)
+    throw new Refusal("--worktree BRANCH takes one agent at a time. Add the next afterwards, to share it.", true);
+  const undoings: (() => Promise<void>)[] = [];
+  try {
+    const placements: Placement[] = [];
+    for (const occupant of occupants) placements.push(await place(host, occupant, branch, undoings));
+    await start(placements.map(({ occupant }) => occupant));
+    return placements;
+  } catch (error) {
+    for (const undo of undoings) await undo().catch(console.error);
+    throw error;
+  }
+}
+
+async function place(
+  { site }: Host,
+  occupant: Occupant,
+  wanted: string | undefined,
+  undoings: (() => Promise<void>)[],
+): Promise<Placement> {
+  const trees = await site.room.worktrees();
+  const from = checkoutOf(occupant.cwd);
+  const origin = trees.find(({ path }) => path === from)?.origin ?? from;
+  if (!(await commitAt(origin)))
+    throw new Refusal(
+      `A worktree starts from a commit, and ${origin} has none. Commit there, or leave --worktree out.`,
+    );
+  if (wanted) await checkBranchName(origin, wanted);
+  const subfolder = relative(from, await realpath(occupant.cwd));
+  const moved = async (tree: Worktree, isNew: boolean): Promise<Placement> => {
+    const cwd = existsSync(join(tree.path, subfolder)) ? join(tree.path, subfolder) : tree.path;
+    const setUpIn = isNew && site.settings.worktree_setup ? tree.path : undefined;
+    return { ...tree, isNew, branch: (await branchOf(tree.path)) ?? null, occupant: { ...occupant, cwd, setUpIn } };
+  };
+
+  const usable = trees.filter((tree) => tree.origin === origin && existsSync(tree.path));
+  const kept = wanted ? await worktreeOn(usable, wanted) : usable.find(({ name }) => name === occupant.name);
+  if (kept) return moved(kept, false);
+
+  const copied = await ignoredFiles(origin, site.settings.worktree_copy);
+  const tree = await unusedPlace(site.name, origin, occupant.name, trees);
+  const branch = wanted || (await unusedBranch(origin, tree.name));
+  const isNewBranch = await makeWorktree(origin, tree.path, branch);
+  undoings.push(async () => {
+    await removeWorktree(origin, tree.path);
+    await site.room.forgetWorktree(tree.path);
+    if (isNewBranch) await deleteBranch(origin, branch);
+  });
+  await site.room.addWorktree(tree);
+  await copyFiles(origin, tree.path, copied);
+  return moved(tree, true);
+}
+
+/** A room that was deleted may have left trees in the folder. */
+async function unusedPlace(room: string, origin: string, base: string, trees: readonly Worktree[]): Promise<Worktree> {
+  await mkdir(join(worktreesFolder(), room), { recursive: true, mode: 0o700 });
+  const folder = await realpath(join(worktreesFolder(), room));
+  const name = freeName(base, [...trees.map((tree) => tree.name), ...(await readdir(folder))]);
+  return { name, path: join(folder, name), origin };
+}
+
+async function unusedBranch(origin: string, base: string): Promise<string> {
+  const taken = (await branchesOf(origin)).filter((branch) => branch.startsWith(ownBranches));
+  return (
+    ownBranches +
+    freeName(
+      base,
+      taken.map((branch) => branch.slice(ownBranches.length)),
+    )
+  );
+}
