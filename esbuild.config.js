@@ -37,7 +37,11 @@ const builds = await Promise.all([
   // CommonJS starts faster and takes less memory.
   build({
     ...common,
-    entryPoints: { "quick-attach": "src/cli/quick-attach.ts", room: "src/room/worker.ts" },
+    entryPoints: {
+      "quick-attach": "src/cli/quick-attach.ts",
+      room: "src/room/worker.ts",
+      watcher: "src/checkout/watcher-thread.ts",
+    },
     format: "cjs",
     outExtension: { ".js": ".cjs" },
   }),

@@ -230,6 +230,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     if (wasBusy && (state === "idle" || state === "draft" || state === "limit")) {
       this.turn.endedAt ??= Date.now();
       this.courier.sawRest();
+      this.options.turns.toolCall(this.member.id, "all-ended");
       void this.room.rest(this.member.id);
     }
     const isStalled = stalledStates.includes(state);

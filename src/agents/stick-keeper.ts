@@ -30,7 +30,7 @@ export class StickKeeper {
     this.restingSince = new Map(resting.map(({ turn }) => [turn, this.restingSince.get(turn) ?? Date.now()]));
     const dueAt = Math.min(...this.holdings.map((holding) => this.dueAt(holding)));
     clearTimeout(this.timer);
-    if (dueAt < Infinity) this.timer = setTimeout(() => this.moveOverdue(), dueAt - Date.now() + 1).unref();
+    if (dueAt < Infinity) this.timer = setTimeout(() => void this.moveOverdue(), dueAt - Date.now() + 1).unref();
   }
 
   private holderOf({ holder }: Holding): Agent | undefined {
@@ -46,14 +46,17 @@ export class StickKeeper {
     return lapsesAt ?? (this.restingSince.get(turn) ?? Infinity) + idleMs;
   }
 
-  private moveOverdue(): void {
-    const { room } = this.site;
+  private async moveOverdue(): Promise<void> {
+    const { room, turns } = this.site;
     for (const holding of this.holdings.filter((each) => this.dueAt(each) <= Date.now())) {
       const holder = this.holderOf(holding);
       holder?.tracker.look();
       if (holding.lapsesAt !== null) void room.lapse(holding.turn);
       else if (holder && this.isResting(holding)) {
-        void room.passForIdle({ turn: holding.turn, lastAnswer: holder.lastAnswer });
+        const changed = await turns.changedBy(holding.holder);
+        // It may have gone back to work while git ran.
+        if (this.isResting(holding))
+          void room.passForIdle({ turn: holding.turn, lastAnswer: holder.lastAnswer, changed });
       }
     }
     void this.review();

@@ -19,6 +19,8 @@ export const stickTake = defineCommand({
   async run(context, { reason }) {
     const { room, caller, team } = context;
     const member = caller.member.id;
+    // Changes since the last turn get their number before this one does.
+    await team.site.turns.catchUp(await team.site.turns.checkoutOf(caller.member));
     if (reason !== undefined) await checkHolderRests(context);
     const taking = await (reason === undefined ? room.take(member) : room.takeOver({ member, reason }));
     if (taking.state === "queued") {
@@ -60,8 +62,18 @@ export const stickPass = defineCommand({
   callers: "anyone",
   tool: ["to", "status", "next_action", "artifacts"],
   operatorDefaults: { status: "The operator hands you the stick.", next_action: "Go on with your task." },
-  run: ({ room, caller }, { artifacts = [], ...handoff }) =>
-    room.pass({ member: caller.member.id, artifacts, ...handoff }),
+  async run({ room, caller: { member }, team }, { artifacts = [], ...handoff }) {
+    const { turns } = team.site;
+    const stick = await room.pass({
+      member: member.id,
+      artifacts,
+      changed: await turns.changedBy(member.id),
+      ...handoff,
+    });
+    // What is written after this answer belongs to the next turn.
+    await turns.settled();
+    return stick;
+  },
   show: showHolder,
 });
 

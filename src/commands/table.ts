@@ -34,14 +34,14 @@ import {
 } from "./setup.js";
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
 import { stickDecline, stickNext, stickPass, stickTake } from "./stick.js";
-import { diff, turns } from "./turns.js";
+import { diff, turns, undo } from "./turns.js";
 import * as windows from "./windows.js";
 import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
 
 const groups: Readonly<Record<string, readonly Command[]>> = {
   Rooms: [up, launch, attach, detach, ls, status, down, demo],
   "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass, stickDecline, stickNext],
-  Turns: [turns, diff],
+  Turns: [turns, diff, undo],
   "Worktrees and finishing": [worktreeList, worktreeRemove, review, merge],
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],
   Panes: [add, split, close, respawn, rename, capture, type, press, wait],

@@ -75,6 +75,7 @@ export const migrations: readonly string[] = [
     ending TEXT,
     -- Its closing snapshot is stored, or has failed.
     is_recorded INTEGER NOT NULL DEFAULT 0,
+    undoes INTEGER REFERENCES turns,
     -- The message that tells the holder of its turn, unless it asked and was answered at once.
     grant_message INTEGER REFERENCES messages,
     -- The holder has edited or asked again, so it knows of its turn even if that message is unread.

@@ -24,10 +24,11 @@ import { decline, holdings, lapse, passForIdle, passOn, rest, setStalled, tellDi
 import { timeline } from "./timeline.js";
 import { turnRules } from "./turns.js";
 import type { RoomEvent } from "./types.js";
+import { beginUndo, endUndo } from "./undoing.js";
 import { addWorktree, beginMerge, checkMayMerge, endMerge, forgetWorktree, worktrees } from "./worktrees.js";
 
 export const rules = {
-  ...turnRules,
+  ...{ ...turnRules, beginUndo, endUndo },
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, remind, history, messageWithId, timeline },
   ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, takeBack, markAllRead, ack },

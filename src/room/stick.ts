@@ -1,4 +1,5 @@
 // The stick is a checkout's one open turn. A unique index makes two holders impossible.
+import { changedText } from "../shared/file-lists.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 import { memberNamed, members, memberWithId, operatorId } from "./members.js";
@@ -60,7 +61,7 @@ export function endTurn(store: Store, turn: Turn, ending: TurnEnding, handoffMes
   for (const message of [turn.grantMessage, openHandoff(store, turn.checkout)]) {
     if (message !== null) quieten(store, turn.holder, message);
   }
-  if (handoffMessage !== null || (ending !== "declined" && isHeeded(store, turn))) {
+  if (handoffMessage !== null || (ending !== "declined" && ending !== "undid" && isHeeded(store, turn))) {
     store.run("UPDATE checkouts SET handoff = NULL WHERE id = ?", turn.checkout);
   }
   store.append({ type: "turn-ended", turn: turn.id, ending }, turn.holder);
@@ -163,6 +164,7 @@ export function pass(store: Store, { member: memberId, to, ...notes }: Passing):
     status: checkedNote("status", notes.status),
     next_action: checkedNote("next_action", notes.next_action),
     artifacts: notes.artifacts.map(plainText),
+    changed: notes.changed,
   };
   const isOwn = turn?.holder === member.id;
   if (turn && !isOwn) {
@@ -207,9 +209,11 @@ function checkedNote(field: string, raw: string): string {
   return text;
 }
 
-function textOf({ status, next_action, artifacts, isAutomatic }: Handoff): string {
+function textOf({ status, next_action, artifacts, isAutomatic, changed }: Handoff): string {
   const label = isAutomatic ? "Automatic handoff. Last answer" : "Status";
-  return `${label}: ${status}\nNext: ${next_action}${artifacts.length > 0 ? `\nFiles: ${artifacts.join(", ")}` : ""}`;
+  const claimed = artifacts.length > 0 && `Files: ${artifacts.join(", ")}`;
+  const seen = changed && `Git says turn ${changed.turn} changed: ${changedText(changed)}`;
+  return [`${label}: ${status}`, `Next: ${next_action}`, claimed, seen].filter(Boolean).join("\n");
 }
 
 /** No turn and no queue outlives the server that watched over its members. */

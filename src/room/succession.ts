@@ -18,7 +18,7 @@ import {
   turnHeldBy,
 } from "./stick.js";
 import type { Store } from "./store.js";
-import type { Member, Stick, Urgency } from "./types.js";
+import type { ChangedFiles, Member, Stick, Urgency } from "./types.js";
 import { ableWaiters, dequeue } from "./waiters.js";
 
 export function grantNext(store: Store, checkout: number, cause: string, urgency: Urgency = "wake"): void {
@@ -162,7 +162,7 @@ export function lapse(store: Store, turnId: number): void {
 }
 
 /** Hands off for a holder that sits idle, if someone still waits. */
-export function passForIdle(store: Store, idle: { turn: number; lastAnswer: string }): void {
+export function passForIdle(store: Store, idle: { turn: number; lastAnswer: string; changed?: ChangedFiles }): void {
   const turn = turnIfOpen(store, idle.turn);
   const [next] = turn ? ableWaiters(store, turn.checkout) : [];
   if (!turn || !next) return;
@@ -174,6 +174,7 @@ export function passForIdle(store: Store, idle: { turn: number; lastAnswer: stri
     next_action: `${holder.name} stopped without a handoff. Check what it changed, then go on with your own task.`,
     artifacts: [],
     isAutomatic: true,
+    changed: idle.changed,
   };
   handOff(store, { author: holder.id, checkout: turn.checkout, own: turn, next, handoff });
   notify(store, holder, "quiet", `You were idle while ${next.name} waited, so the stick moved on.`);

@@ -114,7 +114,7 @@ interface TurnRow extends Omit<Turn, "startedAt" | "endedAt" | "files" | "handof
 }
 
 const selectTurns = `SELECT turn, name AS holder, path AS checkout, started_at AS startedAt, ended_at AS endedAt,
-    before, after, files, handoff_message AS message
+    before, after, files, undoes, handoff_message AS message
   FROM turn_changes JOIN turns t ON t.id = turn JOIN checkouts c ON c.id = t.checkout
   LEFT JOIN members m ON m.id = holder`;
 
@@ -163,7 +163,13 @@ export function checkoutPath(store: Store, checkout: number): string {
   return store.get<{ path: string }>("SELECT path FROM checkouts WHERE id = ?", checkout)!.path;
 }
 
+export function checkoutsWithAgents(store: Store): string[] {
+  const sql = `SELECT DISTINCT path FROM members JOIN checkouts c ON c.id = checkout
+    WHERE kind IN ('agent', 'outside') AND presence != 'left'`;
+  return store.all<{ path: string }>(sql).map(({ path }) => path);
+}
+
 export const turnRules = {
   ...{ unfinishedTurns, baseline, setBaseline, recordOpening, recordClosing, recordStray, forgetOldSnapshots },
-  ...{ turns, turnNumbered, inTurnOrder, checkoutPath, flag, warn },
+  ...{ turns, turnNumbered, inTurnOrder, checkoutPath, checkoutsWithAgents, flag, warn },
 };

@@ -30,6 +30,8 @@ export interface Handoff {
   readonly artifacts: readonly string[];
   /** The room wrote it for an idle holder, from its last answer. */
   readonly isAutomatic?: boolean;
+  /** What git says the turn changed: the first of `count` files. Absent where git could not tell. */
+  readonly changed?: ChangedFiles | undefined;
 }
 
 export interface FileChange {
@@ -39,6 +41,12 @@ export interface FileChange {
   readonly from?: string;
   /** It changed while the turn's holder was in no tool call, so someone else may have saved it. */
   readonly isOutside?: boolean;
+}
+
+export interface ChangedFiles {
+  readonly turn: number;
+  readonly files: readonly FileChange[];
+  readonly count: number;
 }
 
 export interface Turn {
@@ -52,6 +60,8 @@ export interface Turn {
   readonly before: string | null;
   readonly after: string | null;
   readonly files: readonly FileChange[];
+  /** The turn that this one took back. */
+  readonly undoes: number | null;
   readonly handoff: Handoff | null;
 }
 
@@ -83,10 +93,12 @@ export interface Stick {
   readonly queue: readonly string[];
 }
 
-export type TurnEnding = "passed" | "released" | "idle" | "lapsed" | "declined" | "taken" | "exited" | "broken";
+export type TurnEnding =
+  "passed" | "undid" | "released" | "idle" | "lapsed" | "declined" | "taken" | "exited" | "broken";
 
 export type EventDetail =
   | { readonly type: "joined" | "left" | "message" | "receipt" | "queued" | "paused" | "resumed" }
+  | { readonly type: "undid"; readonly turn: number; readonly undone: number }
   | { readonly type: "warned"; readonly text: string }
   | {
       readonly type: "flagged";

@@ -4,7 +4,6 @@ import type { Caller, Site } from "../agents/launcher.js";
 import { StickKeeper } from "../agents/stick-keeper.js";
 import { Team } from "../agents/team.js";
 import { Tickets } from "../agents/tickets.js";
-import { filesChangedSince } from "../checkout/changes.js";
 import type { ServerContext } from "../commands/command.js";
 import type { LaunchInput } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
@@ -182,7 +181,7 @@ export class Server {
     this.ui.on("returned", async () => {
       const since = leftAt;
       if (!this.ui.hasConsole) return;
-      await showAwayCard(this.ui, since, () => filesChangedSince(checkoutOf(this.team.site.cwd), since));
+      await showAwayCard(this.ui, since, () => this.team.site.turns.changedSince(since));
     });
   }
 }

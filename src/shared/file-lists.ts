@@ -1,5 +1,5 @@
 // File names as people and models read them. A name can hold anything, so none reaches a terminal as it is.
-import type { FileChange } from "../room/types.js";
+import type { ChangedFiles, FileChange } from "../room/types.js";
 import { namedFilesMax } from "./limits.js";
 
 /** Shows control characters, and those that turn text round, as escapes. */
@@ -18,4 +18,8 @@ export function namedPaths(paths: readonly string[], count = paths.length, named
 
 export function changeText({ path, change, from }: FileChange): string {
   return from === undefined ? `${path} (${change})` : `${path} (renamed from ${from})`;
+}
+
+export function changedText({ files, count }: ChangedFiles): string {
+  return namedPaths(files.map(changeText), count) || "nothing";
 }

@@ -75,17 +75,17 @@ export class Ledger {
       if (!turn.isEnded) continue;
       const files = await this.filesOf(turn.isOpened ? turn : { ...turn, before: tree }, tree);
       await this.room.recordClosing({ turn: turn.turn, checkout, tree, files });
-      this.toolCalls.endAll(turn.holder);
     }
     // In the queue's next place, so that no edit waits for it.
     if (tree && this.snapshots++ % snapshotsPerPruning === 0) this.inQueue(() => this.prune()).catch(() => {});
   }
 
-  /** What the open turn has changed so far. Undefined if nobody holds the stick. */
+  /** What the open turn has changed so far. Undefined if nobody holds the stick, or git cannot tell. */
   async progress(): Promise<{ turn: number; files: FileChange[] } | undefined> {
     await this.settle(false);
     const [turn] = await this.unfinished();
-    return turn && { turn: turn.turn, files: await this.filesOf(turn, await this.treeOrWarning()) };
+    const tree = turn?.before && (await this.treeOrWarning());
+    return turn && tree ? { turn: turn.turn, files: await this.filesOf(turn, tree) } : undefined;
   }
 
   /** The watcher saw these change, at these times. */

@@ -1,5 +1,8 @@
 // When each member was inside a tool call. It is the only evidence of who changed a file.
 
+/** A call that fails or is interrupted may never report its end, so all end when their agent comes to rest. */
+export type ToolCallEdge = "began" | "ended" | "all-ended";
+
 interface Span {
   readonly from: number;
   to: number;
@@ -12,18 +15,16 @@ const slackMs = 20;
 export class ToolCalls {
   private readonly members = new Map<number, { running: number; readonly spans: Span[] }>();
 
-  note(member: number, edge: "began" | "ended", now = Date.now()): void {
+  note(member: number, edge: ToolCallEdge): void {
     const calls = this.members.get(member) ?? { running: 0, spans: [] };
-    this.members.set(member, calls);
     if (edge === "began") {
-      if (calls.running++ === 0) calls.spans.push({ from: now, to: Infinity });
+      this.members.set(member, calls);
+      if (calls.running++ === 0) calls.spans.push({ from: Date.now(), to: Infinity });
       if (calls.spans.length > spansMax) calls.spans.shift();
-    } else if (calls.running > 0 && --calls.running === 0) calls.spans.at(-1)!.to = now;
-  }
-
-  /** A call that failed or was interrupted may never report its end. */
-  endAll(member: number): void {
-    while (this.members.get(member)?.running) this.note(member, "ended");
+    } else if (calls.running > 0) {
+      calls.running = edge === "ended" ? calls.running - 1 : 0;
+      if (calls.running === 0) calls.spans.at(-1)!.to = Date.now();
+    }
   }
 
   /** False for a member that reports no calls: nothing is known of it. */

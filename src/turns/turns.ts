@@ -1,12 +1,16 @@
 // The room's turns as snapshots. It loads git's side, and runs git, only once a checkout needs it.
 import type { Room } from "../room/rules.js";
-import type { FileChange, Member, RoomEvent, Turn } from "../room/types.js";
+import type { ChangedFiles, Member, RoomEvent, Turn } from "../room/types.js";
+import { keptTurnsMax, namedFilesMax } from "../shared/limits.js";
 import type { Diff } from "./diff.js";
 import type { Ledger } from "./ledger.js";
-import { ToolCalls } from "./tool-calls.js";
+import { type ToolCallEdge, ToolCalls } from "./tool-calls.js";
+import type { Undoing, UndoRequest } from "./undo.js";
+import type { Watch } from "./watch.js";
 
 export class Turns {
   private readonly ledgers = new Map<string, Promise<Ledger>>();
+  private readonly watches = new Map<string, Promise<Watch>>();
   private readonly toolCalls = new ToolCalls();
   /** Every edit asks, so a turn that is known to be opened is answered from here. */
   private readonly openedTurns = new Set<number>();
@@ -55,7 +59,7 @@ export class Turns {
     return last?.files.map(({ path }) => path) ?? [];
   }
 
-  toolCall(member: number, edge: "began" | "ended"): void {
+  toolCall(member: number, edge: ToolCallEdge): void {
     this.toolCalls.note(member, edge);
   }
 
@@ -68,23 +72,39 @@ export class Turns {
     if ((await this.room.baseline(checkout)).tree) await this.withLedger(checkout, (ledger) => ledger.settle(true));
   }
 
-  /** What the checkout's open turn has changed so far. */
-  async changedSoFar(checkout: string): Promise<FileChange[]> {
-    return (await this.withLedger(checkout, (ledger) => ledger.progress()))?.files ?? [];
+  /** For a handoff: what the turn that a member holds has changed so far. */
+  async changedBy(member: number): Promise<ChangedFiles | undefined> {
+    const held = (await this.room.unfinishedTurns()).find(({ holder, isEnded }) => holder === member && !isEnded);
+    const progress = held && (await this.withLedger(held.checkout, (ledger) => ledger.progress()));
+    if (!progress || progress.turn !== held.turn) return undefined;
+    return { turn: held.turn, files: progress.files.slice(0, namedFilesMax), count: progress.files.length };
   }
 
   /** The latest turns as they stand now, the oldest first. */
   async list(limit: number): Promise<Turn[]> {
     await this.settled();
     await Promise.all((await this.room.sticks()).map(({ checkout }) => this.catchUp(checkout)));
-    const upToDate = async (turn: Turn): Promise<Turn> =>
-      turn.endedAt ? turn : { ...turn, files: await this.changedSoFar(turn.checkout) };
+    const upToDate = async (turn: Turn): Promise<Turn> => {
+      if (turn.endedAt) return turn;
+      const progress = await this.withLedger(turn.checkout, (ledger) => ledger.progress());
+      return progress?.turn === turn.turn ? { ...turn, files: progress.files } : this.room.turnNumbered(turn.turn);
+    };
     return Promise.all((await this.room.turns(limit)).map(upToDate));
   }
 
   /** `range` is `TURN` or `FROM..TO`. Without it, the checkout's latest turn that changed something. */
   async diff(range: string | undefined, checkout: string): Promise<Diff> {
     return (await import("./diff.js")).diffOf(this, this.room, range, checkout, this.home);
+  }
+
+  async undo(request: UndoRequest): Promise<Undoing & { turn: number }> {
+    return (await import("./undo.js")).undo(this, this.room, request);
+  }
+
+  /** The files of the turns that were open at this time or came later. */
+  async changedSince(time: number): Promise<string[]> {
+    const recent = (await this.list(keptTurnsMax)).filter(({ endedAt }) => !endedAt || Date.parse(endedAt) >= time);
+    return [...new Set(recent.flatMap(({ files }) => files.map(({ path }) => path)))];
   }
 
   async withLedger<Result>(checkout: string, work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
@@ -94,6 +114,7 @@ export class Turns {
 
   /** Records the turns that ended with the room. */
   async close(): Promise<void> {
+    for (const watch of this.watches.values()) (await watch).close();
     await this.settled();
   }
 
@@ -106,7 +127,29 @@ export class Turns {
   }
 
   private onEvents(events: readonly RoomEvent[]): void {
-    for (const event of events) if (event.type === "turn-ended") this.openedTurns.delete(event.turn);
+    for (const event of events) {
+      if (event.type === "turn-ended") this.openedTurns.delete(event.turn);
+      if (event.type === "exited" || event.type === "left") this.toolCall(event.member!, "all-ended");
+    }
     if (events.some(({ type }) => type === "granted" || type === "turn-ended")) this.settled().catch(console.error);
+    if (events.some(({ type }) => type === "joined" || type === "left" || type === "turn-ended")) {
+      this.watchAgents().catch(console.error);
+    }
+  }
+
+  /** A checkout is watched while it has an agent. */
+  private async watchAgents(): Promise<void> {
+    const wanted = await this.room.checkoutsWithAgents();
+    for (const [checkout, watch] of this.watches) {
+      if (!wanted.includes(checkout)) this.watches.delete(checkout);
+      void watch.then((each) => (wanted.includes(checkout) ? each.lookAgain() : each.close()));
+    }
+    for (const checkout of wanted.filter((each) => !this.watches.has(each))) {
+      const loaded = Promise.all([import("./watch.js"), this.ledgerOf(checkout)]);
+      this.watches.set(
+        checkout,
+        loaded.then(([{ Watch }, ledger]) => new Watch(ledger)),
+      );
+    }
   }
 }

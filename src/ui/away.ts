@@ -1,5 +1,6 @@
 // "While you were away": one card in the console for an operator who comes back.
 import type { TimelineEntry } from "../room/types.js";
+import { namedPaths } from "../shared/file-lists.js";
 import { operatorName } from "../shared/names.js";
 import { clockTime, oneLine } from "../shared/text.js";
 import { card } from "./console/entries.js";
@@ -25,10 +26,7 @@ export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Pr
   const isNewNeed = ui.team.needy.some(({ need }) => need!.since >= since);
   if (finished.length + wakes.length === 0 && !isNewNeed) return;
   const changed = await changedFiles();
-  const files =
-    changed.length > filesMax
-      ? `${changed.slice(0, filesMax).join(", ")} and ${changed.length - filesMax} more`
-      : changed.join(", ");
+  const files = namedPaths(changed, changed.length, filesMax);
   const parts: [string, readonly Line[]][] = [
     ["Finished", finished],
     ["Messages", [[plain(`${entries.filter(({ message }) => message).length || "none"}`)]]],

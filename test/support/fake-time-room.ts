@@ -24,7 +24,12 @@ export class FakeTimeRoom {
   /** Calls of the room's rules so far. */
   calls = 0;
   /** A test may replace these, to be slow or to name files. */
-  readonly turns = { opened: async () => {}, dirtyFiles: async () => [], toolCall: () => {} };
+  readonly turns = {
+    opened: async () => {},
+    dirtyFiles: async () => [],
+    toolCall: () => {},
+    changedBy: async () => {},
+  };
   private readonly settings;
   private readonly keeper: StickKeeper;
   private readonly store = new Store(":memory:");

@@ -1,5 +1,6 @@
 // How each thing that happened looks in the transcript.
 import type { Handoff, Message, Receipt, TimelineEntry } from "../../room/types.js";
+import { changedText, namedPaths, visible } from "../../shared/file-lists.js";
 import { mentionsIn } from "../../shared/mentions.js";
 import { operatorName } from "../../shared/names.js";
 import { clockTime } from "../../shared/text.js";
@@ -24,8 +25,18 @@ export type View = (width: number) => Line[];
 
 export function entryView({ event, name, message }: TimelineEntry, roster: Roster): View {
   if (message) return (width) => messageLines(message, roster, width);
+  const warning = warningText({ event, name, message });
+  if (warning) return (width) => labelled(dim(`${clockTime(event.at)} ! `), [plain(warning, colours.yellow)], width);
   const text = quietText({ event, name, message });
   return (width) => (text ? labelled(dim(`${clockTime(event.at)} · `), [dim(text)], width) : []);
+}
+
+function warningText({ event, name }: TimelineEntry): string | undefined {
+  if (event.type === "warned") return visible(event.text);
+  if (event.type !== "flagged") return undefined;
+  const when = name ? `outside ${name}'s tool calls` : "while nobody held the stick";
+  const evidence = event.during.length > 0 ? `, during a tool call of ${event.during.join(" and ")}` : "";
+  return `changed ${when}${evidence}: ${namedPaths(event.paths, event.count)} (turn ${event.turn})`;
 }
 
 function quietText({ event, name }: TimelineEntry): string | undefined {
@@ -49,6 +60,8 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
       return event.ending === "exited" || event.ending === "broken"
         ? `${name}'s turn ended with no handoff`
         : undefined;
+    case "undid":
+      return `${name} undid turn ${event.undone} in turn ${event.turn}`;
     case "paused":
     case "resumed":
       return `waking ${event.type}${name ? ` for ${name}` : ""}`;
@@ -96,6 +109,7 @@ function handoffCard({ from, at }: Message, handoff: Handoff, roster: Roster, wi
     [handoff.isAutomatic ? "Said " : "Done ", handoff.status],
     ["Next ", handoff.next_action],
     ["Files", handoff.artifacts.join(", ")],
+    ["Git  ", handoff.changed && `turn ${handoff.changed.turn} changed ${changedText(handoff.changed)}`],
   ] as const;
   const body = fields.flatMap(([label, text]) => (text ? labelled(dim(`${label} `), [plain(text)], width - 4) : []));
   return card(title, body, width);

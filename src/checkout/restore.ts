@@ -1,0 +1,38 @@
+// Writes stored versions of files into a checkout.
+import { chmod, lstat, rm, rmdir, unlink } from "node:fs/promises";
+import { onDisk, parentsOf, rawList } from "./raw-paths.js";
+import type { Step } from "./reverse.js";
+import type { Shelf } from "./shelf.js";
+
+export async function restore(shelf: Shelf, steps: readonly Step[]): Promise<void> {
+  // Deletions come first: a file may stand where a folder comes back.
+  for (const { path } of steps.filter(({ version }) => !version)) await remove(shelf.checkout, path);
+  const written = steps.filter(({ version }) => version);
+  if (written.length === 0) return;
+  const rights = await privateRights(shelf.checkout, written);
+  const env = { GIT_INDEX_FILE: `${shelf.index}.restore` };
+  await Promise.all(["", ".lock"].map((ending) => rm(env.GIT_INDEX_FILE + ending, { force: true })));
+  const input = rawList(written.map(({ version, path }) => `${version}\t${path}`));
+  await shelf.run(["update-index", "-z", "--index-info"], { env, input });
+  await shelf.run(["checkout-index", "--force", "--all"], { env });
+  for (const [file, mode] of rights) await chmod(file, mode);
+}
+
+/** Takes the folders that it leaves empty with it, as git does. */
+async function remove(checkout: string, path: string): Promise<void> {
+  await unlink(onDisk(checkout, path));
+  for (const parent of parentsOf(path).reverse()) await rmdir(onDisk(checkout, parent)).catch(() => {});
+}
+
+/** Git stores only the executable bit, and would leave a private file readable by all. */
+async function privateRights(checkout: string, steps: readonly Step[]): Promise<[file: Buffer, mode: number][]> {
+  const rights: [Buffer, number][] = [];
+  for (const { path, version } of steps.filter(({ version }) => version!.startsWith("100"))) {
+    const file = onDisk(checkout, path);
+    const stats = await lstat(file).catch(() => undefined);
+    if (!stats?.isFile() || stats.mode & 0o004) continue;
+    const executable = version!.startsWith("100755") ? (stats.mode & 0o440) >> 2 : 0;
+    rights.push([file, (stats.mode & 0o660) | executable]);
+  }
+  return rights;
+}

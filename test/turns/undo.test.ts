@@ -1,0 +1,100 @@
+import * as fs from "node:fs";
+import { expect, test } from "vitest";
+import { until } from "../support/until.js";
+import { changesOf, testCheckout } from "./test-checkout.js";
+
+const lines = (first, last) => `${first}\n2\n3\n4\n5\n${last}\n`;
+const clockMovesOn = (ms = 60, from = Date.now()) => until(() => Date.now() > from + ms);
+
+test("undo takes one turn's lines out of a file, and keeps a later turn's and the file's rights", async () => {
+  const work = await testCheckout();
+  work.write("a", lines(1, 6), 0o600);
+  const { turn } = await work.turn(() => work.write("a", lines("one", 6)));
+  await work.turn(() => work.write("a", lines("one", "six")));
+  const undoing = await work.undo(turn);
+  expect(work.read("a")).toBe(lines(1, "six"));
+  expect(fs.statSync(work.at("a")).mode & 0o777).toBe(0o600);
+  expect(await work.room.turnNumbered(undoing.turn)).toMatchObject({ holder: "operator", undoes: turn });
+  await expect(work.undo(turn)).rejects.toThrow("gone already");
+});
+
+test("a conflict is refused whole and names its files, and the other files can be undone by name", async () => {
+  const work = await testCheckout();
+  for (const name of ["text", "binary", "src/calm"]) work.write(name, "before\n");
+  const { turn } = await work.turn(() => {
+    for (const name of ["text", "new", "src/calm"]) work.write(name, "turn\n");
+    work.write("binary", "\0turn");
+  });
+  for (const name of ["text", "new", "binary"]) work.write(name, "later\n");
+  const files = work.files();
+  await expect(work.undo(turn)).rejects.toThrow("conflicts with binary, new, text");
+  await expect(work.undo(turn, ["sr"])).rejects.toThrow('changed nothing at "sr"');
+  expect(work.files()).toEqual(files);
+  expect((await work.turns.list(10)).map(({ holder }) => holder)).toEqual(["ada", null]);
+  await work.undo(turn, ["calm"], { cwd: work.at("src") });
+  expect(work.files()).toEqual({ ...files, "src/calm": "file before\n" });
+});
+
+test("an ignored file is never written over, nor deleted because the turn stopped ignoring it", async () => {
+  const work = await testCheckout();
+  work.write("notes", "tracked");
+  work.write(".gitignore", ".env\n");
+  work.write(".env", "secret");
+  await clockMovesOn();
+  const { turn } = await work.turn(() => [fs.rmSync(work.at("notes")), work.write(".gitignore", "notes\n")]);
+  work.write("notes", "ignored, and in no snapshot");
+  await expect(work.undo(turn)).rejects.toThrow("conflicts with notes");
+  fs.rmSync(work.at("notes"));
+  await work.undo(turn);
+  expect(work.files()).toEqual({ notes: "file tracked", ".gitignore": "file .env\n", ".env": "file secret" });
+});
+
+test("a file that changed outside the holder's tool calls is marked", async () => {
+  const work = await testCheckout();
+  const { turn } = await work.turn(async () => {
+    work.turns.toolCall(work.ada, "began");
+    work.write("by-tool", "1");
+    work.turns.toolCall(work.ada, "ended");
+    await clockMovesOn();
+    work.write("by-hand", "2");
+  });
+  expect((await work.undo(turn)).files).toEqual([
+    { path: "by-hand", change: "added", isOutside: true },
+    { path: "by-tool", change: "added" },
+  ]);
+});
+
+test("undo takes the stick from a holder that rests, tells it, and leaves the stick to the next waiter", async () => {
+  const work = await testCheckout();
+  const turn = await work.take();
+  work.write("a", "1");
+  const bob = await work.room.join({ name: "bob", kind: "command", provider: null, checkout: work.path });
+  await work.room.take(bob.id);
+  await expect(work.undo(turn, [], { isWorking: (name) => name === "ada" })).rejects.toThrow("ada holds the stick");
+  await work.undo(turn);
+  expect(work.files()).toEqual({});
+  expect((await work.turns.list(10)).map((each) => [each.holder, changesOf(each)])).toEqual([
+    ["ada", { a: "added" }],
+    ["operator", { a: "deleted" }],
+    ["bob", {}],
+  ]);
+  const { letters } = await work.room.handOver({ member: work.ada, charsMax: 1e4 });
+  expect(letters.at(-1).text).toBe(`The operator undid your turn ${turn}. Read these again: a`);
+});
+
+test("what changes while the question is open is not undone unseen", async () => {
+  const work = await testCheckout();
+  const turn = await work.take();
+  work.write("listed", "1");
+  const confirm = async () => work.write("unlisted", "2");
+  await expect(work.undo(turn, [], { confirm })).rejects.toThrow("Run undo again");
+  expect(Object.keys(work.files())).toEqual(["listed", "unlisted"]);
+});
+
+test("an operator who holds the stick still holds it after an undo", async () => {
+  const work = await testCheckout();
+  const { turn } = await work.turn(() => work.write("a", "1"));
+  await work.room.take(1);
+  await work.undo(turn);
+  expect((await work.room.sticks())[0].holder).toBe("operator");
+});
