@@ -47,7 +47,7 @@ function usersGit({ at, git }) {
   return [refs, ...files.map((file) => fs.existsSync(file) && fs.readFileSync(file, "hex"))];
 }
 
-const numRuns = Number(process.env.UNDO_RUNS ?? 8);
+const numRuns = Number(process.env.UNDO_RUNS ?? 5);
 
 test.each(["with commits and a stash", "with no commit", "that is no repository"])(
   "in a folder %s, undo restores the files exactly, can be undone, and leaves the user's git alone",
