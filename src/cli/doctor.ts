@@ -153,5 +153,5 @@ async function checkProvider(provider: Provider): Promise<Finding> {
 
 function abilitiesOf({ hookCarriesMail, lacksToolHooks }: Provider): string {
   const mail = hookCarriesMail ? "Gets mail with its wake" : "Is woken to call inbox";
-  return `${mail}. ${lacksToolHooks ? "Cannot be steered in mid-task." : "Can be steered in mid-task."}`;
+  return `${mail}. ${lacksToolHooks ? "Cannot be steered in mid-task, and its edits cannot be refused." : "Can be steered in mid-task."}`;
 }

@@ -22,9 +22,10 @@ export function ableWaiters(store: Store, checkout: number): Member[] {
 }
 
 export function enqueue(store: Store, { id, checkout }: Member): void {
-  if (store.get("INSERT OR IGNORE INTO waiters (member, checkout) VALUES (?, ?) RETURNING place", id, checkout)) {
-    store.append({ type: "queued" }, id);
-  }
+  // An insert that is ignored would still move the table's counter, and so cost each refusal an fsync.
+  if (store.get("SELECT 1 FROM waiters WHERE member = ?", id)) return;
+  store.run("INSERT INTO waiters (member, checkout) VALUES (?, ?)", id, checkout);
+  store.append({ type: "queued" }, id);
 }
 
 /** Returns whether it was in a queue. */
