@@ -199,7 +199,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     }
     const { owed } = this.turn;
     this.turn = { ...this.turn, endedAt: Date.now(), owed: [] };
-    if (owed.length > 0) await this.room.postAnswer({ author: this.member.id, text: event.answer, to: owed });
+    if (owed.length > 0) await this.room.postAnswer({ author: this.member.id, text: this.lastAnswer, to: owed });
     this.tracker.hook(event);
     return {};
   }

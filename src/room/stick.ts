@@ -134,7 +134,7 @@ export function takeOver(store: Store, { member: memberId, reason }: { member: n
 
 export function takeAway(store: Store, turn: Turn): void {
   endTurn(store, turn, "taken");
-  const text = "The operator took the stick from you. Stop editing. Call stick_take when you need to write again.";
+  const text = "The operator took the stick from you. Do not edit until it is yours again: stick_take queues you.";
   notify(store, memberWithId(store, turn.holder), "quiet", text);
 }
 
