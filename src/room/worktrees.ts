@@ -32,7 +32,8 @@ export function checkMayMerge(store: Store, origin: string): void {
   const held = openTurn(store, checkoutAt(store, origin));
   if (!held || held.holder === operatorId) return;
   const { name } = memberWithId(store, held.holder);
-  throw new Refusal(`${name} holds the stick of ${origin}. Merge when its turn ends, or run: stick take`);
+  const sooner = held.checkout === memberWithId(store, operatorId).checkout ? "stick take" : `interrupt ${name}`;
+  throw new Refusal(`${name} holds the stick of ${origin}. Merge when its turn ends, or run: ${sooner}`);
 }
 
 /** Returns the operator's new turn, or null if the operator has the stick already. */

@@ -38,18 +38,19 @@ function described(
   { branch, target, commits, uncommitted, files, reviews }: Proposal,
   busy: readonly string[],
 ): string {
+  const unlisted = new Set(uncommitted);
+  const rows = files.map(
+    ({ path, change }) => `${change.padEnd(8)} ${path}${unlisted.delete(path) ? " (uncommitted)" : ""}`,
+  );
   return [
     ...busy.map((name) => `${name} is still at work there.`),
     ...(reviews.length > 0 ? reviews.map(reviewLine) : ["Nobody has reviewed it."]),
+    ...(uncommitted.length > 0
+      ? [`A yes first commits ${counted(uncommitted.length, "uncommitted file")} to ${visible(branch)}.`]
+      : []),
     ...section(`${counted(commits.length, "commit")}:`, commits),
-    ...section(
-      `${counted(uncommitted.length, "uncommitted file")}, which a yes first commits to ${branch}:`,
-      uncommitted,
-    ),
-    ...section(
-      `${counted(files.length, "file")} will change in ${target}:`,
-      files.map(({ path, change }) => `${change.padEnd(8)} ${path}`),
-    ),
+    ...section(`${counted(files.length, "file")} will change in ${visible(target)}:`, rows),
+    ...section("Uncommitted, and no change there:", [...unlisted]),
     "Nothing is pushed, and the worktree stays.",
   ].join("\n");
 }

@@ -27,7 +27,9 @@ test("the diff key steps through hunks, files and turns, and sends a hunk with a
   await terminal.shows(/Turn 2 · lead .* 2 files · hunk 1\/4/, /M long.txt +\+3 -3/, /A z.txt/);
   expect(cellAt(terminal, await placeOf(terminal, "+first change")).getFgColor()).toBe(2);
   expect(cellAt(terminal, await placeOf(terminal, "-line 5")).getFgColor()).toBe(1);
-  terminal.type("n@@lead why this?\r");
+  terminal.type("n@@lead why this?");
+  await terminal.shows("with a comment", "+second change");
+  terminal.type("\r");
   await terminal.shows("Sent.", "hunk 2/4");
   const [{ text }] = (await project.json("history", "--limit", "1")).messages;
   expect(text).toMatch(/^@lead why this\?\nFrom turn 2, long.txt:\n```\n@@ .*\+second change/s);

@@ -46,7 +46,7 @@ test("a review is of one snapshot: a change makes an approval stale, and only it
   const lead = await project.as("lead");
   const look = async () => /--snapshot (\w+)/.exec((await lead("review fix")).text)[1];
   project.save(path, { "a.txt": "two\n" });
-  const [, ...readIt] = /Read it with: (.*)/.exec((await lead("review fix")).text)[1].split(" ");
+  const [, ...readIt] = /Read it there with: (.*)/.exec((await lead("review fix")).text)[1].split(" ");
   expect(project.git(project.repo, ...readIt)).toContain("-one\n+two");
   const first = await look();
   expect(await lead("review fix --approve")).toMatchObject({
@@ -80,7 +80,9 @@ test("merge shows the changes and objections, and merges only what was shown, on
   const before = [repo, path].map((folder) => project.stateOf(folder));
   const unasked = await project.attempt(["merge", "fix"]);
   expect(unasked.code).toBe(1);
-  expect(unasked.stdout).toMatch(/no test.*Count on.*first commits.*odd\\x1b\[31m.*modified a.txt.*--yes/s);
+  expect(unasked.stdout).toMatch(
+    /no test.*first commits.*Count on.*modified a.txt\n.*odd\\x1b\[31m.txt \(uncommitted\).*--yes/s,
+  );
 
   const answer = async (keys, meanwhile = () => {}) => {
     const terminal = project.terminal(["agentmux", "merge", "fix"]);

@@ -111,6 +111,7 @@ export class Dialogs {
     composer.offer = to ? `@${to} ` : "";
     const overlay: Overlay = {
       title: quote ? `Send ${counted(quote.text.trimEnd().split("\n").length, "line")} with a comment` : "Message",
+      isLow: quote !== undefined,
       hint: "Enter sends · Shift-Enter adds a line · Esc keeps it",
       input: (typing) => composer.input(typing),
       view({ cols, rows }) {

@@ -12,7 +12,7 @@ export interface Overlay {
   readonly hint: string;
   /** At the bottom it leaves the panes readable, as a search needs. */
   readonly isLow?: boolean;
-  /** It takes all of the screen but the status line. */
+  /** It takes all of the screen but the status line, and stays in sight behind one that is opened over it. */
   readonly isFull?: boolean;
   /** It comes back when an overlay that was opened over it closes. */
   readonly isLasting?: boolean;
@@ -29,7 +29,7 @@ export class Overlays {
   current: Overlay | undefined;
   private covered: Overlay | undefined;
   private parts: { canvas: Canvas; body: Box; title: Box; hint: Box } | undefined;
-  private drawn: { frame: Frame; at: Point; rows: Row[]; cursor: Cursor } | undefined;
+  private drawn: { frame: Frame; at: Point; rows: Row[]; cursor: Cursor; behind: Row[] } | undefined;
 
   constructor(private readonly repaint: () => void) {}
 
@@ -69,8 +69,12 @@ export class Overlays {
   /** Returns the cursor, or undefined if no overlay is open. */
   paint(frame: Frame): Cursor | undefined {
     if (!this.current) return undefined;
-    if (this.drawn?.frame !== frame) this.drawn = { frame, ...this.draw(this.current, frame.size) };
-    const { at, rows, cursor } = this.drawn;
+    if (this.drawn?.frame !== frame) {
+      const behind = this.covered?.isFull ? this.draw(this.covered, frame.size).rows : [];
+      this.drawn = { frame, behind, ...this.draw(this.current, frame.size) };
+    }
+    const { at, rows, cursor, behind } = this.drawn;
+    for (const [y, row] of behind.entries()) frame.draw(0, y, row.width, row);
     for (const [y, row] of rows.entries()) frame.draw(at.x, at.y + y, row.width, row);
     return cursor;
   }
