@@ -13,6 +13,8 @@ const cols = 120;
 const rows = 36;
 /** The baseline's pause between text and Enter, so that it is not blamed for an Enter taken as part of a paste. */
 const blindPauseMs = 200;
+/** Otherwise Codex leaves a server behind. */
+const bareArgs = { codex: "--no-daemon" };
 
 /** Reads the terminal as the provider's rules do, leaving out `margin` rows above and below. */
 function reader(terminal, provider, margin) {
@@ -61,14 +63,17 @@ export const hosts = {
   async tmux(world, provider) {
     const config = world.write(
       "tmux.conf",
-      "set -g status off\nset -s escape-time 10\nset -as terminal-features ',*:RGB'\n",
+      "set -g status off\nset -g window-style fg=#e5e5e5,bg=#000000\nset -s escape-time 10\nset -as terminal-features ',*:RGB'\n",
     );
     const [file, ...args] = [process.env.TMUX_BIN ?? "tmux", "-u", "-S", join(world.root, "tmux"), "-f", config];
     // A blind Enter can pick an exit from a menu.
-    const terminal = world.terminal([file, ...args, "new-session", `while :; do ${provider.name}; done`], {
-      cols,
-      rows,
-    });
+    const terminal = world.terminal(
+      [file, ...args, "new-session", `while :; do ${provider.name} ${bareArgs[provider.name] ?? ""}; done`],
+      {
+        cols,
+        rows,
+      },
+    );
     onTestFinished(() => execFileSync(file, [...args, "kill-server"]));
     const sendKeys = (...keys) => promisify(execFile)(file, [...args, "send-keys", ...keys]);
     const send = async (text) => {

@@ -13,10 +13,10 @@ import { errorOf, Refusal } from "../shared/refusal.js";
 const startMsMax = 30_000;
 const retryMs = 100;
 /**
- * A small young generation saves 4 MB and costs no measurable time. The second flag spares the three full
- * collections that V8 would make eight seconds after the start, while the user is typing.
+ * A small young generation and one helper thread save 6 MB and cost no measurable time. The last flag spares
+ * the three full collections that V8 would make eight seconds after the start, while the user is typing.
  */
-const serverFlags = ["--max-semi-space-size=1", "--no-memory-reducer-for-small-heaps"];
+const serverFlags = ["--max-semi-space-size=1", "--v8-pool-size=1", "--no-memory-reducer-for-small-heaps"];
 
 /** Of several servers started at once, one gets the room's lock. The others end, and everyone connects to that one. */
 export async function connectOrStart(options: ServerOptions): Promise<Socket> {
