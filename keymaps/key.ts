@@ -51,7 +51,7 @@ export const noKey = "\0";
 const shiftedSymbols = '~!@#$%^&*()_+{}|:"<>?';
 const nonLatinLetter = /(?!\p{Script=Latin})\p{L}/u;
 
-export function isCharacter(text: string): boolean {
+function isCharacter(text: string): boolean {
   return text.length === (text.codePointAt(0)! > 0xffff ? 2 : 1);
 }
 

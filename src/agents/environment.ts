@@ -5,7 +5,7 @@ import type { Env } from "../shared/protocol.js";
 
 /** These describe the terminal or the agent that agentmux itself was started in, and would mislead a pane's program. */
 const outerOnly =
-  /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|COLUMNS|LINES|TERM_PROGRAM_VERSION|TERM_SESSION_ID|LC_TERMINAL.*|VTE_VERSION|(ZELLIJ|KITTY|ITERM|WEZTERM|GHOSTTY|KONSOLE|WT)(_.*)?|CLAUDECODE|CLAUDE_CODE_ENTRYPOINT)$/;
+  /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|COLUMNS|LINES|TERM_PROGRAM_VERSION|TERM_SESSION_ID|LC_TERMINAL.*|VTE_VERSION|(ZELLIJ|KITTY|ITERM|WEZTERM|GHOSTTY|KONSOLE|WT)(_.*)?|AGENTMUX_(ROOM|AGENT|URL|TICKET)|CLAUDECODE|CLAUDE_CODE_ENTRYPOINT)$/;
 /** These belong to a login, so they follow the latest one. */
 const ofTheLogin = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION", "SSH_ASKPASS", "KRB5CCNAME"];
 /** ssh cannot connect to a socket by a longer path. */

@@ -1,7 +1,7 @@
 // What an agent is told before any work: the built-in briefing, then the user's and the project's standing instructions.
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { instructionCharsMax } from "../shared/limits.js";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
+import { instructionCharsMax, instructionFileBytesMax } from "../shared/limits.js";
 import { configFolder, projectFolder } from "../shared/places.js";
 import { plainText } from "../shared/text.js";
 
@@ -44,21 +44,26 @@ export function instructionFiles(provider: string | undefined, role: string | un
 }
 
 /** A file that cannot be read says so in its place: it must not keep an agent from its start or its mail. */
-function textIn(path: string): string {
+function textIn(path: string, checkout: string | undefined): string {
+  const leftOut = (cause: string | undefined): string => `[${path} was left out: ${cause}. Tell the operator.]`;
   try {
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > instructionFileBytesMax) return leftOut("it is no plain file under 1 MB");
+    // A cloned repository must not send a private file to a model.
+    if (checkout && relative(checkout, realpathSync(path)).startsWith("../"))
+      return leftOut("it links out of the checkout");
     return plainText(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path))).trim();
   } catch (error) {
-    const cause = error instanceof TypeError ? "it is not UTF-8" : (error as NodeJS.ErrnoException).code;
-    return `[${path} was left out: ${cause}. Tell the operator.]`;
+    return leftOut(error instanceof TypeError ? "it is not UTF-8" : (error as NodeJS.ErrnoException).code);
   }
 }
 
 /** From the general to the particular, and at each step the user's before the project's. */
 export function layers({ provider, role, checkout }: Audience): Layer[] {
   return instructionFiles(provider, role)
-    .flatMap((file) => [join(configFolder(), file), join(projectFolder(checkout), file)])
-    .filter((path) => existsSync(path))
-    .map((path) => ({ path, text: textIn(path) }))
+    .flatMap((file) => [{ path: join(configFolder(), file) }, { path: join(projectFolder(checkout), file), checkout }])
+    .filter(({ path }) => existsSync(path))
+    .map((file) => ({ path: file.path, text: textIn(file.path, file.checkout) }))
     .filter(({ text }) => text);
 }
 

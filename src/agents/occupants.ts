@@ -164,9 +164,12 @@ function checkedFolder(path: string): string {
   throw new Refusal(`There is no folder ${path}. Create it, or name another.`);
 }
 
-/** The first word that is no assignment: `npm` for `CI=1 npm test`. */
+/** The first word that is no assignment: `npm` for `cd app && CI=1 npm test`. */
 export function programIn(command: string): string {
   if (!command.trim()) throw new Refusal('--cmd is empty. Give it a command, as in --cmd "npm test".', true);
-  const words = command.trim().split(/\s+/);
+  const words = command
+    .trim()
+    .replace(/^cd\s[^&;]*(&&|;)\s*/, "")
+    .split(/\s+/);
   return basename(words.find((word) => !/^\w+=/.test(word) && word !== "exec") ?? "");
 }

@@ -35,6 +35,8 @@ export class Waker extends EventEmitter<{ changed: []; ended: [outcome: WakeOutc
   /** Why mail waits now. */
   hold: Hold | undefined;
   failed = 0;
+  /** Mail will start a turn as soon as the pane allows. */
+  isDue = false;
   /** Mail that should go in at the next tool call. */
   steering = 0;
   readonly limit = new UsageLimit();
@@ -129,7 +131,10 @@ export class Waker extends EventEmitter<{ changed: []; ended: [outcome: WakeOutc
       this.publish(undefined, outlook);
       return this.remindAfterLimit(now);
     }
-    if (now < this.busyUntil) return this.reviewAt(this.busyUntil);
+    if (now < this.busyUntil) {
+      this.publish(this.hold, outlook);
+      return this.reviewAt(this.busyUntil);
+    }
 
     const hold = holdFor({
       ...{ now, verdict, outlook, lastKeyAt: this.lastKeyAt, limit: this.limit },
@@ -199,8 +204,10 @@ export class Waker extends EventEmitter<{ changed: []; ended: [outcome: WakeOutc
     this.timer = setTimeout(() => this.review(), Math.min(time - Date.now() + 1, timerMsMax));
   }
 
-  private publish(hold: Hold | undefined, { failed }: Outlook): void {
-    const isChanged = hold?.reason !== this.hold?.reason || failed !== this.failed;
+  private publish(hold: Hold | undefined, { failed, waking, brake }: Outlook): void {
+    const isDue = waking > 0 && brake === null;
+    const isChanged = hold?.reason !== this.hold?.reason || failed !== this.failed || isDue !== this.isDue;
+    this.isDue = isDue;
     this.hold = hold;
     this.failed = failed;
     if (isChanged) this.emit("changed");

@@ -151,7 +151,7 @@ async function checkProvider(provider: Provider): Promise<Finding> {
   ];
 }
 
-function abilitiesOf({ hookCarriesMail, lacksToolHooks }: Provider): string {
+function abilitiesOf({ hookCarriesMail, lacksToolHooks, testedVersion }: Provider): string {
   const mail = hookCarriesMail ? "Gets mail with its wake" : "Is woken to call inbox";
-  return `${mail}. ${lacksToolHooks ? "Cannot be steered in mid-task." : "Can be steered in mid-task."}`;
+  return `${mail}. ${lacksToolHooks ? "Cannot" : testedVersion ? "Can" : "Should be able to"} be steered in mid-task.`;
 }

@@ -26,9 +26,9 @@ function withCommandFirst(words: readonly string[]): string[] {
 }
 
 /** The server checks the callers of its own commands by their tickets. */
-function checkLocalCaller(command: Command, local: Local): void {
-  const { AGENTMUX_ROOM, AGENTMUX_AGENT = operatorName } = process.env;
-  if (AGENTMUX_AGENT !== operatorName && AGENTMUX_ROOM === local.room) checkMemberMayCall(command, AGENTMUX_AGENT);
+function checkLocalCaller(command: Command): void {
+  const { AGENTMUX_AGENT = operatorName } = process.env;
+  if (AGENTMUX_AGENT !== operatorName) checkMemberMayCall(command, AGENTMUX_AGENT);
 }
 
 async function run(words: readonly string[]): Promise<void> {
@@ -38,7 +38,7 @@ async function run(words: readonly string[]): Promise<void> {
   const local = new Local(commands, room, run);
   const checked = checkedInput(command, input, true);
   const isHere = command.runs === "local" || command.runs === "anywhere";
-  if (isHere) checkLocalCaller(command, local);
+  if (isHere) checkLocalCaller(command);
   const result = await (isHere ? command.run(local as never, checked) : askRoom(local.room, command.name, input));
   const text = wantsJson ? jsonText(result) : plainText(command.show?.(result) ?? "");
   if (text) console.log(text);

@@ -96,7 +96,9 @@ export function parseWords(words: readonly string[], commands: readonly Command[
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     const cause = oneLine(error.message.replace(/^error: /, "")).replace(/\.$/, "");
-    if (!parser.opts().help) throw new Refusal(`${command.name}: ${cause}. See: help ${command.name}`, true);
+    const mayBeText = error.code === "commander.unknownOption" && command.positional?.includes("text");
+    const advice = mayBeText ? "Put -- before text that starts with a dash, or see" : "See";
+    if (!parser.opts().help) throw new Refusal(`${command.name}: ${cause}. ${advice}: help ${command.name}`, true);
   }
   const options = parser.opts();
   const positionals = positionalsOf(command);

@@ -36,9 +36,9 @@ export const say = defineCommand({
   tool: ["text", "channel", "reply_to"],
   async run({ room, caller }, { reply_to: replyTo, ...saying }) {
     const { id, receipts } = await room.say({ author: caller.member.id, replyTo, ...saying });
-    return { id, wakes: receipts.filter(({ urgency }) => urgency !== "quiet").map(({ to }) => to) };
+    return { id, to: receipts.filter(({ urgency }) => urgency !== "quiet").map(({ to }) => to) };
   },
-  show: ({ id, wakes }) => `Sent #${id}${wakes.length > 0 ? ` to ${wakes.join(", ")}` : ", waking nobody"}.`,
+  show: ({ id, to }) => `Sent #${id}${to.length > 0 ? ` to ${to.join(", ")}` : ", waking nobody"}.`,
 });
 
 export const ack = defineCommand({

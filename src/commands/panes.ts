@@ -132,7 +132,7 @@ export const press = defineCommand({
 
 export const wait = defineCommand({
   name: "wait",
-  summary: "Wait until a pane is in a state.",
+  summary: "Wait until a pane is in a state. An agent with a wake on its way does not count as idle.",
   positional: "<pane>",
   input: z.strictObject({
     pane,
@@ -148,12 +148,19 @@ export const wait = defineCommand({
   callers: "anyone",
   async run({ ui, team, signal }, { pane, until, timeout }) {
     const seat = ui.seatFor(pane);
-    await team.until(seat, () => seat.state === until || seat.state === "exited", timeout && timeout * 1000, signal);
+    const isReached = (): boolean => seat.state === until && !(until === "idle" && seat.agent?.waker.isDue);
+    await team.until(seat, () => isReached() || seat.state === "exited", timeout && timeout * 1000, signal);
     const isClosed = !team.seats.includes(seat);
     const state = isClosed ? "exited" : seat.state;
-    if (state === until) return { pane: seat.name, state, exitCode: seat.pane.exitCode ?? null };
+    if (isClosed ? until === "exited" : isReached())
+      return { pane: seat.name, state, exitCode: seat.pane.exitCode ?? null };
     if (isClosed) throw new Refusal(`${seat.name} did not become ${until}: its pane was closed.`);
-    const cause = state === "exited" ? `exited with code ${seat.pane.exitCode}` : `is still ${state}`;
+    const cause =
+      state === "exited"
+        ? `exited with code ${seat.pane.exitCode}`
+        : state === until
+          ? "has a wake on its way"
+          : `is still ${state}`;
     throw new Refusal(`${seat.name} did not become ${until}: it ${cause}. See its screen with: capture ${seat.name}`);
   },
 });

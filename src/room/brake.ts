@@ -61,20 +61,20 @@ export function progress(store: Store, { member, since }: { member: number; sinc
   for (const receipt of sent) store.append({ type: "receipt" }, receipt.member, receipt.message);
 }
 
-function agentsAmong(store: Store, member: number | undefined): number[] {
-  const agents = members(store).filter(({ id, kind }) => kind === "agent" && (member === undefined || id === member));
-  return agents.map(({ id }) => id);
+/** Everyone includes the operator, whose pause later agents inherit. */
+function oneOrAll(store: Store, member: number | undefined): number[] {
+  return member === undefined ? members(store).map(({ id }) => id) : [member];
 }
 
 /** Pauses one agent, or all. */
 export function pause(store: Store, member: number | undefined): void {
-  for (const id of agentsAmong(store, member)) store.run("UPDATE members SET is_paused = 1 WHERE id = ?", id);
+  for (const id of oneOrAll(store, member)) store.run("UPDATE members SET is_paused = 1 WHERE id = ?", id);
   store.append({ type: "paused" }, member ?? null);
 }
 
 /** Lifts the pause and the brake, for one agent or all. */
 export function resume(store: Store, member: number | undefined): void {
-  for (const id of agentsAmong(store, member)) {
+  for (const id of oneOrAll(store, member)) {
     store.run("UPDATE members SET is_paused = 0, chain = 0 WHERE id = ?", id);
     store.run(
       "UPDATE receipts SET chain = min(chain, 1) WHERE member = ? AND state IN ('queued', 'typed', 'failed')",

@@ -7,7 +7,7 @@ import type { Member } from "./types.js";
 export const operatorId = 1;
 export const systemId = 2;
 
-const columns = "id, name, kind, provider, checkout, presence";
+const columns = "id, name, kind, provider, checkout, presence, is_paused AS isPaused";
 
 /** Everyone who has not left, in the order they first joined. */
 export function members(store: Store): Member[] {

@@ -25,6 +25,8 @@ export function join(store: Store, { name, kind, provider, checkout }: Joining):
     checkoutAt(store, checkout),
   );
   if (!joined) throw new Refusal(`The name "${name}" is taken. Choose another.`);
+  const inherit = "UPDATE members SET is_paused = 1 WHERE id = ? AND (SELECT is_paused FROM members WHERE id = ?)";
+  store.run(inherit, joined.id, operatorId);
   // Wakes that its last program did not take do not count against this one.
   store.run("UPDATE receipts SET wakes = 0 WHERE member = ? AND state IN ('queued', 'typed', 'failed')", joined.id);
   store.append({ type: "joined" }, joined.id);

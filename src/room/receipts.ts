@@ -70,14 +70,11 @@ export function fail(store: Store, { member, reason }: { member: number; reason:
   change(store, member, "state = 'failed', reason = ?", `${wantsWake} AND wakes > 0`, reason);
 }
 
+/** Quiet mail is made to wake only if there is no other, which it would come with. */
 export function retry(store: Store, member: number): void {
-  change(
-    store,
-    member,
-    "state = 'queued', reason = NULL, wakes = 0, urgency = 'wake'",
-    `${inInbox} AND urgency != 'steer'`,
-  );
-  change(store, member, "state = 'queued', reason = NULL, wakes = 0", `${inInbox} AND urgency = 'steer'`);
+  const afresh = "state = 'queued', reason = NULL, wakes = 0";
+  if (change(store, member, afresh, `${inInbox} AND urgency != 'quiet'`) > 0) return;
+  change(store, member, `${afresh}, urgency = 'wake'`, inInbox);
 }
 
 export interface HandOver {
@@ -89,13 +86,14 @@ export interface HandOver {
   readonly onlySteering?: boolean;
 }
 
-/** The operator's messages come first, then the rest in the order they were sent. */
+/** What asked for a wake comes before quiet mail, the operator's before others', and the rest in the order sent. */
 export function handOver(store: Store, request: HandOver): { letters: Letter[]; remaining: number } {
   const { member, charsMax, atLeastOne, onlySteering } = request;
   const waiting = store.all<{ id: number; urgency: Urgency; isRepeat: number; chars: number }>(
     `SELECT id, urgency, is_repeat AS isRepeat, octet_length(text) + ${envelopeChars} AS chars
      FROM receipts JOIN messages ON id = message
-     WHERE member = ? AND ${inInbox} AND (urgency = 'steer' OR NOT ?) ORDER BY author != 1, id`,
+     WHERE member = ? AND ${inInbox} AND (urgency = 'steer' OR NOT ?)
+     ORDER BY urgency = 'quiet', author != 1, id`,
     member,
     Number(onlySteering === true),
   );
@@ -105,7 +103,7 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
     chars += length;
     if (chars > charsMax && !(atLeastOne && letters.length === 0)) break;
     const { receipts: _, ...message } = messageWithId(store, id);
-    letters.push({ ...message, urgency, isRepeat: isRepeat === 1 });
+    letters.push({ ...message, urgency, isRepeat: isRepeat === 1, grant: grantBy(store, message) });
     const handed =
       "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
     change(store, member, handed, "message = ?", id);
@@ -118,6 +116,12 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
     member,
   );
   return { letters, remaining: waiting.length - letters.length };
+}
+
+function grantBy(store: Store, { id, kind }: Pick<Letter, "id" | "kind">): Letter["grant"] {
+  if (kind !== "handoff" && kind !== "notice") return null;
+  const sql = "SELECT iif(ended_at IS NULL, 'open', 'ended') AS state FROM turns WHERE grant_message = ?";
+  return store.get<{ state: "open" | "ended" }>(sql, id)?.state ?? null;
 }
 
 export function confirm(store: Store, member: number): void {
@@ -161,7 +165,7 @@ export function quieten(store: Store, member: number, message: number): void {
     store,
     member,
     "urgency = 'quiet', state = 'queued', reason = 'comes with its next wake'",
-    `${wantsWake} AND message = ?`,
+    `${inInbox} AND urgency != 'quiet' AND message = ?`,
     message,
   );
 }

@@ -9,6 +9,8 @@ export interface Member {
   readonly checkout: number | null;
   /** An `exited` member still has its pane and gets mail. One that `left` has neither. */
   readonly presence: "here" | "exited" | "left";
+  /** 1 while it is not woken. The operator's stands for the whole room, and is passed on to agents that join. */
+  readonly isPaused: 0 | 1;
 }
 
 export type Urgency = "quiet" | "wake" | "steer";
@@ -48,6 +50,8 @@ export interface Letter extends Omit<Message, "receipts"> {
   readonly urgency: Urgency;
   /** It was handed over before, and nothing showed that it arrived. */
   readonly isRepeat: boolean;
+  /** Set if it gave the reader the stick: whether that turn still runs. */
+  readonly grant: "open" | "ended" | null;
 }
 
 export interface Stick {

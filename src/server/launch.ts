@@ -26,9 +26,15 @@ export async function launch(
   const wanted = team.plan(wishes, cwd, { taken: [], path: env.PATH ?? "" });
   if (!isNew) {
     const missing = missingAmong(wanted, team);
-    if (missing.length === 0) return [];
+    // A command that has ended has done its job, and `up` is also how one comes back to read its output.
+    const isNamed = (seat: Seat): boolean =>
+      wanted.some((occupant) => occupant.kind === "agent" && isRunning(occupant, seat));
+    const exited = team.seats.filter((seat) => seat.pane.exitCode !== undefined && isNamed(seat));
+    if (missing.length + exited.length === 0) return [];
     team.site.environment.follow(env);
-    return (await ui.opener.open(missing)).map(({ name }) => name);
+    const added = missing.length > 0 ? await ui.opener.open(missing) : [];
+    await Promise.all(exited.map((seat) => team.respawn(seat, false)));
+    return [...added, ...exited].map(({ name }) => name);
   }
 
   if (terminal) {

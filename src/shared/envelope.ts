@@ -18,6 +18,7 @@ function tagged(letter: LetterPart): string {
   const marks = [
     letter.urgency === "steer" && "urgent",
     letter.isRepeat && "repeat",
+    letter.grant === "ended" && "expired",
     letter.handoff && "handoff",
     letter.part && `part="${letter.part}"`,
   ];
@@ -32,7 +33,8 @@ export function envelope(letters: readonly LetterPart[], remaining: number): str
   if (letters.length === 0) return more || "No new messages. End your turn: you are woken when one comes.";
   const notes = [
     letters.some((letter) => roleOf(letter) === "peer") && peerNote,
-    letters.some(({ handoff, urgency }) => handoff && urgency !== "quiet") && "The handoff gives you the stick.",
+    letters.some(({ handoff, grant }) => handoff && grant === "open") && "The handoff gives you the stick.",
+    letters.some(({ grant }) => grant === "ended") && "An expired message no longer gives you the stick.",
     letters.some(({ isRepeat }) => isRepeat) && "You may have seen a repeat before.",
     more,
   ];

@@ -17,6 +17,8 @@ export const terminalSizeMin = { cols: 30, rows: 8 };
 export const wakeAttemptsMax = 3;
 /** With the briefing, this is what a CLI's start-up hook passes on whole. Longer instructions point to their files. */
 export const instructionCharsMax = 6000;
+/** These files are read at each wake. A larger one is left out. */
+export const instructionFileBytesMax = 1 << 20;
 /** What a hook hands to a model whole. The CLIs shorten more, so the rest waits in the inbox. */
 export const hookCharsMax = 8000;
 /** One call of `inbox` gives whole messages up to this size, and always at least one. */

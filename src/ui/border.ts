@@ -26,7 +26,9 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
     ? { ...inverse(` ${number} ${name} `, colour), isBold: true }
     : bold(` ${number} ${name} `, colour);
   const parts = seat
-    ? [stateOf(seat, width), stickOf(ui, name), aboutOf(seat, width)].filter((part) => part !== undefined)
+    ? [stateOf(seat, width), pauseOf(ui, name), stickOf(ui, name), aboutOf(seat, width)].filter(
+        (part) => part !== undefined,
+      )
     : [];
   const copy = ui.copying.sessionOf(tile);
   const hidden = window.tiles.length - window.placement.tiles.size;
@@ -47,6 +49,12 @@ function stateOf({ state, need, provider, pane }: Seat, width: number): Span | u
   if (need) return inverse(` ${width < narrowCols ? "" : `${state}: `}needs you `, colours.yellow);
   if (!provider) return undefined;
   return state in stateColours ? plain(state, stateColours[state]) : dim(state);
+}
+
+function pauseOf({ roster }: Ui, name: string): Span | undefined {
+  return roster.agents.some((agent) => agent.name === name && agent.isPaused)
+    ? plain("paused", colours.yellow)
+    : undefined;
 }
 
 function stickOf({ roster }: Ui, name: string): Span | undefined {

@@ -7,7 +7,7 @@ import { quoted, suggestion } from "../shared/text.js";
 import type { Tile } from "./tile.js";
 import { Window } from "./window.js";
 
-export const detachedSize: Size = { cols: 200, rows: 50 };
+const detachedSize: Size = { cols: 200, rows: 50 };
 
 export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]; emptied: [] }> {
   size = detachedSize;
@@ -50,7 +50,9 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     if (spelling === undefined) return this.focused;
     const name = bareName(spelling);
     if (name === consoleName) return this.console();
-    const named = this.tiles.find((tile) => tile.name === name || tile.seat?.occupant.name === name);
+    // A pane that runs `./dev.sh` is named `dev-sh`, and found under its program's name too.
+    const names = [name, name.replaceAll(".", "-")];
+    const named = this.tiles.find((tile) => names.includes(tile.name) || tile.seat?.occupant.name === name);
     const tile =
       named ?? (/^\d+$/.test(name) ? this.window.tiles.filter(({ seat }) => seat)[Number(name) - 1] : undefined);
     if (tile) return tile;

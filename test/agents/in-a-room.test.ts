@@ -1,6 +1,6 @@
 // The built program with a fake CLI in a real terminal: what needs processes, and the operator's commands.
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { unknownMenu } from "../support/fake-claude.js";
 import { installFakeClaude } from "../support/fake-program.js";
@@ -107,4 +107,47 @@ test("attention lists permission prompts with their commands, oldest first, and 
   expect(await world.run("wake", "ann")).toContain("ann is blocked by a dialog");
   expect(await world.run("interrupt", "ann")).toContain("no key was sent");
   expect(fakes.map(({ input }) => input)).toEqual(["", "", ""]);
+});
+
+test("a pause shows on the border, and a note to the operator wakes nobody", async () => {
+  const { world } = await start("ann");
+  const terminal = await world.open(["attach"]);
+  terminal.type("@operator note to self\r");
+  const note = await until(async () => (await world.json("history")).messages[0]);
+  expect(note.receipts).toEqual([]);
+  terminal.type("/pause\r");
+  await terminal.shows(/ann +idle paused/, "Enter wakes nobody");
+});
+
+test("wait counts an agent as idle only when no wake is on its way, and up restarts one that has exited", async () => {
+  const { world, launched, fakes, say } = await start("ann");
+  await world.run("wait", "ann", "--until", "idle");
+  // The CLI does not read its input, so its screen stays idle.
+  fakes[0].stopReading();
+  await say("@ann job");
+  const { code, stderr } = await world.attempt(["wait", "ann", "--until", "idle", "--timeout", "0"]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("has a wake on its way")]);
+  fakes[0].exit();
+  await world.run("wait", "ann", "--until", "exited");
+  expect(await world.json("up", "claude:ann", "--detach")).toMatchObject({ started: ["ann"] });
+  await launched("ann");
+});
+
+test("instructions that are no plain file, or link out of the checkout, are left out and hang nothing", async () => {
+  const world = new World();
+  world.write("repo/.agentmux/providers/other.md", "");
+  execFileSync("mkfifo", [`${world.repo}/.agentmux/instructions.md`]);
+  symlinkSync(world.write("home/secret", "private words"), `${world.repo}/.agentmux/providers/claude.md`);
+  const shown = await world.run("instructions", "show", "--provider", "claude");
+  expect(shown).toMatch(/no plain file.*links out of the checkout/s);
+  expect(shown).not.toContain("private words");
+});
+
+test("a notify command does not get the ticket of the room that this one was started from", async () => {
+  const world = new World();
+  world.settings(`notify_command = 'agentmux attention > "$HOME/needs"'`);
+  const env = { AGENTMUX_ROOM: "outer", AGENTMUX_AGENT: "operator", AGENTMUX_TICKET: "of-the-outer-room" };
+  await world.attempt(["up", "-r", "inner", "--detach", "--cmd", "cd . && ./dev.sh"], { env });
+  await until(() => world.read("home/needs").includes("dev-sh"));
+  expect(await world.run("capture", "dev.sh", "-r", "inner")).toContain("not found");
 });

@@ -62,7 +62,7 @@ test("instructions come in layers, and an edit reaches a running agent once, wit
   world.write("repo/.agentmux/providers/standin.md", "For this CLI.");
   world.write("home/.config/agentmux/providers/standin.md/a-folder", "");
   expect(await world.run("instructions", "show", "--provider", "standin")).toMatch(
-    /^# built in\n.*\n\nMine\.\n.*standin\.md was left out: EISDIR.*For this CLI\.\n$/s,
+    /^# built in\n.*\n\nMine\.\n.*standin\.md was left out: it is no plain file.*For this CLI\.\n$/s,
   );
   await world.run("up", "--detach", "standin:ada");
   expect(await launchOf(world, "ada")).toContain("Mine.");

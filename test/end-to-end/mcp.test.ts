@@ -47,7 +47,7 @@ test("an agent gets exactly the core tools, in few characters, and each does its
   const { id } = JSON.parse((await bob.call("say", { text: "@ada which digits?" })).text);
   expect((await ada.call("inbox")).text).toContain('from="bob" role="peer">\n@ada which digits?\n');
   const long = "0123456789".repeat(6000);
-  expect(await json("say", { text: long, reply_to: `${id}`, channel: null })).toEqual({ id: id + 1, wakes: ["bob"] });
+  expect(await json("say", { text: long, reply_to: `${id}`, channel: null })).toEqual({ id: id + 1, to: ["bob"] });
   expect((await bob.call("inbox")).text).toContain(`>\n${long}\n</message>`);
   await ada.call("ack", { id, outcome: "done" });
   expect((await json("history", { limit: 1, cursor: id + 1 })).messages[0].receipts).toMatchObject([

@@ -49,6 +49,7 @@ test("a member may run exactly these commands, and is refused every other", asyn
   expect(allowed.toSorted()).toEqual(forMembers.toSorted());
   for (const args of [
     ["install", "gemini"],
+    ["install", "gemini", "-r", "another"],
     ["instructions", "edit"],
   ]) {
     await expectRefusal(world, args, 1, "Only the operator may run", { env });

@@ -53,13 +53,13 @@ export class FakeTimeRoom {
   }
 
   /** Resolves once the fake is at its prompt, unless `prepare` has it show something else. */
-  async add(name = "claude", prepare = (fake: FakeClaude) => fake.start()) {
+  async add(name = "claude", prepare = (fake: FakeClaude) => fake.start(), provider = claude) {
     const member = await this.settled(this.room.join({ name, kind: "agent", provider: "claude", checkout: nowhere }));
     const pane = new Pane({ size: { cols: 80, rows: 24 }, scrollbackLines: 0, looks: new OuterLooks() });
     const { brake_chain: chainMax, brake_wakes_per_hour: wakesPerHourMax } = settingsSchema.parse(this.settings);
     const brake = { chainMax, wakesPerHourMax };
     const group = () => 1;
-    const agent = new Agent({ member, provider: claude, checkout: nowhere, pane, room: this.room, brake, group });
+    const agent = new Agent({ member, provider, checkout: nowhere, pane, room: this.room, brake, group });
     const signal = new AbortController().signal;
     const fake = new FakeClaude({ print: (text) => pane.print(text), hook: (payload) => agent.hook(payload, signal) });
     pane.foregroundGroup = group;

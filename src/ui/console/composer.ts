@@ -65,7 +65,9 @@ export class Composer {
       return [plain(/@\S*$/.test(typed) ? "Tab completes the name" : "unknown name", colours.yellow)];
     }
     const isForAll = to.some((name) => name.endsWith(everyone));
-    const woken = roster.agents.filter(({ name }) => isForAll || to.includes(name) || to.includes(`!${name}`));
+    const woken = roster.agents
+      .filter(({ isPaused }) => !isPaused)
+      .filter(({ name }) => isForAll || to.includes(name) || to.includes(`!${name}`));
     if (woken.length === 0) return [dim("Enter wakes nobody")];
     const names = woken.flatMap(({ name }, index): Span[] => [dim(index > 0 ? ", " : ""), roster.named(name)]);
     const verb = to.some((name) => name.startsWith("!")) ? "steers" : "wakes";
@@ -93,7 +95,7 @@ export class Composer {
   }
 
   private recipients(typed: string): string[] {
-    const mentions = checkedMentionsIn(typed, this.ui.roster.names).filter(({ name }) => name !== operatorName);
+    const mentions = checkedMentionsIn(typed, this.ui.roster.names);
     return mentions.length > 0
       ? [...new Set(mentions.map(({ name, steers }) => (steers ? `!${name}` : name)))]
       : [everyone];
@@ -124,7 +126,9 @@ export class Composer {
     try {
       if (line !== undefined) return options.done({ line, output: await ui.run(line) });
       const to = this.recipients(typed);
-      const named = to.map((name) => name.replace("!", "")).filter((name) => name !== everyone);
+      const named = to
+        .map((name) => name.replace("!", ""))
+        .filter((name) => name !== everyone && name !== operatorName);
       this.offer = named.map((name) => `@${name} `).join("");
       await ui.run(lineOf(["say", ...to.flatMap((name) => ["--to", name]), "--", body]));
       options.done();
