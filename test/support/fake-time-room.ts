@@ -65,7 +65,7 @@ export class FakeTimeRoom {
   }
 
   /** Resolves once the fake is at its prompt, unless `prepare` has it show something else. */
-  async add(name = "claude", prepare = (fake: FakeClaude) => fake.start()) {
+  async add(name = "claude", prepare = (fake: FakeClaude) => fake.start(), provider = claude) {
     const member = await this.settled(this.room.join({ name, kind: "agent", provider: "claude", checkout: nowhere }));
     const pane = new Pane({ size: { cols: 80, rows: 24 }, scrollbackLines: 0, looks: new OuterLooks() });
     const { brake_chain: chainMax, brake_wakes_per_hour: wakesPerHourMax } = this.settings;
@@ -74,7 +74,7 @@ export class FakeTimeRoom {
     const group = () => 1;
     const agent = new Agent({
       member,
-      provider: claude,
+      provider,
       checkout: nowhere,
       pane,
       room: this.room,
