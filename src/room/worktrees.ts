@@ -24,6 +24,8 @@ export function addWorktree(store: Store, { name, path, origin }: Worktree): voi
 
 export function forgetWorktree(store: Store, path: string): void {
   store.run("DELETE FROM worktrees WHERE path = ?", path);
+  // A later tree at this path starts afresh.
+  store.run("UPDATE checkouts SET tree = NULL, handoff = NULL WHERE path = ?", path);
   closeReviews(store, path);
 }
 

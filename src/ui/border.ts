@@ -28,9 +28,14 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
     ? { ...inverse(` ${number} ${name} `, colour), isBold: true }
     : bold(` ${number} ${name} `, colour);
   const parts = seat
-    ? [stateOf(seat, width), pauseOf(ui, name), stickOf(ui, name), placeOf(seat), guardOf(ui, seat), aboutOf(seat, width)].filter(
-        (part) => part !== undefined,
-      )
+    ? [
+        stateOf(seat, width),
+        pauseOf(ui, name),
+        stickOf(ui, name),
+        placeOf(seat),
+        guardOf(ui, seat),
+        aboutOf(seat, width),
+      ].filter((part) => part !== undefined)
     : [];
   const copy = ui.copying.sessionOf(tile);
   const hidden = window.tiles.length - window.placement.tiles.size;

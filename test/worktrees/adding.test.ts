@@ -75,3 +75,15 @@ test("a worktree of another repository names it on the border, and a refused add
   expect(existsSync(join(path, "api.txt"))).toBe(true);
   await (await project.open(["attach"])).shows("on api:$(x);y");
 });
+
+test("a new worktree with a removed one's name is not flagged for how the two differ", async () => {
+  const project = new Project();
+  await project.start();
+  await project.addTrees("fix");
+  await (await project.as("fix"))("stick take");
+  await project.run("close", "fix");
+  await project.run("worktree", "remove", "fix");
+  project.commit(project.repo, { "a.txt": "two\n" });
+  await project.addTrees("fix");
+  expect((await project.json("turns")).turns.map(({ holder }) => holder)).toEqual(["fix"]);
+});
