@@ -15,7 +15,7 @@ import { keyMark } from "./workloads.js";
 
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [5000, 50_000];
 const filesPerFolder = 20;
-const rounds = 15;
+const rounds = 9;
 const root = fileURLToPath(new URL("..", import.meta.url));
 const agentmux = join(root, "bin/agentmux.cjs");
 const scratch = mkdtempSync(join(tmpdir(), "agentmux-bench-"));

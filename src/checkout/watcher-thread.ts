@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { type FSWatcher, watch } from "chokidar";
 import { gitSecondsMax, watchedFoldersMax } from "../shared/limits.js";
@@ -24,6 +25,8 @@ export type WatchNews =
 /** A save or a checkout is many events. They are reported together after a pause, or this late if none comes. */
 const pauseMs = 300;
 const delayMsMax = 3000;
+/** Left to itself, chokidar reads all folders at once, which takes 140 MB for 50,000 files. */
+const foldersAtOnce = 10;
 const rememberedMax = 10_000;
 
 const { checkout, env, dataFolder, foldersMax = watchedFoldersMax } = workerData as WatchOrder;
@@ -33,6 +36,8 @@ let watcher: FSWatcher | undefined;
 let isReady = false;
 let ignoredFolders = new Set<string>();
 const watchedFolders = new Set<string>();
+/** Found by the first scan, and not yet given to chokidar. */
+const unscanned = new Set<string>();
 /** A log that git ignores may be written all day. */
 const ignoredFiles = new Set<string>();
 const pending = new Set<string>();
@@ -53,6 +58,7 @@ function isLeftOut(path: string, stats?: Stats): boolean {
   const inner = relative(checkout, path);
   if (inner === "") return false;
   if (basename(path) === ".git" || path === dataFolder || ignoredFolders.has(inner)) return true;
+  if (unscanned.has(path)) return true;
   if (!stats) return false;
   if (!stats.isDirectory()) return true;
   if (watchedFolders.has(inner)) return false;
@@ -62,7 +68,8 @@ function isLeftOut(path: string, stats?: Stats): boolean {
   }
   const isIgnored = existsSync(join(path, ".git")) || (isReady && ignoredAmong([inner]).length > 0);
   (isIgnored ? ignoredFolders : watchedFolders).add(inner);
-  return isIgnored;
+  if (!isIgnored && !isReady) unscanned.add(path);
+  return isIgnored || !isReady;
 }
 
 function notice(path: string): void {
@@ -86,7 +93,10 @@ function report(): void {
   const paths = [...pending];
   pending.clear();
   if (ignoredFiles.size > rememberedMax) ignoredFiles.clear();
-  if (paths.some((path) => basename(path) === ".gitignore")) void start();
+  if (paths.some((path) => basename(path) === ".gitignore")) {
+    ignoredFiles.clear();
+    scans = scans.then(scan);
+  }
   for (const path of ignoredAmong(paths)) ignoredFiles.add(path);
   const changed = paths.filter((path) => !ignoredFiles.has(path));
   const changes = new Map(changed.map((path) => [path, timeOf(join(checkout, path))]));
@@ -100,11 +110,14 @@ function onError(error: unknown): void {
   tell({ type: "degraded", reason: isExhausted ? advice : message });
 }
 
-async function start(): Promise<void> {
-  ignoredFiles.clear();
-  const former = watcher;
-  watcher = undefined;
-  await former?.close();
+/** chokidar does not say when it has finished an `add`. Nothing else in this thread reads the disk without blocking. */
+async function diskIsQuiet(): Promise<void> {
+  do await sleep(1);
+  while (process.getActiveResourcesInfo().some((kind) => kind.startsWith("FSReq")));
+}
+
+async function scan(): Promise<void> {
+  await watcher?.close();
   isReady = false;
   watchedFolders.clear();
   const ignored = gitPaths(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
@@ -116,11 +129,16 @@ async function start(): Promise<void> {
       notice(relative(checkout, join((details as { watchedPath: string }).watchedPath, name ?? "")) || ".");
     })
     .on("unlinkDir", (path) => watchedFolders.delete(relative(checkout, path)))
-    .on("error", onError)
-    .on("ready", () => {
-      isReady = true;
-      tell({ type: "ready", folders: watchedFolders.size + 1 });
-    });
+    .on("error", onError);
+  await diskIsQuiet();
+  while (unscanned.size > 0) {
+    const batch = [...unscanned].slice(0, foldersAtOnce);
+    for (const folder of batch) unscanned.delete(folder);
+    watcher.add(batch);
+    await diskIsQuiet();
+  }
+  isReady = true;
+  tell({ type: "ready", folders: watchedFolders.size + 1 });
 }
 
-void start();
+let scans = scan();
