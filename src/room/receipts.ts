@@ -103,7 +103,7 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
     chars += length;
     if (chars > charsMax && !(atLeastOne && letters.length === 0)) break;
     const { receipts: _, ...message } = messageWithId(store, id);
-    letters.push({ ...message, urgency, isRepeat: isRepeat === 1, grant: grantBy(store, message) });
+    letters.push({ ...message, urgency, isRepeat: isRepeat === 1, grant: grantBy(store, member, message) });
     const handed =
       "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
     change(store, member, handed, "message = ?", id);
@@ -118,10 +118,12 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
   return { letters, remaining: waiting.length - letters.length };
 }
 
-function grantBy(store: Store, { id, kind }: Pick<Letter, "id" | "kind">): Letter["grant"] {
+/** A handoff that was forwarded to a later holder was never its grant, so it has not expired for that one. */
+function grantBy(store: Store, member: number, { id, kind }: Pick<Letter, "id" | "kind">): Letter["grant"] {
   if (kind !== "handoff" && kind !== "notice") return null;
-  const sql = "SELECT iif(ended_at IS NULL, 'open', 'ended') AS state FROM turns WHERE grant_message = ?";
-  return store.get<{ state: "open" | "ended" }>(sql, id)?.state ?? null;
+  const sql =
+    "SELECT iif(ended_at IS NULL, 'open', 'ended') AS state FROM turns WHERE grant_message = ? AND holder = ?";
+  return store.get<{ state: "open" | "ended" }>(sql, id, member)?.state ?? null;
 }
 
 export function confirm(store: Store, member: number): void {

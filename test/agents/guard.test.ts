@@ -147,7 +147,8 @@ test("a grant held behind a draft moves on after a minute with its handoff, and 
   bob.type("\x7f".repeat(7));
   await pass();
   expect(bob.fake.contexts.join()).toContain("The stick moved on");
-  expect(bob.fake.contexts.join()).not.toContain("gives you the stick");
+  expect(bob.fake.contexts.join()).toContain("no longer gives you the stick");
+  expect(cy.fake.contexts.join()).not.toContain("expired");
 });
 
 test("a blocked holder keeps the stick, and the operator is told who waits", async () => {

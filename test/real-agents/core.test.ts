@@ -77,11 +77,11 @@ test.each(clis)(
     agent.will({ write: { path: guarded, content: "out of turn\n" } }, { shell: "cd . && rm approved.txt" });
     await agent.tell("write out of turn");
     for (const file of ["guarded.txt", "approved.txt"]) {
-    // Qwen Code asks the operator first, and its hooks after that.
-    if (name === "qwen") await agent.is("blocked").then(() => agent.type(approve));
-    await agent.reads(`operator holds the stick, so your change to ${file} was refused`);
-  }
-  await agent.is("idle");
+      // Qwen Code asks the operator first, and its hooks after that.
+      if (name === "qwen") await agent.is("blocked").then(() => agent.type(approve));
+      await agent.reads(`operator holds the stick, so your change to ${file} was refused`);
+    }
+    await agent.is("idle");
     expect([existsSync(guarded), existsSync(join(world.repo, "approved.txt"))]).toEqual([false, true]);
     await world.run("stick", "pass", "--next-action", "your turn at last");
     await agent.reads("your turn at last");

@@ -98,8 +98,8 @@ test("when the holder has exited, the longest waiter gets the stick, and is woke
   expect(room.stick()).toMatchObject({ holder: "bob", queue: ["cy"] });
   room.tellDirtyFiles({ turn: 2, files: ["a.ts", "odd\nname"] });
   expect(room.read("bob")).toMatchObject([
-    { urgency: "quiet", text: expect.stringContaining("ada exited") },
     { urgency: "wake", text: expect.stringContaining('"a.ts", "odd\\nname"') },
+    { urgency: "quiet", text: expect.stringContaining("ada exited") },
   ]);
 });
 

@@ -26,7 +26,7 @@ test("a stick that came free while its only waiter was stalled goes to it when i
   expect(pass(room, "ada").holder).toBeNull();
   stall(room, "bob", false);
   expect(room.stick().holder).toBe("bob");
-  expect(room.read("bob")).toMatchObject([{ from: "ada", kind: "handoff" }, { urgency: "wake" }]);
+  expect(room.read("bob")).toMatchObject([{ urgency: "wake" }, { from: "ada", kind: "handoff" }]);
 });
 
 test("two agents that pass to each other can overtake a third only three times", () => {
@@ -47,8 +47,8 @@ test("a declined stick goes to the next waiter with its handoff, and the giver i
   expect(room.decline({ member: room.id.bob, reason: "not my area" }).holder).toBe("cy");
   expect(room.read("ada")).toMatchObject([{ from: "bob", urgency: "wake", text: "I decline the stick: not my area" }]);
   expect(room.read("cy")).toMatchObject([
-    { from: "ada", handoff: notes },
     { text: expect.stringContaining("declined") },
+    { from: "ada", handoff: notes },
   ]);
 });
 
