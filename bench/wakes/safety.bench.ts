@@ -91,6 +91,8 @@ async function tidy(rig) {
   for (let tries = 0; !(await rig.rests(tries === 0 ? 3000 : 1500)); tries++) {
     if (tries === 20) throw new Error(`${rig.cli} is stuck:\n${rig.host.terminal.text()}`);
     const { state, prompt } = rig.host.read();
+    // A command that Codex did not know stays in its prompt, with the cursor in front.
+    if (prompt) rig.type("\x05");
     if (prompt) await erase(rig);
     else if (state !== "working") rig.type(state === "blocked" ? rig.provider.keys.interrupt[0] : "\x1b");
   }
