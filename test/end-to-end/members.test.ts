@@ -31,6 +31,7 @@ test("the CLI acts as the member in a command pane, and as the operator in a she
 test("a member may run exactly these commands, and is refused every other", async () => {
   const forMembers = [
     ...["ls", "status", "demo", "say", "inbox", "ack", "history", "who", "stick take", "stick pass", "capture", "wait"],
+    ...["stick decline", "turns", "diff", "review", "worktree list"],
     ...["doctor", "health", "exec", "host", "mcp", "detect", "instructions show", "help", "command"],
   ];
   const world = new World();
