@@ -1,10 +1,9 @@
 // Bringing a worktree's work into its origin. Everything is tried in the object store before any file changes.
-import { existsSync, lstatSync } from "node:fs";
-import { join } from "node:path";
 import type { FileChange } from "../room/types.js";
 import { namedPaths } from "../shared/file-lists.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { git } from "./git.js";
+import { isInTheWay } from "./reverse.js";
 import { treeToCommit, trialMerge, uncommittedIn, unmergedCommits } from "./work.js";
 import { branchOf, commitAt, gitList } from "./worktree.js";
 
@@ -68,18 +67,17 @@ export async function planMerge(origin: string, path: string): Promise<MergePlan
 /** Git would refuse most of these too, but only after our commit, and it overwrites ignored files without a word. */
 async function checkNothingInTheWay(origin: string, files: readonly FileChange[]): Promise<void> {
   const unsaved = new Set(await uncommittedIn(origin));
-  const isTaken = ({ path, change }: FileChange): boolean =>
-    unsaved.has(path) || (change === "added" && isFile(join(origin, path)));
-  const paths = files.filter(isTaken).map(({ path }) => path);
+  const raw = (path: string): string => Buffer.from(path).toString("latin1");
+  const deleted = new Set(files.filter(({ change }) => change === "deleted").map(({ path }) => raw(path)));
+  const paths: string[] = [];
+  for (const { path, change } of files) {
+    if (unsaved.has(path) || (change === "added" && (await isInTheWay(origin, raw(path), deleted)))) paths.push(path);
+  }
   if (paths.length > 0) {
     throw new Refusal(
       `The merge would overwrite uncommitted work in ${origin}: ${namedPaths(paths)}. Commit, stash or move that first.`,
     );
   }
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && !lstatSync(path).isDirectory();
 }
 
 /** These are the user's own commits, so their identity, hooks and signing apply. Returns the origin's new commit. */

@@ -86,7 +86,7 @@ async function mergedBlob(shelf: Shelf, ids: readonly string[]): Promise<string 
 const statOf = (checkout: string, path: string) => lstat(onDisk(checkout, path)).catch(() => undefined);
 
 /** Asks the disk, because an ignored file is in no snapshot and could not be brought back. */
-async function isInTheWay(checkout: string, path: string, deleted: ReadonlySet<string>): Promise<boolean> {
+export async function isInTheWay(checkout: string, path: string, deleted: ReadonlySet<string>): Promise<boolean> {
   for (const parent of parentsOf(path)) {
     const stats = await statOf(checkout, parent);
     if (!stats || deleted.has(parent)) return false;
