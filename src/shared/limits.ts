@@ -5,6 +5,9 @@ export const messageBytesMax = 64 * 1024;
 export const handoffTextMax = 8000;
 export const artifactsMax = 100;
 export const historyPageMax = 500;
+/** Drawing holds up the keys, so a longer line is shown as typed, and a longer block of code without colours. */
+export const markdownLineCharsMax = 4000;
+export const highlightedCharsMax = 16_000;
 export const memberNameMax = 32;
 export const roomNameMax = 64;
 /** Each pane costs a process and about a megabyte, and a window of 200x50 shows 32. */

@@ -18,11 +18,13 @@ interface Offscreen {
   alloc(): void;
 }
 
-/** blessed has no dim text, so its blink stands for it. */
+/** blessed has no dim or italic text, so its blink and its invisible stand for them. */
 enum Attribute {
   Bold = 1 << 18,
+  Underline = 2 << 18,
   Blink = 4 << 18,
   Inverse = 8 << 18,
+  Invisible = 16 << 18,
   DefaultColour = 0x1ff,
 }
 
@@ -89,13 +91,14 @@ export class Canvas {
     box.setContent(lines.map((line) => line.map((span) => this.encode(span)).join("")).join("\n"));
   }
 
-  private encode({ text, colour, isBold, isDim, isInverse }: Span): string {
+  private encode({ text, colour, isBold, isDim, isInverse, isItalic, isUnderlined }: Span): string {
     const cells = /^[ -~]*$/.test(text)
       ? text
       : graphemesOf(harmless(text))
           .map((each) => this.standIn(each))
           .join("");
-    const codes = [isBold && 1, isDim && 5, isInverse && 7, colour !== undefined && 30 + colour].filter(Boolean);
+    const styles = [isBold && 1, isUnderlined && 4, isDim && 5, isInverse && 7, isItalic && 8];
+    const codes = [...styles, colour !== undefined && 30 + colour].filter(Boolean);
     return codes.length > 0 ? `\x1b[${codes.join(";")}m${cells}\x1b[0m` : cells;
   }
 
@@ -114,13 +117,16 @@ export class Canvas {
     const row = new Row(cells.length);
     for (const [x, [attribute, character]] of cells.entries()) {
       const isInverse = (attribute & Attribute.Inverse) !== 0;
-      if (character === rightHalf || (character === " " && !isInverse)) continue;
+      const isUnderlined = (attribute & Attribute.Underline) !== 0;
+      if (character === rightHalf || (character === " " && !isInverse && !isUnderlined)) continue;
       const colour = (attribute >> 9) & Attribute.DefaultColour;
       const [fg, bg] = styleWords({
         colour: colour === Attribute.DefaultColour ? undefined : colour,
         isBold: (attribute & Attribute.Bold) !== 0,
         isDim: (attribute & Attribute.Blink) !== 0,
+        isItalic: (attribute & Attribute.Invisible) !== 0,
         isInverse,
+        isUnderlined,
       });
       const { text, width } = this.standIns[character.charCodeAt(0) - firstStandIn] ?? {
         text: roundedCorners[character] ?? character,

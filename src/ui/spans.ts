@@ -10,6 +10,8 @@ export interface Style {
   readonly isBold?: boolean;
   readonly isDim?: boolean;
   readonly isInverse?: boolean;
+  readonly isItalic?: boolean;
+  readonly isUnderlined?: boolean;
 }
 
 export interface Span extends Style {
@@ -121,9 +123,17 @@ export function outputLines(output: string, width: number): Line[] {
   });
 }
 
-export function styleWords({ colour, isBold, isDim, isInverse }: Style): [fg: number, bg: number] {
+export function styleWords({
+  colour,
+  isBold,
+  isDim,
+  isInverse,
+  isItalic,
+  isUnderlined,
+}: Style): [fg: number, bg: number] {
   const fg = (colour === undefined ? 0 : Colour.Basic | colour) | (isBold ? Fg.Bold : 0) | (isInverse ? Fg.Inverse : 0);
-  return [fg, isDim ? Bg.Chrome | Bg.Dim : colour === undefined ? 0 : Bg.Chrome];
+  const bg = isDim ? Bg.Chrome | Bg.Dim : colour === undefined ? 0 : Bg.Chrome;
+  return [fg | (isUnderlined ? Fg.Underline : 0), bg | (isItalic ? Bg.Italic : 0)];
 }
 
 export function rowOf(line: Line, width: number): Row {

@@ -4,21 +4,9 @@ import { changedText, namedPaths, visible } from "../../shared/file-lists.js";
 import { mentionsIn } from "../../shared/mentions.js";
 import { operatorName } from "../../shared/names.js";
 import { clockTime } from "../../shared/text.js";
+import { markdown } from "../markdown/markdown.js";
 import { type Roster, stickMark } from "../roster.js";
-import {
-  bold,
-  colours,
-  dim,
-  fit,
-  framed,
-  type Line,
-  labelled,
-  lineWidth,
-  plain,
-  type Span,
-  spread,
-  wrap,
-} from "../spans.js";
+import { bold, colours, dim, fit, framed, type Line, labelled, lineWidth, plain, type Span, spread } from "../spans.js";
 
 /** The rows of an entry at a width. None for what the transcript leaves out. */
 export type View = (width: number) => Line[];
@@ -82,7 +70,8 @@ function messageLines(message: Message, roster: Roster, width: number): Line[] {
   if (handoff) return [[], ...handoffCard(message, handoff, roster, width), ...receipts];
   const note = kind === "answer" ? " last answer" : message.replyTo ? ` re #${message.replyTo}` : "";
   const heading = spread([time, roster.named(from), dim(note)], [dim(`#${message.id}`)], width);
-  return [[], heading, ...wrap(highlighted(text.trimEnd(), text, roster), width), ...receipts];
+  const body = markdown(text.trimEnd(), (words) => highlighted(words, words, roster));
+  return [[], heading, ...body(width), ...receipts];
 }
 
 /** `typed` is where mentions are looked for. It is as long as `text`, or longer. */
