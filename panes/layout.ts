@@ -84,6 +84,21 @@ export function swap<T>(layout: Layout<T>, a: T, b: T): Layout<T> {
   return { ...layout, parts: layout.parts.map((part) => ({ ...part, layout: swap(part.layout, a, b) })) };
 }
 
+/** The same layout of other items. One that has no counterpart is removed. */
+export function mapped<T, U>(layout: Layout<T>, counterpart: (item: T) => U | undefined): Layout<U> | undefined {
+  if ("item" in layout) {
+    const item = counterpart(layout.item);
+    return item === undefined ? undefined : { item };
+  }
+  const parts = layout.parts.flatMap(({ share, layout: inner }) => {
+    const kept = mapped(inner, counterpart);
+    return kept ? [{ share, layout: kept }] : [];
+  });
+  const total = sum(parts.map(({ share }) => share));
+  const scaled = parts.map((part) => ({ ...part, share: part.share / total }));
+  return parts.length > 0 ? joined(layout.axis, scaled) : undefined;
+}
+
 /** The tile next to `from`, round the edge if need be. Of several, the one that comes first in `recent`. */
 export function neighbour<T>(
   tiles: ReadonlyMap<T, Rect>,

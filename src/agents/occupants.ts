@@ -19,6 +19,8 @@ export interface AgentOccupant {
   readonly program: string;
   readonly args: readonly string[];
   readonly env: Env;
+  /** The part of those two that was asked for this pane, and does not come from the settings. */
+  readonly own?: { readonly args: readonly string[]; readonly env: Env };
   readonly model?: string | undefined;
   readonly role?: string | undefined;
 }
@@ -143,14 +145,16 @@ function agentOccupant(
   if (model && custom && !JSON.stringify(custom).includes("{model}")) {
     throw new Refusal(`${provider.title} cannot be told a model. Add model_args to [providers.${provider.name}].`);
   }
+  const own = { args: options.args.flatMap(wordsOf), env: Object.fromEntries(options.env.map(variableOf)) };
   return {
     kind: "agent",
     name,
     provider,
     program,
     cwd: checkedFolder(resolve(cwd, withHome(options.dir.at(-1) ?? saved.dir ?? "."))),
-    args: [...(saved.args ?? []), ...options.args.flatMap(wordsOf)],
-    env: { ...settings.agents[provider.name]?.env, ...saved.env, ...Object.fromEntries(options.env.map(variableOf)) },
+    args: [...(saved.args ?? []), ...own.args],
+    env: { ...settings.agents[provider.name]?.env, ...saved.env, ...own.env },
+    own,
     model,
     role: role && checkedName(role),
   };

@@ -3,12 +3,15 @@ import type { Direction } from "../../panes/geometry.js";
 import type { Occupant } from "../agents/occupants.js";
 import type { Seat } from "../agents/seat.js";
 import { Refusal } from "../shared/refusal.js";
+import type { WindowPlan } from "./floor-plan.js";
 import { folderOf } from "./pane-folder.js";
 import { PaneTile } from "./pane-tile.js";
 import type { Tile } from "./tile.js";
 import type { Ui } from "./ui.js";
 
 interface Opening {
+  /** Without these, the panes join the shown window. */
+  readonly windows?: readonly WindowPlan[];
   /** Finishes the layout, so that programs start at their final size. */
   placed?(): void;
   readonly ready?: Promise<unknown> | undefined;
@@ -19,11 +22,14 @@ export class Opener {
     ui.team.on("removed", (seat) => this.removeTileOf(seat));
   }
 
-  /** Gives each occupant a pane in the shown window, and starts them after `placed`, once `ready`. */
-  async open(occupants: readonly Occupant[], { placed, ready }: Opening = {}): Promise<Seat[]> {
+  /** Gives each occupant a pane, and starts them after `placed`, once `ready`. */
+  async open(occupants: readonly Occupant[], { windows = [], placed, ready }: Opening = {}): Promise<Seat[]> {
     const { team, workspace } = this.ui;
     const seats = await team.add(occupants);
-    workspace.add(seats.map((seat) => this.tileOf(seat)));
+    workspace.addPlanned(
+      windows,
+      seats.map((seat) => this.tileOf(seat)),
+    );
     placed?.();
     const start = (): void => {
       for (const seat of seats) team.start(seat);

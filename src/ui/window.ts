@@ -1,7 +1,8 @@
 import type { Direction, Point, Rect } from "../../panes/geometry.js";
 import * as layouts from "../../panes/layout.js";
 import { type LayoutPreset, layoutPresets, presetLayout } from "../../panes/layout-presets.js";
-import type { Tile } from "./tile.js";
+import type { WindowPlan } from "./floor-plan.js";
+import { plannedName, type Tile } from "./tile.js";
 
 type Layout = layouts.Layout<Tile>;
 
@@ -57,6 +58,38 @@ export class Window {
 
   get lastFocused(): Tile {
     return this.recent[1] ?? this.focused;
+  }
+
+  get plan(): WindowPlan {
+    return {
+      number: this.number,
+      name: this.givenName,
+      panes: this.tiles.map(plannedName),
+      preset: this.preset,
+      layout: this.isArrangedByHand ? layouts.mapped(this.layout, plannedName) : undefined,
+      focus: plannedName(this.focused),
+      isZoomed: this.isZoomed,
+    };
+  }
+
+  /** Makes a new window what the plan says. `tiles` include its first. */
+  follow(plan: WindowPlan, tiles: readonly Tile[]): void {
+    const unplaced = new Map(tiles.map((tile) => [plannedName(tile), tile]));
+    const focused = unplaced.get(plan.focus ?? "");
+    const take = (name: string): Tile | undefined => {
+      const tile = unplaced.get(name);
+      unplaced.delete(name);
+      return tile;
+    };
+    const byHand = plan.layout && layouts.mapped(plan.layout, take);
+    if (byHand) this.arrangeByHand(byHand);
+    this.givenName = plan.name;
+    this.preset = plan.preset;
+    this.recent = this.tiles;
+    for (const tile of tiles) if (!this.recent.includes(tile)) this.add(tile);
+    if (focused) this.focus(focused);
+    this.isZoomed = plan.isZoomed === true && tiles.length > 1;
+    this.place();
   }
 
   rename(name: string): void {

@@ -4,7 +4,8 @@ import type { Direction, Rect, Size } from "../../panes/geometry.js";
 import { bareName, consoleName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
-import type { Tile } from "./tile.js";
+import type { WindowPlan } from "./floor-plan.js";
+import { plannedName, type Tile } from "./tile.js";
 import { Window } from "./window.js";
 
 const detachedSize: Size = { cols: 200, rows: 50 };
@@ -106,6 +107,25 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     this.select(window);
   }
 
+  /** Opens the planned windows for these new tiles, and shows one of them. */
+  addPlanned(plans: readonly WindowPlan[], tiles: readonly Tile[]): void {
+    const unplaced = (name: string): Tile[] => {
+      const tile = name === consoleName ? this.console() : tiles.find((each) => plannedName(each) === name);
+      return tile && !this.tiles.includes(tile) ? [tile] : [];
+    };
+    let shown: Window | undefined;
+    for (const plan of plans) {
+      const own = [...new Set(plan.panes)].flatMap(unplaced);
+      if (own.length === 0) continue;
+      const window = this.createWindow(own[0]!, plan.number);
+      window.follow(plan, own);
+      if (!shown || plan.isShown) shown = window;
+    }
+    if (shown) this.select(shown);
+    const rest = tiles.filter((tile) => !this.tiles.includes(tile));
+    if (rest.length > 0) this.add(rest);
+  }
+
   split(at: Tile, tile: Tile, side: Direction): void {
     this.windowOf(at).split(at, tile, side);
     this.focus(tile);
@@ -177,8 +197,8 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     return { x: 0, y: 0, cols: this.size.cols, rows: this.size.rows - 1 };
   }
 
-  private createWindow(first: Tile): Window {
-    let number = 0;
+  private createWindow(first: Tile, lowestNumber = 0): Window {
+    let number = lowestNumber;
     while (this.recent.some((window) => window.number === number)) number++;
     const window = new Window(number, first, this.area);
     this.recent.push(window);

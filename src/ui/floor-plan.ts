@@ -1,0 +1,76 @@
+// A room's panes and windows as plain data: read from the running workspace, and opened in one.
+import type { Layout } from "../../panes/layout.js";
+import type { LayoutPreset } from "../../panes/layout-presets.js";
+import type { AgentOccupant, Occupant } from "../agents/occupants.js";
+import type { Seat } from "../agents/seat.js";
+import type { Team } from "../agents/team.js";
+import { checkedName } from "../shared/names.js";
+import type { Env } from "../shared/protocol.js";
+import type { Ui } from "./ui.js";
+
+export interface AgentPlan {
+  readonly kind: "agent";
+  readonly provider: string;
+  /** These two come on top of what the settings give the agent. */
+  readonly args?: readonly string[] | undefined;
+  readonly env?: Env | undefined;
+  readonly model?: string | undefined;
+  readonly role?: string | undefined;
+}
+
+/** `cwd` is a whole path. A pane is in a worktree if its folder is. */
+export type PanePlan = { readonly name: string; readonly cwd: string } & (
+  | AgentPlan
+  | { readonly kind: "command"; readonly command: string }
+  | { readonly kind: "shell" }
+);
+
+/** Panes go by their names, and the console by "console". A name that no pane has is passed over. */
+export interface WindowPlan {
+  readonly number?: number | undefined;
+  readonly name?: string | undefined;
+  readonly panes: readonly string[];
+  readonly preset?: LayoutPreset | undefined;
+  /** An arrangement by hand, which overrides the preset. */
+  readonly layout?: Layout<string> | undefined;
+  readonly focus?: string | undefined;
+  readonly isZoomed?: boolean | undefined;
+  readonly isShown?: boolean | undefined;
+}
+
+export interface FloorPlan {
+  readonly panes: readonly PanePlan[];
+  /** A pane that is in none of them joins the shown one. */
+  readonly windows: readonly WindowPlan[];
+}
+
+export function readFloorPlan({ team, workspace }: Ui): FloorPlan {
+  return {
+    panes: team.seats.map(({ occupant }) => planOf(occupant)),
+    windows: workspace.windows.map((window) => ({ ...window.plan, isShown: window === workspace.window })),
+  };
+}
+
+/** Its windows come in addition to those that are open. Refuses before anything has started. */
+export function openFloorPlan(ui: Ui, { panes, windows }: FloorPlan, ready?: Promise<unknown>): Promise<Seat[]> {
+  const occupants = panes.map((pane) => occupantOf(pane, ui.team));
+  return ui.opener.open(occupants, { windows, ready });
+}
+
+export function planOf(occupant: Occupant): PanePlan {
+  const { kind, name, cwd } = occupant;
+  if (kind === "shell") return { kind, name, cwd };
+  if (kind === "command") return { kind, name, cwd, command: occupant.command };
+  const { provider, model, role, own } = occupant;
+  return { kind, name, cwd, provider: provider.name, model, role, ...own };
+}
+
+export function occupantOf(pane: PanePlan, team: Team): Occupant {
+  const name = checkedName(pane.name);
+  if (pane.kind !== "agent") return { ...pane, name };
+  const given = (value: string | undefined): string[] => (value === undefined ? [] : [`${name}=${value}`]);
+  const wishes = { dir: given(pane.cwd), model: given(pane.model), role: given(pane.role) };
+  const [agent] = team.plan({ agents: [`${pane.provider}:${name}`], ...wishes }, pane.cwd) as [AgentOccupant];
+  const { args = [], env = {} } = pane;
+  return { ...agent, args: [...agent.args, ...args], env: { ...agent.env, ...env }, own: { args, env } };
+}
