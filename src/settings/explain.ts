@@ -1,7 +1,8 @@
-// What is wrong with the settings, and on which line.
-import * as z from "zod";
+// What is wrong with a TOML file, in TOML's words.
+import type * as z from "zod";
 import { quoted, suggestion } from "../shared/text.js";
-import { settingsSchema } from "./schema.js";
+import { keysAt } from "./shapes.js";
+import type { Path } from "./toml-lines.js";
 
 const tomlWords: Readonly<Record<string, string>> = {
   string: "text in quotes",
@@ -13,44 +14,46 @@ const tomlWords: Readonly<Record<string, string>> = {
   record: "a table",
 };
 
-/** A misspelt key comes first, since it also leaves the right one missing. */
-export function explained(issues: readonly z.core.$ZodIssue[]): { path: string[]; problem: string } {
+const typeWanted = (issue: z.core.$ZodIssue | undefined): string | undefined =>
+  issue?.code === "invalid_type" && issue.path.length === 0 ? (tomlWords[issue.expected] ?? issue.expected) : undefined;
+
+/** The issues must come from a parse with `reportInput`. */
+export function explained(
+  issues: readonly z.core.$ZodIssue[],
+  schema: z.ZodType,
+  within: Path = [],
+): { path: Path; problem: string } {
+  // A misspelt key comes first, since it also leaves the right one missing.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!;
-  const path = issue.path.map(String);
+  const path = [...within, ...issue.path.map(String)];
   switch (issue.code) {
     case "unrecognized_keys": {
       const key = issue.keys[0]!;
       // Everything after a [table] line belongs to that table, which surprises people.
-      const isMisplaced = path.length > 0 && Object.hasOwn(settingsSchema.shape, key);
-      const advice = isMisplaced ? "Move it above the first [table]." : suggestion(key, keysAt(path));
+      const isMisplaced = path.length > 0 && keysAt(schema, []).includes(key);
+      const advice = isMisplaced ? "Move it above the first [table]." : suggestion(key, keysAt(schema, path));
       return { path: [...path, key], problem: `there is no setting ${quoted(key)} here. ${advice}` };
     }
     case "invalid_key":
-      return { path, problem: `${issue.issues[0]?.message}.` };
-    case "invalid_type":
-      return { path, problem: `it must be ${tomlWords[issue.expected] ?? issue.expected}.` };
+      return { path, problem: sentence(issue.issues[0]!.message) };
+    case "invalid_type": {
+      const wanted = typeWanted({ ...issue, path: [] });
+      return { path, problem: `it ${issue.input === undefined ? "is missing, and " : ""}must be ${wanted}.` };
+    }
+    case "invalid_value": {
+      const choices = issue.values.map(String);
+      const advice = suggestion(String(issue.input), choices);
+      return { path, problem: `it cannot be ${quoted(String(issue.input ?? ""))}. ${advice}` };
+    }
+    case "invalid_union": {
+      const ofRightType = issue.errors.find((side) => !typeWanted(side[0]));
+      if (ofRightType) return explained(ofRightType, schema, path);
+      const wanted = issue.errors.map((side) => typeWanted(side[0])).join(", or ");
+      return { path, problem: wanted ? `it must be ${wanted}.` : sentence(issue.message) };
+    }
     default:
-      return { path, problem: `${issue.message}.` };
+      return { path, problem: sentence(issue.message) };
   }
 }
 
-function keysAt(path: readonly string[]): string[] {
-  let schema: unknown = settingsSchema;
-  for (const key of path) {
-    schema = schema instanceof z.ZodRecord ? schema.valueType : (schema as z.ZodObject).shape[key];
-    while (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) schema = schema.unwrap();
-  }
-  return Object.keys((schema as z.ZodObject).shape);
-}
-
-/** The TOML parser keeps no positions, so this finds each part of the path in turn, as a whole key. */
-export function lineOf(text: string, path: readonly string[]): number {
-  const normal = (words: string): string => words.toLowerCase().replaceAll("-", "_");
-  const keysByLine = text.split("\n").map((line) => normal(line.split(/[=#]/)[0]!).split(/[\s.[\]"']+/));
-  let found = 0;
-  for (const part of path) {
-    const line = keysByLine.findIndex((keys, index) => index >= found && keys.includes(normal(part)));
-    found = Math.max(found, line);
-  }
-  return found + 1;
-}
+const sentence = (text: string): string => (/[.?…]$/.test(text) ? text : `${text}.`);

@@ -1,30 +1,22 @@
 // Settings come from `AGENTMUX_*` variables, then the user's config.toml, then the defaults.
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse, TomlError } from "smol-toml";
 import { configFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
-import { explained, lineOf } from "./explain.js";
+import { explained } from "./explain.js";
 import { type Settings, settingsSchema } from "./schema.js";
+import { parseToml, readTextFile } from "./toml.js";
 
 export function settingsFile(): string {
   return join(configFolder(), "config.toml");
 }
 
 export function loadSettings(env = process.env, file = settingsFile()): Settings {
-  const text = existsSync(file) ? textIn(file) : "";
-  const saved = Object.entries(parsed(text, file)).map(([name, value]) => [
-    name.toLowerCase().replaceAll("-", "_"),
-    value,
-  ]);
-  const overrides = overridesIn(env);
-  const checked = settingsSchema.safeParse({ ...Object.fromEntries(saved), ...overrides });
+  const saved = parseToml(readTextFile(file) ?? { path: file, text: "" }, settingsSchema).value;
+  const checked = settingsSchema.safeParse({ ...saved, ...overridesIn(env) }, { reportInput: true });
   if (checked.success) return checked.data;
-  const { path, problem } = explained(checked.error.issues);
-  const isVariable = Object.hasOwn(overrides, path[0]!);
-  const place = isVariable ? variableFor(path[0]!) : `${file}:${lineOf(text, path)}: ${path.join(".")}`;
-  throw new Refusal(oneLine(`${place}: ${problem}`, 600));
+  const { path, problem } = explained(checked.error.issues, settingsSchema);
+  throw new Refusal(oneLine(`${variableFor(path[0]!)}: ${problem}`, 600));
 }
 
 function variableFor(name: string): string {
@@ -41,24 +33,4 @@ function overridesIn(env: NodeJS.ProcessEnv): Record<string, unknown> {
   };
   const given = Object.keys(settingsSchema.shape).filter((name) => env[variableFor(name)]);
   return Object.fromEntries(given.map((name) => [name, typed(name, env[variableFor(name)]!.trim())]));
-}
-
-function textIn(file: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-  } catch (error) {
-    if (error instanceof TypeError) throw new Refusal(`${file} is not UTF-8, which TOML requires. Save it as UTF-8.`);
-    throw new Refusal(
-      `Cannot read ${file}: ${(error as NodeJS.ErrnoException).code}. Make it a file that you can read.`,
-    );
-  }
-}
-
-function parsed(text: string, file: string): Record<string, unknown> {
-  try {
-    return parse(text);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new Refusal(`${file}:${error.line}: ${oneLine(error.message.split("\n")[0]!)}. Correct that line.`);
-  }
 }

@@ -30,6 +30,8 @@ export const wakeAttemptsMax = 3;
 export const instructionCharsMax = 6000;
 /** These files are read at each wake. A larger one is left out. */
 export const instructionFileBytesMax = 1 << 20;
+/** A settings file or a plan. People write these by hand, and read them before they trust them. */
+export const settingsFileBytesMax = 256 << 10;
 /** What a hook hands to a model whole. The CLIs shorten more, so the rest waits in the inbox. */
 export const hookCharsMax = 8000;
 /** One call of `inbox` gives whole messages up to this size, and always at least one. */

@@ -27,7 +27,7 @@ test("a file from Windows, with other capitals and dashes, means the same", () =
 test.each([
   ["# scrolback\nmouse = true\nscrolback = 5", /config\.toml:3: scrolback: .* Did you mean scrollback\?$/],
   ['mouse = "yes"', "config.toml:1: mouse: it must be true or false."],
-  ['\nalert = "loud"', /:2: alert: .*"bell"\|"desktop"\|"none"/],
+  ['\nalert = "loud"', /:2: alert: it cannot be "loud". Choose from bell, desktop, none/],
   ["scrollback = 1_000_000", /:1: scrollback: .*200000/],
   ['prefix = "Hyper-hyper"', /:1: prefix: .*is no key/],
   ['[root_keys]\nF1 = "zoom"\n[keys]\nz = "zoom"\nnope = "zoom"', /:5: keys\.nope: .*is no key/],
@@ -36,7 +36,7 @@ test.each([
   ['[agents.claude]\nargs = "--verbose"', ':2: agents.claude.args: it must be a list, such as ["a", "b"].'],
   ["[agents.claude]\nmouse = false", /:2: .*Move it above the first \[table\]/],
   ['[providers.x]\ncomand = "x"', /:2: providers\.x\.comand: .*Did you mean command\?/],
-  ['[providers.x]\ntitle = "X"', ":1: providers.x.command: it must be text in quotes."],
+  ['[providers.x]\ntitle = "X"', ":1: providers.x.command: it is missing, and must be text in quotes."],
   ['[providers.x]\ncommand = "x"\nidle = "("', /:3: providers\.x\.idle: Invalid regular expression/],
   ['[providers.x]\ncommand = "x"\n[providers.x.hooks]\ncary_mail = true', /:4: .*Did you mean carry_mail\?/],
   ['[providers.claude]\ncommand = "x"', /:1: providers\.claude: that provider is built in/],
@@ -48,5 +48,7 @@ test.each([
 test("a bad variable is named, and so is a file that cannot be read", () => {
   expect(() => load("mouse = true", { AGENTMUX_MOUSE: "maybe" })).toThrow(/^AGENTMUX_MOUSE: it must be true or false/);
   mkdirSync(join(folder, "folder.toml"));
-  expect(() => loadSettings({}, join(folder, "folder.toml"))).toThrow(/Cannot read .*folder\.toml: EISDIR/);
+  expect(() => loadSettings({}, join(folder, "folder.toml"))).toThrow(
+    /Cannot read .*folder\.toml: it must be a plain file/,
+  );
 });

@@ -1,0 +1,79 @@
+// A project's files can start programs, so each counts only while its text is the one that the operator agreed to.
+import { createHash } from "node:crypto";
+import { mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { dataFolder } from "../shared/places.js";
+import type { Ask, Question } from "../shared/question.js";
+import { Refusal } from "../shared/refusal.js";
+import { readTextFile, type TextFile, withoutMark } from "./toml.js";
+
+/** Outside every checkout, where no clone or pull can write. */
+export function trustFolder(): string {
+  return join(dataFolder(), "trusted");
+}
+
+/** The file itself may be a link to another project's, whose commands would mean something else here. */
+function copyOf(path: string): string {
+  const place = join(realpathSync(dirname(path)), basename(path));
+  return join(trustFolder(), createHash("sha256").update(place).digest("hex"));
+}
+
+function trustedText(path: string): string | undefined {
+  return readTextFile(copyOf(path))?.text;
+}
+
+export function isTrusted({ path, text }: TextFile): boolean {
+  return trustedText(path) === text;
+}
+
+/** Only for a text that the operator has seen or written. */
+export function trust({ path, text }: TextFile): void {
+  const copy = copyOf(path);
+  mkdirSync(trustFolder(), { recursive: true, mode: 0o700 });
+  writeFileSync(`${copy}.${process.pid}`, text, { mode: 0o600 });
+  renameSync(`${copy}.${process.pid}`, copy);
+}
+
+export function distrust(path: string): void {
+  rmSync(copyOf(path), { force: true });
+}
+
+/** Characters that a terminal would act on, hide or reorder are spelt out. */
+function linesOf(text: string): string[] {
+  const spelt = (character: string): string => `<U+${character.codePointAt(0)!.toString(16).toUpperCase()}>`;
+  const lines = withoutMark(text)
+    .replace(/\r?\n$/, "")
+    .split(/\r?\n/);
+  return lines.map((line) => line.replace(/(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, spelt));
+}
+
+/** The whole text. Lines that the last trusted text did not have are marked. */
+export function trustQuestion({ path, text }: TextFile): Question {
+  const earlier = trustedText(path);
+  const known = new Set(linesOf(earlier ?? text));
+  const lines = linesOf(text);
+  const numbered = lines.map((line, at) => `${known.has(line) ? " " : "+"}${`${at + 1}`.padStart(3)}  ${line}`);
+  const state = earlier === undefined || earlier === text ? "" : " It has changed, and + marks new lines.";
+  return {
+    title: `Trust these ${lines.length} lines of ${basename(path)}?`,
+    text: [`${path} can start programs as you.${state}`, "", ...numbered, ""].join("\n"),
+  };
+}
+
+export function untrustedNotice({ path }: TextFile): string {
+  const state = trustedText(path) === undefined ? "is not trusted yet" : "has changed since you trusted it";
+  const argument = basename(path) === "agentmux.toml" ? "" : ` ${path}`;
+  return `${path} ${state}. Read it, then run: agentmux trust${argument}`;
+}
+
+/** Resolves to whether the text is trusted, after asking if need be. With nobody to ask, nothing becomes trusted. */
+export async function offerTrust(file: TextFile, ask: Ask | undefined): Promise<boolean> {
+  if (isTrusted(file)) return true;
+  if (!(await ask?.(trustQuestion(file)))) return false;
+  trust(file);
+  return true;
+}
+
+export async function requireTrust(file: TextFile, ask: Ask | undefined): Promise<void> {
+  if (!(await offerTrust(file, ask))) throw new Refusal(untrustedNotice(file));
+}
