@@ -1,7 +1,7 @@
 // What only the real programs can show about waking: their size limits, their key handling and their errors.
 import { describe, expect, test } from "vitest";
 import { World } from "../support/world.js";
-import { call, newsIn, RealAgent } from "./real-agent.js";
+import { call, newsIn, pressInDialog, RealAgent } from "./real-agent.js";
 
 const cjk = (length, first = 0x4e00) => Array.from({ length }, (_, n) => String.fromCharCode(first + n)).join("");
 
@@ -70,10 +70,12 @@ describe.each(clis)("$name", ({ name, config, trust, afterEsc }) => {
     await agent.receipt(id, "queued", "is blocked by a dialog");
     expect((await world.json("attention")).needs).toMatchObject([{ pane: name, kind: "dialog" }]);
     if (name === "claude") {
-      await world.run("press", name, "Down");
-      await world.paneShows(name, /❯ .*Yes/);
+      await pressInDialog(
+        () => world.run("press", name, "Down"),
+        async () => /❯ .*Yes/.test(await agent.screen()),
+      );
     }
-    await agent.type("\r");
+    await agent.approve();
     await agent.receipt(id, "delivered");
     expect(agent.timesRead("your task")).toBe(1);
   });

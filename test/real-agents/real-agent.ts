@@ -1,4 +1,5 @@
 // A real CLI in a test's world, whose model does what the test has lined up for it.
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import type { Step, Turn } from "../mock-models/mock.js";
 import { matches, until } from "../support/until.js";
@@ -9,6 +10,24 @@ export const call = (tool, args = {}): Step => ({ mcp: { server: "agentmux", too
 
 /** What is new to the model in one request. */
 export const newsIn = ({ userTexts, toolResults }: Turn) => [...userTexts, ...toolResults].join("\n");
+
+/**
+ * Claude Code drops keys in the first 150 ms of a dialog, and nothing on its screen says when they count. So this does
+ * what a person does: reads, presses, and presses again if nothing has come of it.
+ */
+export async function pressInDialog(press, hasTaken) {
+  await sleep(400);
+  let pressedAt = 0;
+  await until(
+    async () => {
+      if (pressedAt > 0 && (await hasTaken())) return true;
+      if (Date.now() - pressedAt < 10_000) return false;
+      await press();
+      pressedAt = Date.now();
+    },
+    () => `a key in a dialog to lead to ${hasTaken}`,
+  );
+}
 
 export class RealAgent {
   /** Every request of the conversation, without the CLI's housekeeping. */
@@ -67,6 +86,18 @@ export class RealAgent {
 
   type(bytes) {
     return this.world.run("type", this.name, bytes);
+  }
+
+  /** Presses Enter in the open dialog, and waits until that one is gone. */
+  async approve() {
+    const need = async () => (await this.world.json("attention")).needs.find(({ pane }) => pane === this.name);
+    await this.is("blocked");
+    const { since } = await until(need);
+    const requestCount = this.requests.length;
+    await pressInDialog(
+      () => this.type("\r"),
+      async () => this.requests.length > requestCount || (await need())?.since !== since,
+    );
   }
 
   /** The operator's message to this agent. Resolves to its id. */

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { prefix } from "../support/outer-terminal.js";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
-import { call, RealAgent } from "./real-agent.js";
+import { call, pressInDialog, RealAgent } from "./real-agent.js";
 
 const coreTools = ["inbox", "say", "ack", "who", "history", "stick_take", "stick_pass", "help", "command"];
 
@@ -32,8 +32,10 @@ test("Claude Code writes and Codex reviews while the operator is away, and all o
   expect(codex.requests).toEqual([]);
   first.type("\x1b1");
   await first.shows("1. Yes");
-  first.type("\r");
-  await until(() => world.read("repo/greet.js"));
+  await pressInDialog(
+    () => first.type("\r"),
+    () => world.read("repo/greet.js"),
+  );
   first.type(`${prefix}d`);
   expect(await first.exited()).toBe(0);
 
