@@ -4,7 +4,7 @@ import { namedPaths } from "../shared/file-lists.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { git } from "./git.js";
 import { isInTheWay } from "./reverse.js";
-import { treeToCommit, trialMerge, uncommittedIn, unmergedCommits } from "./work.js";
+import { treeToCommit, trialMerge, uncommittedIn, unmergedCommits, withIndexCopy } from "./work.js";
 import { branchOf, commitAt, gitList } from "./worktree.js";
 
 export interface MergePlan {
@@ -83,19 +83,26 @@ async function checkNothingInTheWay(origin: string, files: readonly FileChange[]
 /** These are the user's own commits, so their identity, hooks and signing apply. Returns the origin's new commit. */
 export async function applyMerge(origin: string, path: string, plan: MergePlan, subject: string): Promise<string> {
   if ((await commitAt(origin)) !== plan.before) throw new Refusal(`${plan.target} has just moved. Run merge again.`);
-  const asUser = { hasHooks: true };
+  if ((await commitAt(path)) !== plan.head) throw new Refusal(`${plan.branch} has just moved. Run merge again.`);
   try {
     // By their ids, since the agent may be writing on.
-    if (plan.unsaved) {
-      await git(path, ["read-tree", "--reset", plan.unsaved]);
-      await git(path, ["commit", "--quiet", "--allow-empty", "-m", subject], asUser);
-    }
-    const tip = plan.unsaved ? (await commitAt(path))! : plan.head;
+    const tip = plan.unsaved ? await commitTree(path, plan.unsaved, subject) : plan.head;
     const flags = ["--quiet", "--no-edit", "--no-autostash", "--no-squash", "--commit"];
-    await git(origin, ["merge", ...flags, "-m", `Merge branch '${plan.branch}'`, tip], asUser);
+    await git(origin, ["merge", ...flags, "-m", `Merge branch '${plan.branch}'`, tip], { hasHooks: true });
   } catch (error) {
     if (await commitAt(origin, "MERGE_HEAD")) await git(origin, ["merge", "--abort"]);
     throw new Refusal(`Nothing was merged, and the work is still in its worktree. ${failureOf(error).message}`);
   }
   return (await commitAt(origin))!;
+}
+
+/** Through a copy of the index, so that what was staged is still staged if a hook refuses. */
+async function commitTree(path: string, tree: string, subject: string): Promise<string> {
+  await withIndexCopy(path, async (env) => {
+    await git(path, ["read-tree", "--reset", tree], { env });
+    await git(path, ["commit", "--quiet", "--allow-empty", "-m", subject], { env, hasHooks: true });
+  });
+  const commit = (await commitAt(path))!;
+  await git(path, ["read-tree", "--reset", commit]);
+  return commit;
 }

@@ -1,5 +1,7 @@
 // Writes stored versions of files into a checkout.
 import { chmod, lstat, rm, rmdir, unlink } from "node:fs/promises";
+import { basename } from "node:path";
+import { filtersOf } from "./filters.js";
 import { onDisk, parentsOf, rawList } from "./raw-paths.js";
 import type { Step } from "./reverse.js";
 import type { Shelf } from "./shelf.js";
@@ -8,14 +10,28 @@ export async function restore(shelf: Shelf, steps: readonly Step[]): Promise<voi
   // Deletions come first: a file may stand where a folder comes back.
   for (const { path } of steps.filter(({ version }) => !version)) await remove(shelf.checkout, path);
   const written = steps.filter(({ version }) => version);
-  if (written.length === 0) return;
   const rights = await privateRights(shelf.checkout, written);
+  // These say which filter the other files were stored through.
+  const isAttributes = ({ path }: Step): boolean => basename(path) === ".gitattributes";
+  await write(shelf, written.filter(isAttributes));
+  await write(
+    shelf,
+    written.filter((step) => !isAttributes(step)),
+  );
+  for (const [file, mode] of rights) await chmod(file, mode);
+}
+
+async function write(shelf: Shelf, steps: readonly Step[]): Promise<void> {
+  if (steps.length === 0) return;
   const env = { GIT_INDEX_FILE: `${shelf.index}.restore` };
   await Promise.all(["", ".lock"].map((ending) => rm(env.GIT_INDEX_FILE + ending, { force: true })));
-  const input = rawList(written.map(({ version, path }) => `${version}\t${path}`));
+  const input = rawList(steps.map(({ version, path }) => `${version}\t${path}`));
   await shelf.run(["update-index", "-z", "--index-info"], { env, input });
-  await shelf.run(["checkout-index", "--force", "--all"], { env });
-  for (const [file, mode] of rights) await chmod(file, mode);
+  const paths = steps.map(({ path }) => path);
+  const filters = await filtersOf(shelf, paths);
+  const args = ["checkout-index", "--force", "-z", "--stdin"];
+  await shelf.runVerbatim(args, { env, input: rawList(paths.filter((path) => !filters.has(path))) });
+  if (filters.size > 0) await shelf.run(args, { env, input: rawList([...filters.keys()]) });
 }
 
 /** Takes the folders that it leaves empty with it, as git does. */

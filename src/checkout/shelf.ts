@@ -2,14 +2,21 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { type GitOptions, type GitResult, git, runGit } from "./git.js";
 
 /** A plain folder seldom has a .gitignore. */
 const plainExcludes = "node_modules/\n.venv/\n__pycache__/\n";
 const asBytes = "* -text -filter -ident -working-tree-encoding\n";
 /** Our index is one whole file that trusts nothing but the disk. */
-const indexSettings = ["splitIndex", "safecrlf", "ignoreStat"].flatMap((name) => ["-c", `core.${name}=false`]);
+const switchedOff = ["core.splitIndex", "core.safecrlf", "core.ignoreStat", "index.sparse"];
+const indexSettings = switchedOff.flatMap((name) => ["-c", `${name}=false`]);
+
+/** Where the user's repository keeps its parts. */
+interface Parts {
+  readonly index: string;
+  readonly objects: string;
+}
 
 const keyOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 12);
 
@@ -17,6 +24,9 @@ export class Shelf {
   readonly index: string;
   private readonly folder: string;
   private readonly ownRepository: string;
+  /** A repository that is nothing but attributes, since only a repository's own outrank the checkout's. */
+  private readonly verbatim: string;
+  private parts: Parts | undefined;
   /** Rooms that share a repository each have their own refs. A ref names a tree, so `git log --all` shows none. */
   private readonly refs: string;
 
@@ -27,6 +37,7 @@ export class Shelf {
     this.folder = join(roomFolder, "snapshots", keyOf(checkout));
     this.index = join(this.folder, "index");
     this.ownRepository = join(this.folder, "git");
+    this.verbatim = join(this.folder, "verbatim");
     this.refs = `refs/agentmux/${keyOf(roomFolder)}`;
   }
 
@@ -44,21 +55,51 @@ export class Shelf {
     return runGit(this.checkout, [...indexSettings, ...args], { ...options, env: { ...this.env, ...options.env } });
   }
 
+  /** Undefined in a plain folder, and before `prepare`. */
+  get usersIndex(): string | undefined {
+    return this.parts?.index;
+  }
+
+  /** For a command that reads or writes the checkout's files: git converts no line ending and runs no filter. */
+  runVerbatim(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    if (!this.parts) return this.run(args, options);
+    const env = { GIT_DIR: this.verbatim, GIT_WORK_TREE: this.checkout, GIT_OBJECT_DIRECTORY: this.parts.objects };
+    return this.run(args, { ...options, env: { ...env, ...options.env } });
+  }
+
   async text(args: readonly string[], options: GitOptions = {}): Promise<string> {
     return (await this.run(args, options)).stdout.toString().trimEnd();
   }
 
-  /** Makes our repository for a plain folder, and empties it into the folder's own once `git init` has run there. */
   async prepare(): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    const attributes = join(this.ownRepository, "info/attributes");
-    if (this.isPlain === existsSync(attributes)) return;
-    if (this.isPlain) {
-      await git(this.folder, ["init", "--quiet", "--bare", "--template=", this.ownRepository]);
-      await mkdir(join(this.ownRepository, "info"), { recursive: true });
-      await writeFile(join(this.ownRepository, "info/exclude"), plainExcludes);
-      await writeFile(attributes, asBytes);
-    } else {
+    if (this.isPlain !== existsSync(join(this.ownRepository, "info/attributes"))) await this.changeRepository();
+    if (!this.isPlain && !(this.parts && existsSync(this.verbatim))) this.parts = await this.findParts();
+  }
+
+  private async findParts(): Promise<Parts> {
+    const names = ["index", "objects", "config", "config.worktree"].flatMap((name) => ["--git-path", name]);
+    const [format, ...paths] = (await git(this.checkout, ["rev-parse", "--show-object-format", ...names])).split("\n");
+    const [index = "", objects = "", ...configs] = paths.map((path) => resolve(this.checkout, path));
+    await rm(this.verbatim, { force: true, recursive: true });
+    await this.makeRepository(this.verbatim, [`--object-format=${format}`]);
+    for (const config of configs) {
+      await git(this.folder, ["config", "--file", join(this.verbatim, "config"), "--add", "include.path", config]);
+    }
+    return { index, objects };
+  }
+
+  private async makeRepository(path: string, flags: readonly string[] = []): Promise<void> {
+    await git(this.folder, ["init", "--quiet", "--bare", "--template=", ...flags, path]);
+    await mkdir(join(path, "info"), { recursive: true });
+    await writeFile(join(path, "info/exclude"), plainExcludes);
+    await writeFile(join(path, "info/attributes"), asBytes);
+  }
+
+  /** Makes our repository for a plain folder, and empties it into the folder's own once `git init` has run there. */
+  private async changeRepository(): Promise<void> {
+    if (this.isPlain) await this.makeRepository(this.ownRepository);
+    else {
       const quietly = ["--quiet", "--no-write-fetch-head", "--no-auto-gc", "--no-tags", "--no-recurse-submodules"];
       await git(this.checkout, ["fetch", ...quietly, this.ownRepository, `${this.refs}/*:${this.refs}/*`]);
       await rm(this.ownRepository, { recursive: true });
@@ -67,6 +108,7 @@ export class Shelf {
   }
 
   async dropIndex(): Promise<void> {
+    this.parts = undefined;
     await Promise.all([this.index, `${this.index}.lock`].map((file) => rm(file, { force: true })));
   }
 

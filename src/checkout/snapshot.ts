@@ -1,14 +1,16 @@
 // Stores a checkout's files as a git tree, through an index of our own.
 import { constants, existsSync } from "node:fs";
-import { access, copyFile, lstat, stat, utimes } from "node:fs/promises";
+import { access, lstat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { newBytesMax, newFilesMax, plainScanSecondsMax, snapshotFileBytesMax } from "../shared/limits.js";
 import { dataFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
+import { filtersOf } from "./filters.js";
 import { git } from "./git.js";
 import { onDisk, rawList, rawPathsIn, readable } from "./raw-paths.js";
 import type { Shelf } from "./shelf.js";
+import { adoptIgnored, seedIndex } from "./tracked.js";
 
 export interface Snapshot {
   readonly tree: string;
@@ -41,40 +43,37 @@ export async function takeSnapshot(shelf: Shelf, last?: string): Promise<Snapsho
       if (error instanceof TooMuch) throw error;
       // A killed server leaves a lock, and a repository made anew lacks the objects that the index names.
       await shelf.dropIndex();
+      await shelf.prepare();
     }
   }
-  if (!shelf.isPlain) await seedIndex(shelf);
+  await seedIndex(shelf);
   return update(shelf, undefined);
 }
 
-/** The user's index knows the tracked files that .gitignore matches, and saves reading every file once. */
-async function seedIndex(shelf: Shelf): Promise<void> {
-  const theirs = resolve(shelf.checkout, await git(shelf.checkout, ["rev-parse", "--git-path", "index"]));
-  if (!existsSync(theirs)) return;
-  // Git rereads the files that are as new as the index, so the copy must not look newer.
-  const { atime, mtime } = await stat(theirs);
-  await copyFile(theirs, shelf.index);
-  await utimes(shelf.index, atime, new Date(mtime.getTime() - 1));
-  const entries = (await shelf.run(["ls-files", "-z", "-v"])).stdout.toString("latin1");
-  const assumed = [...entries.matchAll(/(?:^|\0)h ([^\0]+)/g)].map(([, path]) => path!);
-  await updateIndex(shelf, ["--no-assume-unchanged"], assumed);
-}
-
-async function updateIndex(shelf: Shelf, flags: readonly string[], paths: readonly string[]): Promise<void> {
-  if (paths.length > 0) await shelf.run(["update-index", ...flags, "-z", "--stdin"], { input: rawList(paths) });
+async function store(shelf: Shelf, paths: readonly string[]): Promise<void> {
+  const filters = await filtersOf(shelf, paths);
+  const plain = paths.filter((path) => !filters.has(path));
+  const args = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+  if (plain.length > 0) await shelf.runVerbatim(args, { input: rawList(plain) });
+  if (filters.size > 0) await shelf.run(args, { input: rawList([...filters.keys()]) });
 }
 
 async function update(shelf: Shelf, last: string | undefined): Promise<Snapshot> {
+  const hasAdopted = await adoptIgnored(shelf);
   const [known, fresh] = await Promise.all([changedFiles(shelf), newFiles(shelf)]);
   const files = await measured(shelf.checkout, [...known.changed, ...fresh]);
   const stored = files.filter(({ isStorable }) => isStorable);
   const bytes = files.slice(known.changed.length).reduce((sum, file) => sum + (file.isStorable ? file.bytes : 0), 0);
   if (bytes > newBytesMax) throw tooMuch(`${newBytesMax >> 20} MB of new files`);
   const skipped = files.filter(({ isStorable }) => !isStorable).map(({ path }) => readable(path));
-  if (last && stored.length + known.deleted.length === 0) return { tree: last, skipped };
-  await updateIndex(shelf, ["--force-remove"], known.deleted);
-  const paths = stored.map(({ path }) => path);
-  await updateIndex(shelf, ["--add", "--remove", "--replace"], paths);
+  if (last && !hasAdopted && stored.length + known.deleted.length === 0) return { tree: last, skipped };
+  if (known.deleted.length > 0) {
+    await shelf.run(["update-index", "--force-remove", "-z", "--stdin"], { input: rawList(known.deleted) });
+  }
+  await store(
+    shelf,
+    stored.map(({ path }) => path),
+  );
   const tree = await shelf.text(["write-tree"]);
   if (tree !== last) await shelf.keep(tree);
   return { tree, skipped };

@@ -20,8 +20,11 @@ export function ignoredIn(checkout: string): Promise<string[]> {
   return gitList(checkout, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
 }
 
-/** The tree that `git add --all` would stage. Unlike a turn's snapshot it leaves out no file, however large. */
-export async function treeToCommit(checkout: string): Promise<string> {
+/** Lends a copy of the checkout's index, as the variables that point git at it. */
+export async function withIndexCopy<Result>(
+  checkout: string,
+  work: (env: Record<string, string>) => Promise<Result>,
+): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), "agentmux-index-"));
   try {
     const env = { GIT_INDEX_FILE: join(folder, "index") };
@@ -30,11 +33,18 @@ export async function treeToCommit(checkout: string): Promise<string> {
     const { mtime } = await stat(index);
     await copyFile(index, env.GIT_INDEX_FILE);
     await utimes(env.GIT_INDEX_FILE, mtime, mtime);
-    await git(checkout, ["add", "--all"], { env });
-    return await git(checkout, ["write-tree"], { env });
+    return await work(env);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** The tree that `git add --all` would stage. Unlike a turn's snapshot it leaves out no file, however large. */
+export function treeToCommit(checkout: string): Promise<string> {
+  return withIndexCopy(checkout, async (env) => {
+    await git(checkout, ["add", "--all"], { env });
+    return git(checkout, ["write-tree"], { env });
+  });
 }
 
 export interface TrialMerge {
@@ -69,6 +79,12 @@ export async function unmergedCommits(checkout: string, target: string, head: st
 async function wasSquashed(checkout: string, target: string, head: string): Promise<boolean> {
   const addsNothing = async (commit: string, { tree, conflicts }: TrialMerge): Promise<boolean> =>
     conflicts.length === 0 && tree === (await git(checkout, ["rev-parse", `${commit}^{tree}`]));
+  // Commits that cancel out add nothing either, and yet what they held on the way is nowhere else.
+  if (
+    (await runGit(checkout, ["diff-tree", "--quiet", "-r", "--merge-base", target, head], { okCodes: [1] })).code === 0
+  ) {
+    return false;
+  }
   const now = await trialMerge(checkout, target, head);
   if (now.conflicts.length === 0) return addsNothing(target, now);
   const touching = ["rev-list", "--reverse", `${head}..${target}`, "--", `:(literal)${now.conflicts[0]}`];

@@ -61,7 +61,7 @@ function standingText({ name, checkout, snapshot, base, reviews }: Standing): st
   return [
     `${visible(checkout)} is at snapshot ${short}.`,
     ...(reviews.length > 0 ? reviews.map(reviewLine) : ["Nobody has reviewed it."]),
-    `Read it there with: ${base ? `git diff ${base.slice(0, 8)} ${short}` : "turns, and diff"}`,
+    `Read it there with: ${base ? `git diff --ignore-cr-at-eol ${base.slice(0, 8)} ${short}` : "turns, and diff"}`,
     `Answer with: review ${name ? `${name} ` : ""}--snapshot ${short} --approve, or --object TEXT`,
   ].join("\n");
 }

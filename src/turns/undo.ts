@@ -1,11 +1,13 @@
 // Takes one turn back, as a turn of the operator's.
 import { existsSync } from "node:fs";
-import { lstat } from "node:fs/promises";
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Difference, differences, fileChangeOf } from "../checkout/compare.js";
-import { onDisk, readable } from "../checkout/raw-paths.js";
+import { filtersOf, isLossless } from "../checkout/filters.js";
+import { olderFiles } from "../checkout/older.js";
+import { readable } from "../checkout/raw-paths.js";
 import { restore } from "../checkout/restore.js";
 import { reversalOf, type Step } from "../checkout/reverse.js";
+import type { Shelf } from "../checkout/shelf.js";
 import { pathWithin } from "../checkout/snapshot.js";
 import type { Room } from "../room/rules.js";
 import type { FileChange, Turn } from "../room/types.js";
@@ -81,11 +83,12 @@ async function plan(
   if (!turn.before || !after || !(await shelf.has(turn.before))) throw noSnapshot(turn.turn);
   const all = await differences(shelf, turn.before, after);
   if (all.length === 0) throw new Refusal(`Turn ${turn.turn} changed nothing, so there is nothing to undo.`);
-  const hasNewIgnores = all.some(({ path }) => basename(path) === ".gitignore");
+  const wanted = chosen(all, turn, request);
+  const older = await olderFiles(shelf, wanted, turn.before, Date.parse(turn.startedAt));
   const changes: Difference[] = [];
   const left: Undoing["left"][number][] = [];
-  for (const change of chosen(all, turn, request)) {
-    const reason = await reasonToLeave(change, turn, hasNewIgnores);
+  for (const change of wanted) {
+    const reason = reasonToLeave(change, older);
     if (reason) left.push({ path: readable(change.path), reason });
     else changes.push(change);
   }
@@ -100,6 +103,7 @@ async function plan(
     const why = left[0] ? `${namedPaths([left[0].path])} stays: ${left[0].reason}` : "Its changes are gone already";
     throw new Refusal(`There is nothing to undo in turn ${turn.turn}. ${why}.`);
   }
+  await checkFilters(shelf, steps, turn.before);
   const recorded = turn.endedAt ? turn.files : ((await ledger.progress())?.files ?? []);
   const outside = new Set(recorded.filter(({ isOutside }) => isOutside).map(({ path }) => path));
   const touched = new Set(steps.map(({ path }) => path));
@@ -124,12 +128,21 @@ function chosen(all: readonly Difference[], { turn, checkout }: Turn, { paths, c
   return [...new Set(found)];
 }
 
-async function reasonToLeave(change: Difference, turn: Turn, hasNewIgnores: boolean): Promise<string | undefined> {
-  if ([change.before, change.after].some((version) => version?.startsWith("160000"))) {
-    return "it is a repository of its own";
-  }
-  if (change.before || !hasNewIgnores) return undefined;
-  // A file that the turn stopped ignoring looks new. The margin is for the file system's coarse clock.
-  const stats = await lstat(onDisk(turn.checkout, change.path)).catch(() => undefined);
-  return stats && stats.ctimeMs < Date.parse(turn.startedAt) - 20 ? "it is older than the turn" : undefined;
+function reasonToLeave({ path, before, after }: Difference, older: ReadonlySet<string>): string | undefined {
+  if ([before, after].some((version) => version?.startsWith("160000"))) return "it is a repository of its own";
+  return older.has(path) ? "it is older than the turn" : undefined;
+}
+
+/** What a filter dropped is in no snapshot, so such a file can be neither restored exactly nor brought back. */
+async function checkFilters(shelf: Shelf, steps: readonly Step[], before: string): Promise<void> {
+  const filters = await filtersOf(
+    shelf,
+    steps.map(({ path }) => path),
+  );
+  const lossy = [...filters].filter(([, filter]) => !isLossless(filter));
+  if (lossy.length === 0) return;
+  const paths = namedPaths(lossy.map(([path]) => readable(path)));
+  throw new Refusal(
+    `Nothing was undone: of ${paths}, snapshots hold only what the git filter ${quoted(lossy[0]![1])} lets through. Name the other files. To get that much back: git restore --source=${before.slice(0, 12)} FILE`,
+  );
 }

@@ -131,3 +131,29 @@ test("old snapshots are pruned, and those of recent turns and of another room ou
   expect((await work.turns.diff(`${recent.turn}`, work.path)).patch).toContain("+recent");
   expect((await neighbour.turns.diff(`${theirs.turn}`, work.path)).patch).toContain("+neighbour");
 });
+
+test("files marked skip-worktree, and ignored files that git comes to track, are in their turns", async () => {
+  const work = await testCheckout();
+  for (const name of ["local", "late.log"]) work.write(name, "1");
+  work.write(".gitignore", "*.log\n");
+  work.commit();
+  work.git("update-index", "--skip-worktree", "local");
+  work.git("update-index", "--split-index");
+  await work.turn(() => work.git("add", "--force", "late.log"));
+  const edit = await work.turn(() => [work.write("local", "2"), fs.rmSync(work.at("late.log"))]);
+  expect(changesOf(edit)).toEqual({ local: "modified", "late.log": "deleted" });
+  const undoing = await work.room.turnNumbered((await work.undo(edit.turn)).turn);
+  expect(changesOf(undoing)).toEqual({ local: "modified", "late.log": "added" });
+  expect(work.git("ls-files", "-v", "local")).toBe("S local\n");
+});
+
+test("in a sparse checkout, files that are left out do not count as deleted, and count once they are there", async () => {
+  const work = await testCheckout();
+  for (const name of ["in/a", "out/b"]) work.write(name, "1");
+  work.commit();
+  work.git("sparse-checkout", "set", "--sparse-index", "in");
+  const { after } = await work.turn(() => work.write("in/a", "2"));
+  expect(work.git("diff", "--name-status", "HEAD", after)).toBe("M\tin/a\n");
+  work.git("sparse-checkout", "add", "out");
+  expect(changesOf(await work.turn(() => work.write("out/b", "2")))).toEqual({ "out/b": "modified" });
+});

@@ -98,3 +98,66 @@ test("an operator who holds the stick still holds it after an undo", async () =>
   await work.undo(turn);
   expect((await work.room.sticks())[0].holder).toBe("operator");
 });
+
+test.each([
+  ["* text=auto", "false"],
+  ["* text eol=crlf ident", "false"],
+  ["", "true"],
+])("with the attributes '%s' and autocrlf %s, undo restores every line ending", async (attributes, autocrlf) => {
+  const work = await testCheckout();
+  work.git("config", "core.autocrlf", autocrlf);
+  work.write(".gitattributes", `${attributes}\n`);
+  const texts = { dos: "a\r\n", unix: "$Id$\n", mixed: "a\r\nb\n", gone: "c\r\n" };
+  for (const [name, text] of Object.entries(texts)) {
+    work.write(name, text);
+    // Git reads a file again if it is as new as the index.
+    fs.utimesSync(work.at(name), 1e9, 1e9);
+  }
+  work.commit();
+  const before = work.files();
+  const { turn } = await work.turn(() => {
+    for (const name of ["dos", "unix", "mixed"]) work.write(name, "a\n");
+    fs.rmSync(work.at("gone"));
+    work.write("new", "d\r\ne\n");
+  });
+  const after = work.files();
+  const undoing = await work.undo(turn);
+  expect(work.files()).toEqual(before);
+  await work.undo(undoing.turn);
+  expect(work.files()).toEqual(after);
+});
+
+test("a file whose filter may drop content is refused, and an encrypted one is stored encrypted and restored", async () => {
+  const work = await testCheckout();
+  work.git("config", "filter.strip.clean", "sed /^output/d");
+  for (const way of ["clean", "smudge"]) work.git("config", `filter.git-crypt.${way}`, "tr a-z n-za-m");
+  work.write(".gitattributes", "book filter=strip\nkey filter=git-crypt\nplain filter=not-installed\n");
+  const names = ["book", "key", "plain"];
+  for (const name of names) work.write(name, "old\noutput\n");
+  work.commit();
+  const { turn, after } = await work.turn(() => names.map((name) => work.write(name, "new\noutput\n")));
+  expect(work.git("show", `${after}:key`)).toBe("arj\nbhgchg\n");
+  await expect(work.undo(turn)).rejects.toThrow(/Nothing was undone: of book, .*"strip"/);
+  await work.undo(turn, ["key", "plain"]);
+  expect(names.map(work.read)).toEqual(["new\noutput\n", "old\noutput\n", "old\noutput\n"]);
+});
+
+test.each([
+  ["git init", false, (work) => work.git("init")],
+  ["a change to info/exclude", true, (work) => work.write(".git/info/exclude", "")],
+  ["git add --force", true, (work) => work.git("add", "--force", ".venv")],
+])("older files that %s brings into view stay, and moved ones go back", async (_, isRepository, reveal) => {
+  const work = await testCheckout({ isRepository });
+  if (isRepository) work.write(".git/info/exclude", ".venv\n");
+  for (const name of [".venv/lib/init", "src/init", "pkg/init"]) work.write(name, "");
+  work.write(".venv/config", "precious");
+  const before = work.files();
+  await clockMovesOn();
+  const { turn } = await work.turn(() => {
+    reveal(work);
+    fs.renameSync(work.at("src"), work.at("lib"));
+    for (const name of ["src/init", "pkg/init", "new"]) work.write(name, "written");
+  });
+  expect((await work.undo(turn)).left.map(({ path }) => path)).toEqual([".venv/config", ".venv/lib/init"]);
+  expect(work.files()).toEqual(before);
+});
