@@ -1,6 +1,6 @@
 // Runs vitest in a network namespace that has only a loopback, where the system allows one, and prints the count.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -21,5 +21,8 @@ const { numPassedTests, numFailedTests, numPendingTests } = JSON.parse(readFileS
 rmSync(folder, { recursive: true });
 // A file that fails to load has no failed test, and is a failure all the same.
 const failed = status === 0 ? 0 : Math.max(1, numFailedTests);
-console.log(`${numPassedTests} passed, ${failed} failed${numPendingTests > 0 ? `, ${numPendingTests} skipped` : ""}`);
+const count = `${numPassedTests} passed, ${failed} failed${numPendingTests > 0 ? `, ${numPendingTests} skipped` : ""}`;
+console.log(count);
+// `.ci/run` adds up several runs.
+if (process.env.TEST_COUNTS) appendFileSync(process.env.TEST_COUNTS, `${count}\n`);
 process.exit(status ?? 1);

@@ -22,6 +22,9 @@ import { matches, until } from "./until.js";
 
 export const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
 
+/** `.ci/installs` names an installed copy instead. */
+const program = process.env.TEST_PROGRAM ?? join(projectRoot, "bin/agentmux.cjs");
+
 export function isAlive(pid) {
   try {
     return !execFileSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).startsWith("Z");
@@ -54,7 +57,7 @@ export class World {
   constructor() {
     for (const folder of [this.home, this.repo, this.bin, this.env.TMPDIR]) mkdirSync(folder);
     symlinkSync(process.execPath, join(this.bin, "node"));
-    symlinkSync(join(projectRoot, "bin/agentmux.cjs"), join(this.bin, "agentmux"));
+    symlinkSync(program, join(this.bin, "agentmux"));
     execFileSync("git", ["init", "--quiet"], { cwd: this.repo, env: this.env });
     onTestFinished(() => this.close());
   }
