@@ -70,7 +70,7 @@ export const history = defineCommand({
   runs: "server",
   callers: "anyone",
   tool: ["query", "channel", "limit", "cursor"],
-  run: ({ room }, query) => room.history(query),
+  run: ({ room, caller }, query) => room.history({ ...query, reader: caller.member.id }),
   show: ({ messages, next }) =>
     [...(next ? [`Earlier: history --cursor ${next}`] : []), ...messages.toReversed().map(messageText)].join("\n") ||
     "No messages.",

@@ -1,43 +1,91 @@
+// Storing a message with its receipts, and reading it back.
 import { messageBytesMax } from "../shared/limits.js";
-import { checkAddressee, checkedMentionsIn, mentionsIn } from "../shared/mentions.js";
-import { bareName, everyone } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
-import { plainText, quoted } from "../shared/text.js";
-import { members, memberWithId, operatorId, systemId } from "./members.js";
+import { plainText } from "../shared/text.js";
+import { attachmentsOf } from "./attachments.js";
+import { directChannel, generalId, mayRead, readable } from "./channels.js";
+import { memberWithId, operatorId, systemId } from "./members.js";
 import { isoTime, type Store } from "./store.js";
-import type { Handoff, Member, Message, Receipt, Urgency } from "./types.js";
+import { follow, partiesTo } from "./threads.js";
+import type { Cause, Handoff, Member, Message, Reaction, Receipt, Urgency } from "./types.js";
+
+export interface Recipient {
+  readonly member: Member;
+  readonly urgency: Urgency;
+  /** Default: `named`, unless it is quiet. */
+  readonly cause?: Cause;
+}
 
 export interface Post {
   readonly author: number;
   readonly kind: Message["kind"];
   readonly text: string;
-  readonly recipients: readonly { readonly member: Member; readonly urgency: Urgency }[];
-  readonly replyTo?: number;
+  /** Those who may not read its channel get nothing. */
+  readonly recipients: readonly Recipient[];
+  /** Default: #general. A reply always goes to the channel and the thread of the message that it answers. */
+  readonly channel?: number | undefined;
+  readonly replyTo?: number | undefined;
   readonly handoff?: Handoff;
+  readonly isForAll?: boolean;
   /** Whose act this is, for the brake, if not the author's. */
   readonly causedBy?: number;
 }
 
-export function post(
-  store: Store,
-  { author, kind, text, recipients, replyTo, handoff, causedBy = author }: Post,
-): number {
+export function post(store: Store, given: Post): number {
+  const { author, kind, text, replyTo = null, handoff, causedBy = author } = given;
+  const { channel, thread } = store.get<{ channel: number; thread: number | null }>(
+    "SELECT channel, coalesce(thread, id) AS thread FROM messages WHERE id = ?",
+    replyTo,
+  ) ?? { channel: given.channel ?? generalId, thread: null };
   const id = store.run(
-    "INSERT INTO messages (at, author, kind, text, handoff, reply_to) VALUES (?, ?, ?, ?, ?, ?)",
-    store.now,
-    author,
-    kind,
-    text,
-    handoff ? JSON.stringify(handoff) : null,
-    replyTo ?? null,
+    `INSERT INTO messages (at, author, kind, text, handoff, reply_to, channel, thread, is_for_all)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[store.now, author, kind, text, handoff ? JSON.stringify(handoff) : null],
+    ...[replyTo, channel, thread, Number(given.isForAll === true)],
   );
   const chain = chainAfter(store, causedBy);
-  for (const { member, urgency } of recipients) {
-    const sql = "INSERT INTO receipts (message, member, urgency, chain, reason) VALUES (?, ?, ?, ?, ?)";
-    store.run(sql, id, member.id, urgency, chain, firstReason(member, urgency));
+  const recipients = given.recipients.filter(
+    ({ member }) => channel === generalId || mayRead(store, member.id, channel),
+  );
+  for (const recipient of recipients) address(store, { id, author }, recipient, chain);
+  // An answer that we post for an agent is not its choice to take part.
+  if (thread !== null && kind !== "answer") {
+    store.run("UPDATE messages SET replies = replies + 1 WHERE id = ?", thread);
+    const named = recipients.flatMap((each) => (causeOf(each) === "named" ? each.member.id : []));
+    const following = [...partiesTo(store, thread)].flatMap(([member, isFollowing]) => (isFollowing ? member : []));
+    for (const member of new Set([author, ...named, ...following])) follow(store, thread, member);
   }
   store.append({ type: "message" }, author, id);
   return id;
+}
+
+function causeOf({ cause, urgency }: Recipient): Cause {
+  return cause ?? (urgency === "quiet" ? "channel" : "named");
+}
+
+/** Puts a message in a member's inbox. */
+export function address(store: Store, message: { id: number; author: number }, to: Recipient, chain: number): void {
+  const { member, urgency } = to;
+  const cause = causeOf(to);
+  const rank =
+    message.author === operatorId ? 0 : cause === "named" || cause === "all" ? 1 : urgency === "quiet" ? 3 : 2;
+  const sql =
+    "INSERT INTO receipts (message, member, urgency, chain, reason, cause, rank) VALUES (?, ?, ?, ?, ?, ?, ?)";
+  store.run(sql, message.id, member.id, urgency, chain, firstReason(member, urgency), cause, rank);
+}
+
+/** A message that only these two can read. */
+export function postDirect(
+  store: Store,
+  {
+    to,
+    urgency,
+    kind = "text",
+    ...rest
+  }: Pick<Post, "author" | "text" | "causedBy"> & { to: Member; urgency: Urgency; kind?: Post["kind"] },
+): number {
+  const channel = directChannel(store, rest.author, to.id);
+  return post(store, { ...rest, kind, channel, recipients: [{ member: to, urgency, cause: "named" }] });
 }
 
 /** An outside member is most likely a model too. We cannot see its progress, so only the hourly budget holds it. */
@@ -62,62 +110,7 @@ export function remind(store: Store, { member, text }: { member: number; text: s
   notify(store, memberWithId(store, member), "wake", text);
 }
 
-export interface Saying {
-  readonly author: number;
-  readonly text: string;
-  /** Names, with `!` in front to steer. If given, mentions in the text are just text. */
-  readonly to?: readonly string[];
-  readonly quiet?: boolean;
-  readonly channel?: string;
-  readonly replyTo?: number;
-}
-
-export function say(store: Store, saying: Saying): Message {
-  checkChannel(saying.channel);
-  const text = checkedText(saying.text);
-  const { author, replyTo } = saying;
-  const present = members(store);
-  const names = present.map(({ name }) => name);
-  const named = saying.to
-    ? saying.to.map((name) => ({ name: bareName(name.replace(/^!/, "")), steers: name.startsWith("!") }))
-    : checkedMentionsIn(text, names);
-  for (const { name } of named) checkAddressee(name, names);
-  // A reply to oneself, to a notice or to someone who has left goes to the room, or nobody would get it.
-  const answered = replyTo === undefined ? undefined : messageWithId(store, replyTo).from;
-  const asker = present.find(({ id, name }) => name === answered && id !== author);
-  const addressed = asker ? [...named, { name: asker.name, steers: false }] : named;
-
-  const urgencyFor = (member: Member): Urgency | undefined => {
-    const mentions = addressed.filter(({ name }) => name === member.name || name === everyone);
-    if (addressed.length > 0 && mentions.length === 0) return undefined;
-    if (saying.quiet) return "quiet";
-    if (mentions.some(({ steers }) => steers)) return "steer";
-    return mentions.length > 0 || author === operatorId ? "wake" : "quiet";
-  };
-  const recipients = present.flatMap((member) => {
-    const urgency = member.id === author ? undefined : urgencyFor(member);
-    return urgency ? [{ member, urgency }] : [];
-  });
-  return messageWithId(store, post(store, { author, kind: "text", text, recipients, replyTo }));
-}
-
-/** Posts an agent's last words as its reply. They wake only an agent that asked it directly, not by `@everyone`. */
-export function postAnswer(store: Store, answer: { author: number; text: string; to: readonly number[] }): void {
-  const text = plainText(answer.text).trim();
-  if (!text) return;
-  const questions = answer.to.map((id) => messageWithId(store, id));
-  const direct = questions.filter(({ kind, text }) => kind === "text" && mentionsIn(text, []).length === 0);
-  const askers = direct.map(({ from }) => from);
-  const recipients = members(store)
-    .filter(({ name }) => askers.includes(name))
-    .map((member) => ({ member, urgency: "wake" as const }));
-  // A character takes up to three bytes for each of its UTF-16 units.
-  const kept =
-    Buffer.byteLength(text) > messageBytesMax ? `${text.slice(0, messageBytesMax / 3 - 20)}\n[cut short]` : text;
-  post(store, { author: answer.author, kind: "answer", text: kept, recipients, replyTo: answer.to.at(-1) });
-}
-
-function checkedText(raw: string): string {
+export function checkedText(raw: string): string {
   const bytes = Buffer.byteLength(raw);
   if (bytes > messageBytesMax) {
     throw new Refusal(
@@ -129,58 +122,64 @@ function checkedText(raw: string): string {
   return text;
 }
 
-function checkChannel(channel = "general"): void {
-  if (channel.replace(/^#/, "").toLowerCase() === "general") return;
-  throw new Refusal(`There is no channel ${quoted(channel)}. This room has only #general.`);
-}
-
-interface MessageRow extends Omit<Message, "at" | "handoff" | "receipts"> {
+interface MessageRow extends Pick<Message, "id" | "from" | "kind" | "channel" | "channelId" | "text"> {
   readonly at: number;
+  readonly replyTo: number | null;
+  readonly thread: number | null;
+  readonly replies: number;
   readonly handoff: string | null;
+  readonly isPrivate: number;
+  readonly editedAt: number | null;
+  readonly deletedAt: number | null;
+  readonly deletedBy: string;
 }
 
-const selectMessages = `SELECT m.id, name AS "from", m.kind, channel, text, at, reply_to AS replyTo, handoff
-  FROM messages m JOIN members ON members.id = author`;
+/** A cancelled receipt is out of the inbox, and shows as one that failed for that reason. */
+export const receiptColumns = `name AS "to", iif(state = 'cancelled', 'failed', state) AS state, reason, urgency, outcome`;
 
-function messageOf(store: Store, row: MessageRow): Message {
-  const receipts = store.all<Receipt>(
-    `SELECT name AS "to", state, reason, urgency, outcome FROM receipts JOIN members ON id = member
-     WHERE message = ? ORDER BY member`,
-    row.id,
-  );
-  return { ...row, at: isoTime(row.at), handoff: row.handoff ? JSON.parse(row.handoff) : null, receipts };
+function unknownMessage(id: number): Refusal {
+  return new Refusal(`There is no message ${id}. Look its id up with history.`);
 }
 
+/** Whoever asks. For an id that a member gave, use `messageFor`. */
 export function messageWithId(store: Store, id: number): Message {
-  const row = store.get<MessageRow>(`${selectMessages} WHERE m.id = ?`, id);
-  if (!row) throw new Refusal(`There is no message ${id}. Look its id up with history.`);
-  return messageOf(store, row);
-}
-
-export interface HistoryQuery {
-  readonly query?: string;
-  readonly channel?: string;
-  readonly limit: number;
-  readonly cursor?: string;
-}
-
-/** Newest first. `next` is the cursor for the page after, or null at the end. */
-export function history(
-  store: Store,
-  { query = "", channel, limit, cursor }: HistoryQuery,
-): { messages: Message[]; next: string | null } {
-  checkChannel(channel);
-  if (cursor !== undefined && !/^\d{1,15}$/.test(cursor)) {
-    throw new Refusal(`${quoted(cursor)} is no cursor. Pass the "next" of the page before.`, true);
-  }
-  // SQLite's own lower() is several times faster, and knows only ASCII.
-  const contains = /^\p{ASCII}*$/u.test(query) ? "instr(lower(text), lower(?))" : "instr(folded(text), folded(?))";
-  const rows = store.all<MessageRow>(
-    `${selectMessages} WHERE m.id < ? AND ${contains} ORDER BY m.id DESC LIMIT ?`,
-    cursor === undefined ? Number.MAX_SAFE_INTEGER : Number(cursor),
-    query,
-    limit + 1,
+  const row = store.get<MessageRow>(
+    `SELECT m.id, members.name AS "from", m.kind, (SELECT name FROM channel_names WHERE id = channel) AS channel,
+       channel AS channelId, text, at, reply_to AS replyTo, thread, replies, handoff,
+       (SELECT kind != 'public' FROM channels WHERE id = channel) AS isPrivate, edited_at AS editedAt,
+       deleted_at AS deletedAt, (SELECT name FROM members WHERE id = deleted_by) AS deletedBy
+     FROM messages m JOIN members ON members.id = author WHERE m.id = ?`,
+    id,
   );
-  const messages = rows.slice(0, limit).map((row) => messageOf(store, row));
-  return { messages, next: rows.length > limit ? String(messages.at(-1)!.id) : null };
+  if (!row) throw unknownMessage(id);
+  const { isPrivate, editedAt, deletedAt, deletedBy, ...fields } = row;
+  const [attachments, reactions] = [attachmentsOf(store, id), reactionsTo(store, id)];
+  const sql = `SELECT ${receiptColumns} FROM receipts JOIN members ON id = member WHERE message = ? ORDER BY member`;
+  return {
+    ...fields,
+    at: isoTime(row.at),
+    handoff: row.handoff ? JSON.parse(row.handoff) : null,
+    ...(isPrivate === 1 && { isPrivate: true }),
+    ...(editedAt !== null && { editedAt: isoTime(editedAt) }),
+    ...(deletedAt !== null && { deleted: { at: isoTime(deletedAt), by: deletedBy } }),
+    ...(attachments.length > 0 && { attachments }),
+    ...(reactions.length > 0 && { reactions }),
+    receipts: store.all<Receipt>(sql, id),
+  };
+}
+
+/** One that the reader may not read is refused in the same words as one that does not exist. */
+export function messageFor(store: Store, reader: number, id: number): Message {
+  if (!store.get(`SELECT 1 FROM messages m WHERE id = ? AND ${readable("m.channel")}`, id, reader))
+    throw unknownMessage(id);
+  return messageWithId(store, id);
+}
+
+function reactionsTo(store: Store, message: number): Reaction[] {
+  const rows = store.all<{ emoji: string; names: string }>(
+    `SELECT emoji, group_concat(name, ' ' ORDER BY reactions.rowid) AS names FROM reactions JOIN members ON id = member
+     WHERE message = ? GROUP BY emoji ORDER BY min(reactions.rowid)`,
+    message,
+  );
+  return rows.map(({ emoji, names }) => ({ emoji, by: names.split(" ") }));
 }

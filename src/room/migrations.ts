@@ -1,4 +1,5 @@
 // The database's format is its `user_version`: the number of these steps applied. A released step never changes.
+import { conversation } from "./schema/conversation.js";
 
 export const migrations: readonly string[] = [
   `
@@ -123,4 +124,5 @@ export const migrations: readonly string[] = [
     detail TEXT NOT NULL
   ) STRICT;
   `,
+  conversation,
 ];

@@ -1,5 +1,6 @@
 // Members coming and going, and what that does to their mail and their stick.
 import { Refusal } from "../shared/refusal.js";
+import { arrive, depart } from "./arrival.js";
 import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
 import { hold, offerAgain } from "./receipts.js";
 import { breakOpenTurns } from "./stick.js";
@@ -31,7 +32,9 @@ export function join(store: Store, { name, kind, provider, checkout }: Joining):
   // Wakes that its last program did not take do not count against this one.
   store.run("UPDATE receipts SET wakes = 0 WHERE member = ? AND state IN ('queued', 'typed', 'failed')", joined.id);
   store.append({ type: "joined" }, joined.id);
-  return memberWithId(store, joined.id);
+  const member = memberWithId(store, joined.id);
+  arrive(store, member);
+  return member;
 }
 
 export function rename(store: Store, { member, name }: { member: number; name: string }): void {
@@ -54,6 +57,7 @@ export function leave(store: Store, member: number): void {
 
 function withdraw(store: Store, member: Member, presence: "exited" | "left"): void {
   store.run("UPDATE members SET presence = ?, is_stalled = 0 WHERE id = ?", presence, member.id);
+  if (presence === "left") depart(store, member);
   offerAgain(store, member.id);
   hold(store, { member: member.id, reason: `${member.name} has ${presence}` });
   giveUp(store, member);

@@ -1,26 +1,32 @@
 // A receipt's way: queued, typed (a wake is in the prompt), handed over, and delivered at the next sign of life.
+import { contextBytesMax, lettersPerCallMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
-import { messageWithId } from "./messages.js";
+import { withContext } from "./context.js";
+import { messageFor, messageWithId } from "./messages.js";
 import type { Store } from "./store.js";
-import type { Letter, Urgency } from "./types.js";
+import type { Cause, Letter, Urgency } from "./types.js";
 
-const unread = "state IN ('queued', 'typed', 'failed')";
+export const unread = "state IN ('queued', 'typed', 'failed')";
+const handed = `${unread} AND is_handed`;
 const inInbox = `${unread} AND NOT is_handed`;
 const wantsWake = `${inInbox} AND state != 'failed' AND urgency != 'quiet'`;
 /** What the tags round a message add to its text, at most. */
 const envelopeChars = 160;
-const lettersPerCallMax = 50;
+/** A backlog is counted up to here, so that it slows nothing. */
+const backlogMax = 1000;
 
 /** Changes those of a member's receipts that meet a condition, and logs each. Returns how many there were. */
-function change(
+export function change(
   store: Store,
   member: number,
   set: string,
   where: string,
   ...values: (string | number | null)[]
 ): number {
-  const sql = `UPDATE receipts SET ${set} WHERE ${where} AND member = ? RETURNING message`;
+  // Left to itself, SQLite would walk through all of a member's quiet mail to find these.
+  const index = where.startsWith(wantsWake) ? "INDEXED BY waking" : where === handed ? "INDEXED BY handed" : "";
+  const sql = `UPDATE receipts ${index} SET ${set} WHERE ${where} AND member = ? RETURNING message`;
   const changed = store.all<{ message: number }>(sql, ...values, member);
   for (const { message } of changed) store.append({ type: "receipt" }, member, message);
   return changed.length;
@@ -42,12 +48,15 @@ export interface Mail {
 
 export function mail(store: Store, member: number): Mail {
   return store.get<Mail>(
-    `SELECT count(*) AS count, total(octet_length(text) + ${envelopeChars}) AS chars,
-       total(${wantsWake}) AS waking, total(${wantsWake} AND urgency = 'steer') AS steering,
-       total(state = 'failed') AS failed,
-       coalesce(min(wakes) FILTER (WHERE ${wantsWake}), 0) AS attempts,
-       coalesce(min(chain) FILTER (WHERE ${wantsWake}), 0) AS chain
-     FROM receipts JOIN messages ON id = message WHERE member = ? AND ${inInbox}`,
+    `SELECT * FROM
+       (SELECT count(*) AS count, total(chars) AS chars, total(state = 'failed') AS failed
+        FROM (SELECT state, octet_length(text) + ${envelopeChars} AS chars FROM receipts JOIN messages ON id = message
+          WHERE member = ? AND ${inInbox} ORDER BY rank, message LIMIT ${backlogMax})),
+       (SELECT count(*) AS waking, total(urgency = 'steer') AS steering,
+          coalesce(min(wakes), 0) AS attempts, coalesce(min(chain), 0) AS chain
+        FROM (SELECT urgency, wakes, chain FROM receipts INDEXED BY waking
+          WHERE member = ? AND ${wantsWake} ORDER BY message DESC LIMIT ${backlogMax}))`,
+    member,
     member,
   )!;
 }
@@ -86,36 +95,45 @@ export interface HandOver {
   readonly onlySteering?: boolean;
 }
 
-/** What asked for a wake comes before quiet mail, the operator's before others', and the rest in the order sent. */
+/** The operator's messages come first, then mentions, then replies in threads, then the rest, each in the order sent. */
 export function handOver(store: Store, request: HandOver): { letters: Letter[]; remaining: number } {
   const { member, charsMax, atLeastOne, onlySteering } = request;
-  const waiting = store.all<{ id: number; urgency: Urgency; isRepeat: number; chars: number }>(
-    `SELECT id, urgency, is_repeat AS isRepeat, octet_length(text) + ${envelopeChars} AS chars
-     FROM receipts JOIN messages ON id = message
-     WHERE member = ? AND ${inInbox} AND (urgency = 'steer' OR NOT ?)
-     ORDER BY urgency = 'quiet', author != 1, id`,
+  const waiting = `receipts INDEXED BY ${onlySteering ? "waking" : "unread"}
+    WHERE member = ? AND ${inInbox} ${onlySteering ? "AND urgency != 'quiet' AND urgency = 'steer'" : ""}`;
+  const first = store.all<{ id: number; urgency: Urgency; cause: Cause; isRepeat: number }>(
+    `SELECT message AS id, urgency, cause, is_repeat AS isRepeat FROM ${waiting} ORDER BY rank, message LIMIT ?`,
     member,
-    Number(onlySteering === true),
+    lettersPerCallMax,
   );
   const letters: Letter[] = [];
   let chars = 0;
-  for (const { id, urgency, isRepeat, chars: length } of waiting.slice(0, lettersPerCallMax)) {
-    chars += length;
-    if (chars > charsMax && !(atLeastOne && letters.length === 0)) break;
+  for (const { id, isRepeat, ...receipt } of first) {
     const { receipts: _, ...message } = messageWithId(store, id);
-    letters.push({ ...message, urgency, isRepeat: isRepeat === 1, grant: grantBy(store, member, message) });
-    const handed =
+    const files = message.attachments?.map(({ name, path }) => name + path + " ".repeat(40)).join("") ?? "";
+    const size = Buffer.byteLength(message.text + message.channel + files) + envelopeChars;
+    if (chars + size > charsMax && !(atLeastOne && letters.length === 0)) {
+      // A long quiet message must not keep from a hook the one that the wake was for.
+      if (receipt.urgency === "quiet" && !atLeastOne) continue;
+      break;
+    }
+    chars += size;
+    letters.push({ ...message, ...receipt, isRepeat: isRepeat === 1, grant: grantBy(store, member, message) });
+    const taken =
       "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
-    change(store, member, handed, "message = ?", id);
+    change(store, member, taken, "message = ?", id);
   }
   // The reader's next messages go on with the shortest chain that reached it.
   store.run(
     `UPDATE members SET chain = coalesce(
-       (SELECT min(chain) FROM receipts WHERE member = members.id AND ${unread} AND is_handed AND urgency != 'quiet'), chain)
+       (SELECT min(chain) FROM receipts INDEXED BY handed WHERE member = members.id AND ${unread} AND is_handed AND urgency != 'quiet'), chain)
      WHERE id = ?`,
     member,
   );
-  return { letters, remaining: waiting.length - letters.length };
+  const sql = `SELECT count(*) AS remaining FROM (SELECT 1 FROM ${waiting} LIMIT ${backlogMax})`;
+  return {
+    letters: withContext(store, member, letters, Math.min(contextBytesMax, charsMax - chars)),
+    remaining: store.get<{ remaining: number }>(sql, member)!.remaining,
+  };
 }
 
 /** A handoff that was forwarded to a later holder was never its grant, so it has not expired for that one. */
@@ -127,17 +145,12 @@ function grantBy(store: Store, member: number, { id, kind }: Pick<Letter, "id" |
 }
 
 export function confirm(store: Store, member: number): void {
-  change(store, member, "state = 'delivered', reason = NULL, is_handed = 0", `${unread} AND is_handed`);
+  change(store, member, "state = 'delivered', reason = NULL, is_handed = 0", handed);
 }
 
 /** What was handed over may not have arrived: it goes back to the inbox, marked as a repeat. */
 export function offerAgain(store: Store, member: number): void {
-  change(
-    store,
-    member,
-    "state = 'queued', reason = 'not confirmed', is_handed = 0, is_repeat = 1",
-    `${unread} AND is_handed`,
-  );
+  change(store, member, "state = 'queued', reason = 'not confirmed', is_handed = 0, is_repeat = 1", handed);
 }
 
 /** The CLI took these out of the conversation again, even if they were confirmed. They wait in the inbox. */
@@ -154,7 +167,7 @@ export function markAllRead(store: Store, member: number): void {
 }
 
 export function ack(store: Store, { member, id, outcome }: { member: number; id: number; outcome?: string }): void {
-  messageWithId(store, id);
+  messageFor(store, member, id);
   const acked = "state = 'acked', reason = NULL, is_handed = 0, outcome = coalesce(?, outcome)";
   if (change(store, member, acked, "message = ?", outcome === undefined ? null : plainText(outcome), id) === 0) {
     throw new Refusal(`Message ${id} was not sent to you, so there is nothing to acknowledge.`);
@@ -178,7 +191,8 @@ export function hasRead(store: Store, member: number, message: number): boolean 
 
 /** Gives a member a message that was sent to someone else, unless it wrote it or has it already. */
 export function forward(store: Store, message: number, member: number, urgency: Urgency): void {
-  const sql = `INSERT OR IGNORE INTO receipts (message, member, urgency, chain, reason)
-    SELECT id, ?, ?, 0, 'comes with the stick' FROM messages WHERE id = ? AND author != ? RETURNING message`;
-  if (store.get(sql, member, urgency, message, member)) store.append({ type: "receipt" }, member, message);
+  const sql = `INSERT OR IGNORE INTO receipts (message, member, urgency, chain, reason, rank)
+    SELECT id, ?, ?, 0, 'comes with the stick', ? FROM messages WHERE id = ? AND author != ? RETURNING message`;
+  if (store.get(sql, member, urgency, urgency === "quiet" ? 2 : 1, message, member))
+    store.append({ type: "receipt" }, member, message);
 }

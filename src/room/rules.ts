@@ -2,8 +2,9 @@
 import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake.js";
 import { claim } from "./claims.js";
 import { damage, fact, setFact } from "./facts.js";
+import { history } from "./history.js";
 import { memberNamed, members } from "./members.js";
-import { history, messageWithId, postAnswer, remind, say } from "./messages.js";
+import { messageWithId, remind } from "./messages.js";
 import { exit, join, leave, open, rename, vacate } from "./presence.js";
 import {
   ack,
@@ -18,6 +19,7 @@ import {
   wakeCalledOff,
 } from "./receipts.js";
 import { closeReviews, review, reviews } from "./reviews.js";
+import { postAnswer, say } from "./saying.js";
 import { pass, sticks, take, takeOver } from "./stick.js";
 import type { Store } from "./store.js";
 import { decline, holdings, lapse, passForIdle, passOn, rest, setStalled, tellDirtyFiles } from "./succession.js";

@@ -62,9 +62,12 @@ export class Store {
 
   append(event: EventDetail, member: number | null, message: number | null = null): void {
     const { type, ...detail } = event;
-    const sql = "INSERT INTO events (at, type, member, message, detail) VALUES (?, ?, ?, ?, ?)";
-    const id = this.run(sql, this.now, type, member, message, JSON.stringify(detail));
-    this.appended.push({ ...event, id, at: isoTime(this.now), member, message });
+    const { id, channel } = this.get<{ id: number; channel: number }>(
+      `INSERT INTO events (at, type, member, message, detail, channel)
+       VALUES (?, ?, ?, ?, ?, coalesce(?, (SELECT channel FROM messages WHERE id = ?), 1)) RETURNING id, channel`,
+      ...[this.now, type, member, message, JSON.stringify(detail), "channel" in event ? event.channel : null, message],
+    )!;
+    this.appended.push({ ...event, id, at: isoTime(this.now), member, message, channel });
   }
 
   close(): void {

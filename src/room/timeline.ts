@@ -1,3 +1,4 @@
+import { generalId } from "./channels.js";
 import { messageWithId } from "./messages.js";
 import { isoTime, type Store } from "./store.js";
 import type { TimelineEntry } from "./types.js";
@@ -26,7 +27,8 @@ export function timeline(
 ): TimelineEntry[] {
   const rows = store.all<EventRow>(
     `SELECT e.*, name FROM events e LEFT JOIN members ON members.id = member
-     WHERE e.id > ? AND e.id < ? AND type != 'receipt' ORDER BY e.id DESC LIMIT ?`,
+     WHERE e.channel = ? AND e.id > ? AND e.id < ? AND type != 'receipt' ORDER BY e.id DESC LIMIT ?`,
+    generalId,
     after,
     before,
     limit,

@@ -16,6 +16,34 @@ export interface Member {
 export type Urgency = "quiet" | "wake" | "steer";
 export type ReceiptState = "queued" | "typed" | "delivered" | "acked" | "failed";
 
+/** Why a member gets a message: by name, with `@everyone` or `@channel`, as a follower, or for being in the channel. */
+export type Cause = "named" | "all" | "thread" | "channel" | "missed";
+
+export interface Channel {
+  readonly id: number;
+  /** Without its `#`. A direct conversation's is `@ada+bob`. */
+  readonly name: string;
+  readonly kind: "public" | "private" | "direct" | "deleted";
+  readonly topic: string;
+  readonly owner: number;
+  readonly isArchived: 0 | 1;
+}
+
+export type ChannelChange =
+  | ("opened" | "created" | "joined" | "left" | "muted" | "unmuted" | "topic" | "renamed")
+  | ("archived" | "reopened" | "deleted");
+
+export interface Attachment {
+  readonly name: string;
+  readonly bytes: number;
+  readonly path: string;
+}
+
+export interface Reaction {
+  readonly emoji: string;
+  readonly by: readonly string[];
+}
+
 export interface Receipt {
   readonly to: string;
   readonly state: ReceiptState;
@@ -73,9 +101,20 @@ export interface Message {
   /** An `answer` is an agent's last words in a turn, which we posted for it. A `notice` comes from the room. */
   readonly kind: "text" | "handoff" | "answer" | "notice";
   readonly channel: string;
+  readonly channelId: number;
+  readonly isPrivate?: true;
   readonly text: string;
   readonly at: string;
   readonly replyTo: number | null;
+  /** The id of the message that began its thread. */
+  readonly thread: number | null;
+  /** Of a thread's first message: those that members wrote, which leaves out the answers that we posted. */
+  readonly replies: number;
+  readonly editedAt?: string;
+  /** Its text is then empty. */
+  readonly deleted?: { readonly at: string; readonly by: string };
+  readonly attachments?: readonly Attachment[];
+  readonly reactions?: readonly Reaction[];
   readonly handoff: Handoff | null;
   readonly receipts: readonly Receipt[];
 }
@@ -83,6 +122,9 @@ export interface Message {
 /** A message as one recipient gets it. */
 export interface Letter extends Omit<Message, "receipts"> {
   readonly urgency: Urgency;
+  readonly cause: Cause;
+  /** Earlier messages that help to understand a mention, oldest first and perhaps cut short. */
+  readonly context?: readonly Pick<Message, "id" | "from" | "text">[];
   /** It was handed over before, and nothing showed that it arrived. */
   readonly isRepeat: boolean;
   /** Set if it gave the reader the stick: whether that turn still runs. */
@@ -102,6 +144,8 @@ export type TurnEnding =
 
 export type EventDetail =
   | { readonly type: "joined" | "left" | "message" | "receipt" | "queued" | "paused" | "resumed" }
+  | { readonly type: "edited" | "deleted" | "reacted" }
+  | { readonly type: "channel"; readonly channel: number; readonly change: ChannelChange; readonly by?: string }
   | { readonly type: "undid"; readonly turn: number; readonly undone: number }
   | { readonly type: "warned"; readonly text: string }
   | {
@@ -125,6 +169,8 @@ export type RoomEvent = EventDetail & {
   readonly at: string;
   readonly member: number | null;
   readonly message: number | null;
+  /** Who may read this channel may know of the event. */
+  readonly channel: number;
 };
 
 /** An event with what it refers to, ready to be shown. */

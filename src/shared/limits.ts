@@ -8,6 +8,20 @@ export const historyPageMax = 500;
 /** Drawing holds up the keys, so a longer line is shown as typed, and a longer block of code without colours. */
 export const markdownLineCharsMax = 4000;
 export const highlightedCharsMax = 16_000;
+export const channelsMax = 1000;
+export const topicCharsMax = 250;
+/** Counting stops here, so it costs the same in any room. The switcher shows 99+. */
+export const unreadCountMax = 100;
+export const attachmentBytesMax = 5 << 20;
+export const attachmentsMax = 10;
+/** Different ones on one message. */
+export const reactionsMax = 30;
+/** What one call of `inbox`, or one hook, hands over. */
+export const lettersPerCallMax = 10;
+/** The earlier messages that a mention brings, the size of each, and that of all in one hand-over. */
+export const contextMessagesMax = 5;
+export const contextMessageCharsMax = 500;
+export const contextBytesMax = 3000;
 export const memberNameMax = 32;
 export const roomNameMax = 64;
 /** Each pane costs a process and about a megabyte, and a window of 200x50 shows 32. */

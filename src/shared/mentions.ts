@@ -30,18 +30,22 @@ export function mentionsIn(text: string, names: readonly string[]): Mention[] {
   return candidatesIn(text).filter(({ name }) => name === everyone || names.includes(name));
 }
 
+/** Those that come before any other word, whether or not anyone has the name. */
+export function openingMentionsIn(text: string): Mention[] {
+  const found = candidatesIn(text);
+  const end = found.findIndex(({ start }, index) => !/^[\s,]*$/.test(text.slice(found[index - 1]?.end ?? 0, start)));
+  return end < 0 ? found : found.slice(0, end);
+}
+
 /** As `mentionsIn`, but an unknown name among those that open the message is refused. Later on it is plain text. */
 export function checkedMentionsIn(text: string, names: readonly string[]): Mention[] {
-  let openingEnd = 0;
-  for (const { name, start, end } of candidatesIn(text)) {
-    if (!/^[\s,]*$/.test(text.slice(openingEnd, start))) break;
-    checkAddressee(name, names);
-    openingEnd = end;
-  }
+  for (const { name } of openingMentionsIn(text)) checkAddressee(name, names);
   return mentionsIn(text, names);
 }
 
 export function checkAddressee(name: string, names: readonly string[]): void {
   if (name === everyone || names.includes(name)) return;
-  throw new Refusal(`Nobody here is called @${oneLine(name, 40)}. ${suggestion(name, [...names, everyone], "@")}`);
+  throw new Refusal(
+    `Nobody here is called @${oneLine(name, 40)}. ${suggestion(name, [...new Set([...names, everyone])], "@")}`,
+  );
 }

@@ -7,8 +7,9 @@ export const operatorName = "operator";
 export const systemName = "agentmux";
 export const consoleName = "console";
 export const everyone = "everyone";
+export const wholeChannel = "channel";
 
-const reserved = [operatorName, systemName, consoleName, everyone];
+const reserved = [operatorName, systemName, consoleName, everyone, wholeChannel];
 const wellFormed = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
 
 /** A name for a pane or a member, in the lower case that it is stored in. */
@@ -37,4 +38,11 @@ export function freeName(base: string, taken: readonly string[]): string {
     const name = number === 1 ? stem : `${stem}-${number}`;
     if (!taken.includes(name) && !reserved.includes(name)) return name;
   }
+}
+
+/** `#ops`, or `@ada+bob` for a direct conversation, which is `@bob` to ada. */
+export function channelLabel(name: string, reader?: string): string {
+  if (!name.startsWith("@")) return `#${name}`;
+  const pair = name.slice(1).split("+");
+  return `@${pair.filter((each) => each !== reader).join("+")}`;
 }

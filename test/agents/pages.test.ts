@@ -11,7 +11,7 @@ test("pages hold every character once, in order, and stay within what the CLIs p
     .array(run, { minLength: 1, maxLength: 3 })
     .map((runs) => runs.map(([unit, count]) => unit.repeat(count)).join(""));
   const property = fc.property(fc.array(text, { minLength: 1, maxLength: 4 }), (texts) => {
-    const pages = pagesOf(texts.map((text, id) => ({ id, text, from: "ann", urgency: "wake" })));
+    const pages = pagesOf(texts.map((text, id) => ({ id, text, from: "ann", channel: "general", urgency: "wake" })));
     const joined = texts.map((_, id) =>
       pages
         .flat()
