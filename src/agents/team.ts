@@ -5,7 +5,7 @@ import { OuterLooks } from "../../panes/outer-looks.js";
 import { Pane } from "../../panes/pane.js";
 import type { Program } from "../../panes/pty.js";
 import type { Member } from "../room/types.js";
-import { panesMax } from "../shared/limits.js";
+import { outsideMembersMax, panesMax } from "../shared/limits.js";
 import { checkedName, freeName } from "../shared/names.js";
 import { checkoutOf } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
@@ -169,7 +169,11 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
   /** A member with no pane, which reads its mail when it likes. It is here until `end` is called. */
   async enlist(spelling: string | undefined, cwd: string): Promise<{ url: string; ticket: string; end(): void }> {
     const { room, tickets, url } = this.site;
-    const present = (await room.members()).map(({ name }) => name);
+    const members = await room.members();
+    if (members.filter(({ kind }) => kind === "outside").length >= outsideMembersMax) {
+      throw new Refusal(`The room has ${outsideMembersMax} outside members, the limit. End one of them first.`);
+    }
+    const present = members.map(({ name }) => name);
     const name = spelling === undefined ? freeName("guest", [...present, ...this.names]) : checkedName(spelling);
     if (this.names.includes(name)) throw new Refusal(`The name "${name}" is taken. Choose another.`);
     const member = await room.join({ name, kind: "outside", provider: null, checkout: checkoutOf(cwd) });

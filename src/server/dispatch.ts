@@ -3,11 +3,17 @@ import type { Command, ServerContext } from "../commands/command.js";
 import { checkedInput, checkMemberMayCall, helpFor, parseWords } from "../commands/grammar.js";
 import { Refusal } from "../shared/refusal.js";
 import { jsonText, plainText, wordsOf } from "../shared/text.js";
+import { CallRate } from "./call-rate.js";
+
+const callRate = new CallRate();
 
 export async function dispatch(command: Command, input: unknown, context: ServerContext): Promise<unknown> {
   const { name, runs } = command;
   const isOperator = context.caller.member.kind === "operator";
-  if (!isOperator) checkMemberMayCall(command, context.caller.member.name);
+  if (!isOperator) {
+    callRate.count(context.caller.member, performance.now());
+    checkMemberMayCall(command, context.caller.member.name);
+  }
   if (runs === "local") throw new Refusal(`${name} runs in a shell. Type there: agentmux ${name}`);
   if (runs === "client" && !context.viewer)
     throw new Refusal(`${name} needs an attached terminal. Run agentmux attach first.`);

@@ -2,7 +2,7 @@
 import { createServer, type Server as HttpServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { requestBytesMax } from "../shared/limits.js";
+import { connectionsMax, requestBytesMax } from "../shared/limits.js";
 import type { Server } from "./server.js";
 
 const host = "127.0.0.1";
@@ -11,6 +11,7 @@ const host = "127.0.0.1";
 export async function listenOnHttp(wantedPort: number): Promise<{ http: HttpServer; port: number; url: string }> {
   // Closing an idle connection could cross with a hook that is just being sent on it.
   const http = createServer({ keepAliveTimeout: 0 });
+  http.maxConnections = connectionsMax;
   const listen = (port: number) =>
     new Promise<void>((resolve, reject) => http.once("error", reject).listen(port, host, resolve));
   await listen(wantedPort).catch(() => listen(0));

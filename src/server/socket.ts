@@ -3,8 +3,11 @@ import { rmSync } from "node:fs";
 import { createServer, type Server as Listener, type Socket } from "node:net";
 import * as z from "zod";
 import type { Caller } from "../agents/launcher.js";
+import { checkMemberMayCall } from "../commands/grammar.js";
+import { attach as attachCommand } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
 import { version } from "../shared/build.js";
+import { connectionsMax, terminalsMax } from "../shared/limits.js";
 import { socketFile } from "../shared/places.js";
 import { protocolVersion, receive, send, type TerminalOffer } from "../shared/protocol.js";
 import type { Ask } from "../shared/question.js";
@@ -48,6 +51,7 @@ export async function listenOnSocket(server: Server): Promise<Listener> {
     socket.on("error", () => {});
     receive(socket, (message) => handle(message));
   });
+  listener.maxConnections = connectionsMax;
   await new Promise<void>((resolve, reject) => listener.once("error", reject).listen(socketFile, resolve));
   return listener;
 }
@@ -105,6 +109,10 @@ function attach(server: Server, socket: Socket, offer: TerminalOffer, caller: Ca
     throw new Refusal(
       "This terminal is a pane of that same room. Attach from another terminal, or start more with: agentmux add",
     );
+  }
+  if (caller.member.kind !== "operator") checkMemberMayCall(attachCommand, caller.member.name);
+  if (ui.viewers.length >= terminalsMax) {
+    throw new Refusal(`${terminalsMax} terminals are attached, the limit. Detach one first.`);
   }
   const listeners = { input: (bytes: Buffer) => viewer.feed(bytes), drained: () => ui.painter.showAgain() };
   const direct = offer.device === undefined ? undefined : directLink(socket, offer.device, listeners);

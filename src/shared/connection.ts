@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { roomFlag, roomFolder, roomsFolder, socketFile } from "./places.js";
+import { keepPrivate } from "./privacy.js";
 import { type FromServer, type Opening, protocolVersion, receive, send } from "./protocol.js";
 import type { Ask } from "./question.js";
 import { errorOf, Refusal } from "./refusal.js";
@@ -14,6 +15,7 @@ export function connectToRoom(room: string): Promise<Socket | undefined> {
   const folder = roomFolder(room);
   if (!existsSync(folder)) return Promise.resolve(undefined);
   return new Promise((resolve, reject) => {
+    keepPrivate(folder);
     // A socket's path may have about 100 bytes, so we go there and name it alone. Connecting begins at once.
     const cwd = process.cwd();
     process.chdir(folder);

@@ -28,6 +28,16 @@ export const roomNameMax = 64;
 export const panesMax = 128;
 /** A request on the socket or over HTTP. Hooks carry whole files, and `type` may carry a paste. */
 export const requestBytesMax = 32 << 20;
+/** A model makes a few calls a second at most. This is a script in a loop. */
+export const callsPerMinuteMax = 12_000;
+/** The longest message fits, with every character escaped. */
+export const commandLineCharsMax = 200_000;
+/** At each door. Every pane's agent, hooks and scripts together keep a few open. */
+export const connectionsMax = 2000;
+/** Each is sent every frame. */
+export const terminalsMax = 32;
+/** A message to all is stored with a receipt for each. */
+export const outsideMembersMax = 200;
 /** Enough for a project's secrets and local settings. What an install makes is for the set-up command. */
 export const copiedFilesMax = 1000;
 /** Commits or files in each list of `merge`'s question. Its JSON has them all. */
