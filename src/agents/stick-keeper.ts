@@ -53,7 +53,7 @@ export class StickKeeper {
       holder?.tracker.look();
       if (holding.lapsesAt !== null) void room.lapse(holding.turn);
       else if (holder && this.isResting(holding)) {
-        const changed = await turns.changedBy(holding.holder);
+        const changed = await turns.changedBy(holding.holder, holding.path);
         // It may have gone back to work while git ran.
         if (this.isResting(holding))
           void room.passForIdle({ turn: holding.turn, lastAnswer: holder.lastAnswer, changed });
@@ -69,7 +69,13 @@ export class StickKeeper {
   }
 
   private async review(events: readonly RoomEvent[] = []): Promise<void> {
-    this.holdings = await this.site.room.holdings();
+    const { room } = this.site;
+    const holdings = await room.holdings();
+    // It rested with the stick only because someone waited.
+    for (const holding of holdings.filter(({ turn, waiting }) => waiting.length === 0 && this.restingSince.has(turn))) {
+      void room.rest(holding.holder);
+    }
+    this.holdings = holdings;
     for (const agent of this.agents()) {
       agent.setHoldsUp(this.holdings.find(({ holder }) => holder === agent.member.id)?.waiting ?? []);
     }

@@ -18,6 +18,8 @@ export interface ServerContext {
   readonly commands: readonly Command[];
   /** Where relative paths start. */
   readonly cwd: string;
+  /** The folder that the caller has before them: the focused pane's for a key or the prompt, and otherwise `cwd`. */
+  readonly place: string;
   /** Aborts when the caller goes away. */
   readonly signal: AbortSignal;
   /** The terminal that the command came from, or else the one used last. */

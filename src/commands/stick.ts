@@ -1,28 +1,44 @@
 import * as z from "zod";
 import type { Stick } from "../room/types.js";
 import { artifactsMax, handoffTextMax } from "../shared/limits.js";
+import { stickAt } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { defineCommand, type ServerContext } from "./command.js";
 import { text } from "./fields.js";
 
 const note = (description: string) => z.string().max(handoffTextMax).meta({ description, value: "TEXT" });
 
+const checkoutField = text("NAME", "The stick of this member's checkout. Default: where you are. Operator only.");
+
+/** The checkout whose stick is meant. */
+async function checkoutMeant({ room, team, caller, place }: ServerContext, name?: string): Promise<string> {
+  if (name === undefined) return team.site.turns.checkoutOf(caller.member, place);
+  if (caller.member.kind !== "operator") throw new Refusal("Only the operator may give --in. Leave it out.");
+  return team.site.turns.checkoutOf(await room.memberNamed(name));
+}
+
 export const stickTake = defineCommand({
   name: "stick take",
   summary: "Ask for the stick, the right to change files. Answers granted or queued. The operator gets it at once.",
   input: z.strictObject({
     reason: note("Take it over from a holder that is not working, for this reason.").optional(),
+    in: checkoutField,
   }),
   runs: "server",
   callers: "anyone",
   tool: [],
-  async run(context, { reason }) {
+  async run(context, { reason, in: name }) {
     const { room, caller, team } = context;
     const member = caller.member.id;
+    const checkout = await checkoutMeant(context, name);
     // Changes since the last turn get their number before this one does.
-    await team.site.turns.catchUp(await team.site.turns.checkoutOf(caller.member));
+    await team.site.turns.catchUp(checkout);
     if (reason !== undefined) await checkHolderRests(context);
-    const taking = await (reason === undefined ? room.take(member) : room.takeOver({ member, reason }));
+    const taking = await (caller.member.kind === "operator"
+      ? room.takeAt(checkout)
+      : reason === undefined
+        ? room.take(member)
+        : room.takeOver({ member, reason }));
     if (taking.state === "queued") {
       return { ...taking, next: "Do not edit. End your turn: you are woken when it is yours." };
     }
@@ -57,17 +73,25 @@ export const stickPass = defineCommand({
       .max(artifactsMax)
       .optional()
       .meta({ description: "Files to look at.", value: "PATH..." }),
+    in: checkoutField,
   }),
   runs: "server",
   callers: "anyone",
   tool: ["to", "status", "next_action", "artifacts"],
   operatorDefaults: { status: "The operator hands you the stick.", next_action: "Go on with your task." },
-  async run({ room, caller: { member }, team }, { artifacts = [], ...handoff }) {
+  async run(context, { artifacts = [], in: name, ...handoff }) {
+    const {
+      room,
+      team,
+      caller: { member },
+    } = context;
     const { turns } = team.site;
+    const path = await checkoutMeant(context, member.kind === "operator" ? (handoff.to ?? name) : name);
     const stick = await room.pass({
       member: member.id,
+      path,
       artifacts,
-      changed: await turns.changedBy(member.id),
+      changed: await turns.changedBy(member.id, path),
       ...handoff,
     });
     // What is written after this answer belongs to the next turn.
@@ -83,7 +107,8 @@ export const stickDecline = defineCommand({
   input: z.strictObject({ reason: note("Why. Whoever passed it is told.").optional() }),
   runs: "server",
   callers: "anyone",
-  run: ({ room, caller }, { reason = "" }) => room.decline({ member: caller.member.id, reason }),
+  run: async (context, { reason = "" }) =>
+    context.room.decline({ member: context.caller.member.id, reason, path: await checkoutMeant(context) }),
   show: showHolder,
 });
 
@@ -96,10 +121,11 @@ export const stickNext = defineCommand({
   }),
   runs: "server",
   callers: "operator",
-  async run({ room, team, ui }, { holder }) {
+  async run({ room, team, ui, place }, { holder }) {
     const stuck = team.needy.filter(({ need }) => need!.holdsUp);
     const name = holder ?? (stuck.find((seat) => seat === ui.workspace.focused.seat) ?? stuck[0])?.name;
-    return room.passOn(name);
+    const here = stickAt(await room.sticks(), place)!;
+    return room.passOn({ holder: name, path: name === undefined || name === here.holder ? here.checkout : undefined });
   },
   show: showHolder,
 });

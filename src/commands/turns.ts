@@ -46,9 +46,9 @@ export const diff = defineCommand({
   }),
   runs: "server",
   callers: "anyone",
-  async run({ team, caller }, { turn }) {
+  async run({ team, caller, place }, { turn }) {
     const { turns } = team.site;
-    return turns.diff(turn, await turns.checkoutOf(caller.member));
+    return turns.diff(turn, await turns.checkoutOf(caller.member, place));
   },
   show: ({ from, to, patch }) =>
     visible(patch, /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu).replace(/\n$/, "") ||

@@ -20,7 +20,7 @@ import {
 } from "./receipts.js";
 import { closeReviews, review, reviews } from "./reviews.js";
 import { postAnswer, say } from "./saying.js";
-import { pass, sticks, take, takeOver } from "./stick.js";
+import { pass, sticks, take, takeAt, takeOver } from "./stick.js";
 import type { Store } from "./store.js";
 import { decline, holdings, lapse, passForIdle, passOn, rest, setStalled, tellDirtyFiles } from "./succession.js";
 import { timeline } from "./timeline.js";
@@ -36,7 +36,7 @@ export const rules = {
   ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, takeBack, markAllRead, ack },
   ...{ worktrees, addWorktree, forgetWorktree, checkMayMerge, beginMerge, endMerge, review, reviews, closeReviews },
   ...{ outlook, countWake, progress, pause, resume, wakesSince },
-  ...{ sticks, take, takeOver, pass, claim },
+  ...{ sticks, take, takeAt, takeOver, pass, claim },
   ...{ rest, decline, passOn, setStalled, holdings, lapse, passForIdle, tellDirtyFiles },
 };
 

@@ -2,7 +2,7 @@
 import { changedText } from "../shared/file-lists.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
-import { memberNamed, members, memberWithId, operatorId } from "./members.js";
+import { checkoutAt, memberNamed, members, memberWithId, operatorId } from "./members.js";
 import { messageWithId, notify, post } from "./messages.js";
 import { forward, hasRead, quieten } from "./receipts.js";
 import { isoTime, type Store } from "./store.js";
@@ -80,7 +80,10 @@ export function stickOf(store: Store, checkout: number): Stick {
 
 /** The room's own checkout comes first. */
 export function sticks(store: Store): Stick[] {
-  const checkouts = new Set(members(store).flatMap(({ checkout }) => checkout ?? []));
+  // The operator may hold the stick of a checkout that everyone has left.
+  const checkouts = new Set(
+    [...members(store), ...store.all<Turn>(selectOpenTurns)].flatMap(({ checkout }) => checkout ?? []),
+  );
   return [...checkouts].map((checkout) => stickOf(store, checkout));
 }
 
@@ -93,7 +96,15 @@ export interface Taking extends Stick {
 /** Harmless to repeat. The operator does not queue: the holder loses the stick and is told. */
 export function take(store: Store, memberId: number): Taking {
   const member = memberWithId(store, memberId);
-  const checkout = member.checkout!;
+  return takeIn(store, member.checkout!, member);
+}
+
+/** The operator belongs to the room's own checkout, and may take the stick of any. */
+export function takeAt(store: Store, path: string): Taking {
+  return takeIn(store, checkoutAt(store, path), memberWithId(store, operatorId));
+}
+
+function takeIn(store: Store, checkout: number, member: Member): Taking {
   const turn = openTurn(store, checkout);
   if (turn?.holder === member.id) {
     if (!turn.isAccepted) store.run("UPDATE turns SET is_accepted = 1 WHERE id = ?", turn.id);
@@ -141,13 +152,16 @@ export function takeAway(store: Store, turn: Turn): void {
 export interface Passing extends Omit<Handoff, "to"> {
   readonly member: number;
   readonly to?: string;
+  /** Whose stick, if not that of the member's own checkout. Only the operator holds others. */
+  readonly path?: string;
 }
 
 /** To the named member, else to the longest waiter, else to nobody. The operator may pass it whoever holds it. */
-export function pass(store: Store, { member: memberId, to, ...notes }: Passing): Stick & { id: number } {
+export function pass(store: Store, { member: memberId, to, path, ...notes }: Passing): Stick & { id: number } {
   const member = memberWithId(store, memberId);
   const named = to === undefined ? undefined : memberNamed(store, to);
-  const checkout = (member.id === operatorId ? named : undefined)?.checkout ?? member.checkout!;
+  const checkout =
+    (member.id === operatorId ? named : undefined)?.checkout ?? (path ? checkoutAt(store, path) : member.checkout!);
   const turn = openTurn(store, checkout);
   if (turn?.holder !== member.id && member.id !== operatorId) {
     const holder = turn ? memberWithId(store, turn.holder).name : "Nobody";

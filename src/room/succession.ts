@@ -2,7 +2,7 @@
 import { grantUnreadMsMax, handoffTextMax, namedFilesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText, quoted } from "../shared/text.js";
-import { memberNamed, members, memberWithId, operatorId } from "./members.js";
+import { checkoutAt, memberNamed, members, memberWithId, operatorId } from "./members.js";
 import { messageWithId, notify, post } from "./messages.js";
 import { hasRead, quieten } from "./receipts.js";
 import {
@@ -75,10 +75,13 @@ function dirtyText(files: readonly string[] | null): string {
 }
 
 /** A holder turns the stick down, or a waiter leaves the queue. */
-export function decline(store: Store, { member: memberId, reason }: { member: number; reason: string }): Stick {
+export function decline(
+  store: Store,
+  { member: memberId, reason, path }: { member: number; reason: string; path?: string },
+): Stick {
   const member = memberWithId(store, memberId);
-  const turn = turnHeldBy(store, member.id);
-  if (!turn) {
+  const turn = path ? openTurn(store, checkoutAt(store, path)) : turnHeldBy(store, member.id);
+  if (turn?.holder !== member.id) {
     if (!dequeue(store, member.id)) throw new Refusal("You neither hold the stick nor wait for it. Carry on.");
     store.append({ type: "unqueued" }, member.id);
     return stickOf(store, member.checkout!);
@@ -94,11 +97,11 @@ export function decline(store: Store, { member: memberId, reason }: { member: nu
   return stickOf(store, turn.checkout);
 }
 
-/** The operator moves a member's stick, or else that of its own checkout, to the longest waiter. */
-export function passOn(store: Store, holderName: string | undefined): Stick {
+/** The operator moves a stick to the longest waiter: that of a checkout, of a holder, or else the room's own. */
+export function passOn(store: Store, { holder: holderName, path }: { holder?: string; path?: string } = {}): Stick {
   const turn =
-    holderName === undefined
-      ? openTurn(store, memberWithId(store, operatorId).checkout!)
+    holderName === undefined || path
+      ? openTurn(store, path ? checkoutAt(store, path) : memberWithId(store, operatorId).checkout!)
       : turnHeldBy(store, memberNamed(store, holderName).id);
   if (!turn) {
     const who = holderName === undefined ? "Nobody holds the stick" : `${quoted(holderName)} holds no stick`;

@@ -61,7 +61,21 @@ export interface Closing {
 export function recordClosing(store: Store, { turn, checkout, tree, files }: Closing): void {
   store.run("UPDATE turn_changes SET after = ?, files = ? WHERE turn = ?", tree, JSON.stringify(files), turn);
   store.run("UPDATE turns SET is_recorded = 1 WHERE id = ?", turn);
+  if (tree) noteStaleApprovals(store, turn, checkout, tree);
   setBaseline(store, { checkout, tree });
+}
+
+/** Those that held at the last baseline or were given since, so each is told of once. */
+function noteStaleApprovals(store: Store, turn: number, checkout: string, tree: string): void {
+  const stale = store.all<{ name: string; snapshot: string }>(
+    `SELECT name, snapshot FROM reviews r JOIN members m ON m.id = r.member JOIN checkouts c ON c.id = r.checkout
+     WHERE path = ? AND objection IS NULL AND snapshot != ? AND (snapshot = tree OR r.at > coalesce(tree_at, 0))`,
+    checkout,
+    tree,
+  );
+  for (const { name, snapshot } of stale) {
+    warn(store, `${name}'s approval of snapshot ${snapshot.slice(0, 8)} is stale: turn ${turn} changed the files`);
+  }
 }
 
 export interface Straying extends Omit<Closing, "turn"> {

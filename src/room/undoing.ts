@@ -2,46 +2,54 @@
 import { namedPaths } from "../shared/file-lists.js";
 import { checkoutAt, memberWithId, operatorId } from "./members.js";
 import { notify } from "./messages.js";
-import { endTurn, openTurn, startTurn, takeAway } from "./stick.js";
+import { endTurn, isHeeded, openTurn, startTurn } from "./stick.js";
 import type { Store } from "./store.js";
 import { grantNext } from "./succession.js";
+import { dequeue } from "./waiters.js";
 
 export interface Undo {
   readonly turn: number;
   readonly undone: number;
   readonly checkout: number;
-  /** The operator had the stick before, and keeps it afterwards. */
-  readonly wasOperators: boolean;
+  /** Who had the stick, and gets it back. */
+  readonly lender: { readonly member: number; readonly knew: boolean } | null;
 }
 
 export function beginUndo(store: Store, { checkout: path, undone }: { checkout: string; undone: number }): Undo {
   const checkout = checkoutAt(store, path);
   const held = openTurn(store, checkout);
-  const wasOperators = held?.holder === operatorId;
-  if (held && wasOperators) endTurn(store, held, "released");
-  else if (held) takeAway(store, held);
-  return { turn: startTurn(store, checkout, memberWithId(store, operatorId), null), undone, checkout, wasOperators };
+  const lender = held ? { member: held.holder, knew: isHeeded(store, held) } : null;
+  if (held) endTurn(store, held, held.holder === operatorId ? "released" : "taken");
+  return { turn: startTurn(store, checkout, memberWithId(store, operatorId), null), undone, checkout, lender };
 }
 
 /** `paths` is empty if the undo was called off. */
-export function endUndo(
-  store: Store,
-  { turn, undone, checkout, wasOperators, paths }: Undo & { paths: string[] },
-): void {
-  if (paths.length > 0) report(store, turn, undone, paths);
+export function endUndo(store: Store, undo: Undo & { paths: string[] }): void {
+  const { turn, undone, checkout, lender, paths } = undo;
+  if (paths.length > 0) report(store, undo, paths);
   const held = openTurn(store, checkout);
   if (held?.id !== turn) return;
   endTurn(store, held, "undid");
-  if (wasOperators) startTurn(store, checkout, memberWithId(store, operatorId), null);
-  else grantNext(store, checkout, `The operator had it to undo turn ${undone}.`);
+  const cause = `The operator had it to undo turn ${undone}.`;
+  const member = lender && memberWithId(store, lender.member);
+  if (member?.presence !== "here") grantNext(store, checkout, cause);
+  else {
+    // It is queued if it tried to edit meanwhile, and then waits for a wake.
+    const isWaiting = member.id !== operatorId && (dequeue(store, member.id) || !lender?.knew);
+    const grant = isWaiting ? notify(store, member, "wake", `You now hold the stick. ${cause}`) : null;
+    startTurn(store, checkout, member, grant);
+  }
 }
 
-/** The holder of the undone turn would otherwise go on from files that are gone. */
-function report(store: Store, turn: number, undone: number, paths: readonly string[]): void {
+/** The holder of the undone turn, and whoever gets the stick back, would otherwise go on from files that are gone. */
+function report(store: Store, { turn, undone, lender }: Undo, paths: readonly string[]): void {
   store.run("UPDATE turns SET undoes = ? WHERE id = ?", undone, turn);
   store.append({ type: "undid", turn, undone }, operatorId);
   const { holder } = store.get<{ holder: number | null }>("SELECT holder FROM turns WHERE id = ?", undone)!;
-  const author = holder === null || holder === operatorId ? undefined : memberWithId(store, holder);
-  if (!author || author.presence === "left") return;
-  notify(store, author, "quiet", `The operator undid your turn ${undone}. Read these again: ${namedPaths(paths)}`);
+  for (const id of new Set([holder, lender?.member])) {
+    const member = id && id !== operatorId ? memberWithId(store, id) : undefined;
+    if (!member || member.presence === "left") continue;
+    const what = `${id === holder ? "your turn" : "turn"} ${undone}`;
+    notify(store, member, "quiet", `The operator undid ${what}. Read these again: ${namedPaths(paths)}`);
+  }
 }

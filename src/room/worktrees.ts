@@ -24,6 +24,8 @@ export function addWorktree(store: Store, { name, path, origin }: Worktree): voi
 
 export function forgetWorktree(store: Store, path: string): void {
   store.run("DELETE FROM worktrees WHERE path = ?", path);
+  const held = openTurn(store, checkoutAt(store, path));
+  if (held) endTurn(store, held, "released");
   // A later tree at this path starts afresh.
   store.run("UPDATE checkouts SET tree = NULL, handoff = NULL WHERE path = ?", path);
   closeReviews(store, path);
@@ -34,7 +36,7 @@ export function checkMayMerge(store: Store, origin: string): void {
   const held = openTurn(store, checkoutAt(store, origin));
   if (!held || held.holder === operatorId) return;
   const { name } = memberWithId(store, held.holder);
-  const sooner = held.checkout === memberWithId(store, operatorId).checkout ? "stick take" : `interrupt ${name}`;
+  const sooner = held.checkout === memberWithId(store, operatorId).checkout ? "stick take" : `stick take --in ${name}`;
   throw new Refusal(`${name} holds the stick of ${origin}. Merge when its turn ends, or run: ${sooner}`);
 }
 

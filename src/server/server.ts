@@ -94,7 +94,12 @@ export class Server {
     this.team.on("changed", () => keeper.setTimer());
     keepLabels(this.team);
     const ask: Ask = (question) => this.ui.dialogs.ask(question);
-    this.ui = new Ui(this.team, (line, viewer) => dispatchLine(line, this.contextFor(this.operator, { viewer, ask })));
+    this.ui = new Ui(this.team, (line, viewer) =>
+      dispatchLine(
+        line,
+        this.contextFor(this.operator, { viewer, ask, place: this.ui.workspace.focused.seat?.occupant.cwd }),
+      ),
+    );
     this.stopped = new Promise<void>((resolve) => {
       this.beginStop = resolve;
     }).then(() => this.shutDown());
@@ -107,10 +112,25 @@ export class Server {
     return this.team.site.tickets.holderOf(ticket);
   }
 
-  contextFor(caller: Caller, from: Partial<Pick<ServerContext, "signal" | "cwd" | "viewer" | "ask">>): ServerContext {
+  contextFor(
+    caller: Caller,
+    from: Partial<Pick<ServerContext, "signal" | "cwd" | "place" | "viewer" | "ask">>,
+  ): ServerContext {
     const { team, ui } = this;
     const { signal = new AbortController().signal, cwd = team.site.cwd, viewer = ui.latestViewer } = from;
-    return { caller, room: team.site.room, team, ui, server: this, commands, cwd, signal, viewer, ask: from.ask };
+    return {
+      caller,
+      room: team.site.room,
+      team,
+      ui,
+      server: this,
+      commands,
+      cwd,
+      place: from.place ?? cwd,
+      signal,
+      viewer,
+      ask: from.ask,
+    };
   }
 
   runLine(line: string, context: ServerContext): Promise<string> {

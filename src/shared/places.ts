@@ -83,3 +83,9 @@ export function projectFolder(checkout: string): string {
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
+
+/** The stick of the innermost checkout that a folder is in, or else the first, which is the room's own. */
+export function stickAt<Stick extends { checkout: string }>(sticks: readonly Stick[], folder = ""): Stick | undefined {
+  const around = sticks.filter(({ checkout }) => isWithin(folder, checkout));
+  return around.sort((a, b) => b.checkout.length - a.checkout.length)[0] ?? sticks[0];
+}

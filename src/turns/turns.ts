@@ -2,6 +2,7 @@
 import type { Room } from "../room/rules.js";
 import type { ChangedFiles, Member, RoomEvent, Turn } from "../room/types.js";
 import { keptTurnsMax, namedFilesMax } from "../shared/limits.js";
+import { stickAt } from "../shared/places.js";
 import type { Diff } from "./diff.js";
 import type { Ledger } from "./ledger.js";
 import { type ToolCallEdge, ToolCalls } from "./tool-calls.js";
@@ -63,8 +64,10 @@ export class Turns {
     this.toolCalls.note(member, edge);
   }
 
-  checkoutOf(member: Member): Promise<string> {
-    return member.checkout === null ? Promise.resolve(this.home) : this.room.checkoutPath(member.checkout);
+  /** The operator's is the one that the folder `place` is in. */
+  async checkoutOf(member: Member, place?: string): Promise<string> {
+    if (member.kind === "operator") return stickAt(await this.room.sticks(), place)?.checkout ?? this.home;
+    return member.checkout === null ? this.home : this.room.checkoutPath(member.checkout);
   }
 
   /** Makes a turn of what changed since the last one, if nobody holds the stick and there was a last one. */
@@ -73,8 +76,10 @@ export class Turns {
   }
 
   /** For a handoff: what the turn that a member holds has changed so far. */
-  async changedBy(member: number): Promise<ChangedFiles | undefined> {
-    const held = (await this.room.unfinishedTurns()).find(({ holder, isEnded }) => holder === member && !isEnded);
+  async changedBy(member: number, checkout: string): Promise<ChangedFiles | undefined> {
+    const held = (await this.room.unfinishedTurns()).find(
+      (turn) => turn.holder === member && turn.checkout === checkout && !turn.isEnded,
+    );
     const progress = held && (await this.withLedger(held.checkout, (ledger) => ledger.progress()));
     if (!progress || progress.turn !== held.turn) return undefined;
     return { turn: held.turn, files: progress.files.slice(0, namedFilesMax), count: progress.files.length };

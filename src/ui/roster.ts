@@ -1,7 +1,9 @@
 // The members and sticks as of the room's last event, so that drawing never waits for the database.
+import type { Seat } from "../agents/seat.js";
 import type { Room } from "../room/rules.js";
 import type { Member, Stick } from "../room/types.js";
 import { operatorName, systemName } from "../shared/names.js";
+import { stickAt } from "../shared/places.js";
 import { clockTime } from "../shared/text.js";
 import { bold, colours, dim, type Line, lineWidth, type Span } from "./spans.js";
 
@@ -47,9 +49,14 @@ export class Roster {
     return bold(name, this.colourOf(name));
   }
 
-  /** The holder of the room's own stick, since when, and who waits, in as many words as fit. */
-  stickLine(width: number): Line {
-    const { holder, since, queue = [] } = this.sticks[0] ?? {};
+  /** The stick of a tile's checkout. With no tile, or the console, the room's own. */
+  stickOf(tile?: { readonly seat?: Seat | undefined }): Stick | undefined {
+    return stickAt(this.sticks, tile?.seat?.occupant.cwd);
+  }
+
+  /** A stick's holder, since when, and who waits, in as many words as fit. */
+  stickLine(width: number, stick = this.stickOf()): Line {
+    const { holder, since, queue = [] } = stick ?? {};
     if (!holder) return [dim("stick free")];
     const next = queue.length > 0 ? ` · next ${queue.join(", ")}` : "";
     const name = [bold(`${stickMark} `, this.colourOf(holder)), this.named(holder)];

@@ -127,6 +127,16 @@ test("a holder that goes back to work stops the clock", async () => {
   expect(room.holder).toBe("bob");
 });
 
+test("an idle holder lets the stick go once nobody waits any more", async () => {
+  const { room, ada, bob } = await bobWaitsForAda({ stop_guard: false });
+  await room.settled(ada.fake.finish());
+  await pass();
+  expect(room.holder).toBe("ada");
+  void room.room.decline({ member: bob.id, reason: "" });
+  await pass();
+  expect(room.holder).toBeNull();
+});
+
 test("an idle time of 0 leaves the stick where it is", async () => {
   const { room, ada } = await bobWaitsForAda({ stop_guard: false, stick_idle_seconds: 0 });
   await room.settled(ada.fake.finish());

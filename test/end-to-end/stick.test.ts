@@ -4,8 +4,7 @@ import { installFakeClaude } from "../support/fake-program.js";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 
-async function annHoldsAndBobWaits() {
-  const world = new World();
+async function annHoldsAndBobWaits(world = new World()) {
   const launched = installFakeClaude(world);
   await world.run("up", "claude:ann", "claude:bob", "--detach");
   const [ann, bob] = await Promise.all(["ann", "bob"].map(launched));
@@ -28,6 +27,15 @@ test("a second writer is refused by name, and when the holder dies it is told wh
   expect(takeover.stderr).toContain("ann is working, so it keeps the stick");
   ann.exit();
   await until(() => bob.contexts.join().includes('"half.txt"'));
+});
+
+test("an automatic handoff names the files that git saw change", async () => {
+  const world = new World();
+  world.settings("stick_idle_seconds = 1\nstop_guard = false\n");
+  const { ann, bob } = await annHoldsAndBobWaits(world);
+  await ann.finish("Half of it is there.");
+  const handoff = await until(() => bob.contexts.find((text) => text.includes("Automatic handoff")));
+  expect(handoff).toMatch(/Half of it is there.*Git says turn 1 changed: half\.txt \(added\)/s);
 });
 
 test("one key moves the stick on from a holder at a dialog, and answers nothing in it", async () => {

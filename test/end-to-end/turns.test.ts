@@ -81,3 +81,22 @@ test("a turn that a killed server left open is recorded by the next", async () =
   await world.run("up", "--cmd", "cat", "--detach");
   expect(await turnsOf(world)).toMatchObject([{ holder: "operator", files: [{ path: "half-done" }] }]);
 });
+
+test("when the system runs out of watches the console says so, and a change is still found", async () => {
+  const world = new World();
+  const launched = installFakeClaude(world);
+  // The real limit is the machine's, and shared with every other test.
+  const noWatches = `const fs = require("node:fs");
+    const { watch } = fs;
+    fs.watch = (path, ...rest) => {
+      if (!String(path).endsWith("/deep")) return watch(path, ...rest);
+      throw Object.assign(new Error("System limit for number of file watchers reached"), { code: "ENOSPC" });
+    };`;
+  world.env.NODE_OPTIONS = `--require ${world.write("no-watches.cjs", noWatches)}`;
+  world.write("repo/deep/a", "1");
+  const terminal = await world.open(["up", "claude"], { cols: 240 });
+  (await launched("claude")).start();
+  await terminal.shows("is not fully watched", "fs.inotify.max_user_watches");
+  world.write("repo/deep/a", "2");
+  expect(await turnsOf(world)).toMatchObject([{ holder: null, files: [{ path: "deep/a" }] }]);
+});

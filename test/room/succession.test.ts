@@ -108,6 +108,6 @@ test("edits that are only warned of are logged once a turn", () => {
 
 test("the operator cannot move the stick on to nobody", () => {
   expect(() => testRoom().passOn()).toThrow("Nobody holds the stick");
-  expect(() => roomWithQueue("ada").passOn("bob")).toThrow('"bob" holds no stick');
+  expect(() => roomWithQueue("ada").passOn({ holder: "bob" })).toThrow('"bob" holds no stick');
   expect(() => roomWithQueue("ada").passOn()).toThrow("Nobody who can use the stick waits");
 });

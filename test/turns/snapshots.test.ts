@@ -157,3 +157,20 @@ test("in a sparse checkout, files that are left out do not count as deleted, and
   work.git("sparse-checkout", "add", "out");
   expect(changesOf(await work.turn(() => work.write("out/b", "2")))).toEqual({ "out/b": "modified" });
 });
+
+test("the console hears once that an approval has gone stale, also one given in mid-turn", async () => {
+  const work = await testCheckout();
+  const approve = async () => {
+    const snapshot = await work.turns.snapshot(work.path);
+    const about = { checkout: work.path, snapshot, commit: null, subject: "it", authors: [] };
+    await work.room.review({ member: work.ada, objection: null, ...about });
+  };
+  await work.turn(() => work.write("a", "1"));
+  await approve();
+  await work.turn(() => {});
+  expect(work.warnings()).toEqual([]);
+  for (const text of ["2", "3"]) await work.turn(() => work.write("a", text));
+  await work.turn(async () => [work.write("a", "4"), await approve(), work.write("a", "5")]);
+  const told = (turn) => expect.stringMatching(`^ada's approval of snapshot \\w{8} is stale: turn ${turn} changed`);
+  expect(work.warnings()).toEqual([told(3), told(5)]);
+});

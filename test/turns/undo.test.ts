@@ -64,7 +64,7 @@ test("a file that changed outside the holder's tool calls is marked", async () =
   ]);
 });
 
-test("undo takes the stick from a holder that rests, tells it, and leaves the stick to the next waiter", async () => {
+test("undo takes the stick from a holder that rests, tells it, and gives the stick back", async () => {
   const work = await testCheckout();
   const turn = await work.take();
   work.write("a", "1");
@@ -76,8 +76,9 @@ test("undo takes the stick from a holder that rests, tells it, and leaves the st
   expect((await work.turns.list(10)).map((each) => [each.holder, changesOf(each)])).toEqual([
     ["ada", { a: "added" }],
     ["operator", { a: "deleted" }],
-    ["bob", {}],
+    ["ada", {}],
   ]);
+  expect((await work.room.sticks())[0].queue).toEqual(["bob"]);
   const { letters } = await work.room.handOver({ member: work.ada, charsMax: 1e4 });
   expect(letters.at(-1).text).toBe(`The operator undid your turn ${turn}. Read these again: a`);
 });
@@ -160,4 +161,24 @@ test.each([
   });
   expect((await work.undo(turn)).left.map(({ path }) => path)).toEqual([".venv/config", ".venv/lib/init"]);
   expect(work.files()).toEqual(before);
+});
+
+test("after an undo, a holder that had not read its grant is woken with its handoff, and a dead one is succeeded", async () => {
+  const work = await testCheckout();
+  const join = (name) => work.room.join({ name, kind: "agent", provider: "fake", checkout: work.path });
+  const bob = await join("bob");
+  await work.room.pass({ member: 1, to: "bob", status: "Ready.", next_action: "Write.", artifacts: [] });
+  await work.room.take(work.ada);
+  const begin = () => work.room.beginUndo({ checkout: work.path, undone: 1 });
+  await work.room.endUndo({ ...(await begin()), paths: [] });
+  const { letters } = await work.room.handOver({ member: bob.id, charsMax: 1e4 });
+  expect(letters).toMatchObject([
+    { text: expect.stringContaining("Next: Write.") },
+    { text: expect.stringContaining("You now hold the stick"), urgency: "wake" },
+  ]);
+  expect(letters.map(({ grant }) => grant).at(-1)).toBe("open");
+  const loan = await begin();
+  await work.room.exit({ member: bob.id, code: 1 });
+  await work.room.endUndo({ ...loan, paths: [] });
+  expect((await work.room.sticks())[0].holder).toBe("ada");
 });

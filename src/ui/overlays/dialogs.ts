@@ -72,7 +72,11 @@ export class Dialogs {
       title: oneLine(question),
       hint: "y or Enter: yes · other keys: no",
       view: ({ cols }) => ({
-        lines: [line.startsWith("stick") ? roster.stickLine(cols) : affected.map(({ name }) => bold(`${name} `))],
+        lines: [
+          line.startsWith("stick")
+            ? roster.stickLine(cols, roster.stickOf(focused))
+            : affected.map(({ name }) => bold(`${name} `)),
+        ],
       }),
       // If the focus has moved meanwhile, a yes would hit a pane that the question was not about.
       input: (typing) =>
@@ -129,12 +133,12 @@ export class Dialogs {
 
   handOver(): void {
     const { roster, team, workspace, overlays } = this.ui;
-    const holder = roster.sticks[0]?.holder;
+    const stick = roster.stickOf(workspace.focused);
     const seats = team.seats.filter(
-      ({ agent, member, state, name }) => (agent || member) && state !== "exited" && name !== holder,
+      ({ agent, member, state, name }) => (agent || member) && state !== "exited" && name !== stick?.holder,
     );
     const lines = seats.map(({ name, state, provider }) => [roster.named(name), dim(provider ? `  ${state}` : "")]);
-    const nobody = roster.sticks[0]?.queue[0] ? "the longest waiter" : "nobody: free the stick";
+    const nobody = stick?.queue[0] ? "the longest waiter" : "nobody: free the stick";
     const selected = seats.findIndex(({ name }) => name === workspace.focused.name);
     this.choose("Hand the stick to", [...lines, [dim(nobody)]], selected, (index) => {
       const to = seats[index] ? ["--to", seats[index].name] : [];
