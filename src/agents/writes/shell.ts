@@ -16,6 +16,8 @@ interface Scope {
 }
 
 const writingOperators = [">", ">>", ">|", "&>", "&>>", "<>", ">&"];
+/** A long sum or condition is a tree as deep as it is long, with no nesting to be seen. */
+const treeDepthMax = 500;
 
 export function writesIn(command: string, cwd: string): Write[] {
   const walk = new Walk();
@@ -35,6 +37,7 @@ function subshell(scope: Scope): Scope {
 class Walk {
   readonly writes: Write[] = [];
   private stepsLeft = shellStepsMax;
+  private treeDepth = 0;
 
   script(source: string, scope: Scope): void {
     this.visit(parse(source.slice(0, shellCharsMax)), scope);
@@ -42,7 +45,14 @@ class Walk {
 
   /** Returns what the node prints, where that is known. */
   private visit(node: SyntaxNode, scope: Scope, input: Input = {}): Input {
-    if (scope.depth > shellDepthMax || this.stepsLeft <= 0) return {};
+    if (scope.depth > shellDepthMax || this.stepsLeft <= 0 || this.treeDepth > treeDepthMax) return {};
+    this.treeDepth++;
+    const output = this.visitByType(node, scope, input);
+    this.treeDepth--;
+    return output;
+  }
+
+  private visitByType(node: SyntaxNode, scope: Scope, input: Input): Input {
     switch (node.type) {
       case "Command":
         return this.command(node, scope, input);
