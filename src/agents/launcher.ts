@@ -5,6 +5,7 @@ import type { Program } from "../../panes/pty.js";
 import { hookHeaderFile, type Provider } from "../../providers/provider.js";
 import type { Room } from "../room/rules.js";
 import type { Member } from "../room/types.js";
+import type { Config } from "../settings/config.js";
 import type { Settings } from "../settings/schema.js";
 import { checkoutOf } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
@@ -33,7 +34,9 @@ export interface Site {
   readonly room: Room;
   readonly turns: Turns;
   readonly operator: Member;
+  /** It changes with the files, so read a value when it is needed. */
   readonly settings: Settings;
+  readonly config: Config;
   readonly providers: readonly Provider[];
   readonly environment: PaneEnvironment;
   readonly tickets: Tickets<Caller>;
@@ -76,8 +79,14 @@ export function launchAgent(
   { occupant, member, conversation, group, ...from }: AgentLaunch,
 ): Launched {
   const { provider, role, model, args, cwd } = occupant;
-  const { brake_chain: chainMax, brake_wakes_per_hour: wakesPerHourMax } = site.settings;
-  const brake = { chainMax, wakesPerHourMax };
+  const brake = {
+    get chainMax(): number {
+      return site.settings.brake_chain;
+    },
+    get wakesPerHourMax(): number {
+      return site.settings.brake_wakes_per_hour;
+    },
+  };
   const agent = new Agent({
     member,
     provider,

@@ -32,6 +32,8 @@ export type Occupant = (
 ) & {
   /** A new worktree, where the set-up command runs before the first start. */
   readonly setUpIn?: string | undefined;
+  /** The settings want it in a worktree: its own, or that of this branch. */
+  readonly worktree?: boolean | string | undefined;
 };
 
 /** The options that go to one agent are each a list of `NAME=VALUE`. */
@@ -67,9 +69,15 @@ export function providerNamed(spelling: string, providers: readonly Provider[]):
   throw new Refusal(`There is no provider ${quoted(spelling)}. ${suggestion(spelling, names)}`, true);
 }
 
+/** `reviewer` is `codex:reviewer` if the settings give that agent this provider. */
+export function spelledOut(spec: string, { agents }: Settings): string {
+  const provider = agents[bareName(spec)]?.provider;
+  return provider && provider !== bareName(spec) ? `${provider}:${spec}` : spec;
+}
+
 export function occupantsFor(wishes: Wishes, surroundings: Surroundings): Occupant[] {
   const specs = (wishes.agents ?? []).map((spec) => {
-    const [providerName = "", name] = spec.split(/:(.*)/s);
+    const [providerName = "", name] = spelledOut(spec, surroundings.settings).split(/:(.*)/s);
     return {
       provider: providerNamed(providerName, surroundings.providers),
       name: name === undefined ? name : checkedName(name),
@@ -121,8 +129,12 @@ function agentOccupant(
   name: string,
   options: AgentOptions,
   { cwd, path, settings }: Surroundings,
-): AgentOccupant {
+): Occupant {
   const program = programOf(provider, path);
+  if (!program && Object.hasOwn(settings.paths, provider.name))
+    throw new Refusal(
+      `There is no program ${quoted(provider.programs[0]!)}. Correct the setting paths.${provider.name}.`,
+    );
   if (!program) {
     throw new Refusal(
       `${provider.title} is not installed: no "${provider.programs[0]}" on the PATH. Install it: ${provider.install}`,
@@ -140,7 +152,7 @@ function agentOccupant(
   }
   const saved = { ...settings.agents[provider.name], ...settings.agents[name] };
   const role = options.role.at(-1) ?? saved.role;
-  const model = options.model.at(-1) ?? saved.model;
+  const model = options.model.at(-1) ?? (saved.model || undefined);
   const custom = settings.providers[provider.name];
   if (model && custom && !JSON.stringify(custom).includes("{model}")) {
     throw new Refusal(`${provider.title} cannot be told a model. Add model_args to [providers.${provider.name}].`);
@@ -156,7 +168,8 @@ function agentOccupant(
     env: { ...settings.agents[provider.name]?.env, ...saved.env, ...own.env },
     own,
     model,
-    role: role && checkedName(role),
+    role: role ? checkedName(role) : undefined,
+    worktree: saved.worktree,
   };
 }
 

@@ -1,18 +1,18 @@
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { builtInProviders } from "../../providers/index.js";
 import type { Provider } from "../../providers/provider.js";
 import { installChanges } from "../agents/installer.js";
 import { programOf } from "../agents/occupants.js";
-import { loadSettings, settingsFile } from "../settings/load.js";
 import { builtFile, version } from "../shared/build.js";
 import { ask, connectToRoom } from "../shared/connection.js";
 import { failureOf } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
 import { counted, oneLine } from "../shared/text.js";
 import { checkedTerminalSize, hasTerminal } from "./attach.js";
-import { knownProviders } from "./setup.js";
+import { configHere, knownProviders } from "./setup.js";
 
 export interface Check {
   readonly name: string;
@@ -68,8 +68,9 @@ function checkNode(): Finding {
 }
 
 function checkSettings(): Finding {
-  loadSettings();
-  return ["ok", settingsFile()];
+  const { userPath, projectFile, problem } = configHere().check();
+  if (problem) return ["warn", userPath, problem];
+  return ["ok", userPath, ...(existsSync(projectFile) ? [projectFile] : [])];
 }
 
 /** In a process of their own: one that was built for another Node can crash it. */

@@ -10,10 +10,11 @@ import { defaultRoom } from "../shared/places.js";
 import type { Env, ServerOptions } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
-import { quoted } from "../shared/text.js";
+import { oneLine, quoted } from "../shared/text.js";
 import { attach, checkedTerminalSize, hasTerminal } from "./attach.js";
 import { type Check, examine } from "./doctor.js";
 import { execAgent } from "./exec.js";
+import { prepare } from "./project.js";
 import * as setup from "./setup.js";
 import { connectOrStart } from "./start-server.js";
 
@@ -34,14 +35,23 @@ export class Local {
     return runningRooms();
   }
 
-  async up({ detach, no_console, ...wishes }: UpInput): Promise<{ room: string; started: string[] } | undefined> {
+  isRunning(): Promise<boolean> {
+    return isRoomRunning(this.room);
+  }
+
+  async up({
+    detach,
+    no_console,
+    layout,
+    ...wishes
+  }: UpInput): Promise<{ room: string; started: string[] } | undefined> {
     const terminal = detach ? undefined : checkedTerminalSize("add --detach");
-    if (hasTerminal() && wishes.agents?.length) wishes.agents = await setup.offerInstalls(wishes.agents);
-    if (!(await isRoomRunning(this.room))) setup.checkWishes(wishes);
+    const problem = await prepare(this.room, await this.isRunning(), wishes, layout);
     const started = await launch(
       { room: this.room, cwd: process.cwd() },
-      { wishes, hasConsole: !no_console, terminal },
+      { wishes, layout, hasConsole: !no_console, terminal },
     );
+    if (detach && problem) console.error(`agentmux: ${oneLine(problem, 1000)}`);
     if (detach) return started;
     await this.attach(false);
     return undefined;

@@ -40,10 +40,14 @@ async function run(words: readonly string[]): Promise<void> {
   const local = new Local(commands, room, run);
   const checked = checkedInput(command, input, true);
   const isHere = command.runs === "local" || command.runs === "anywhere";
-  if (isHere) checkLocalCaller(command);
+  if (isHere || command.runs === "either") checkLocalCaller(command);
   const asker = hasTerminal() ? askAtTerminal : undefined;
-  const result = await (isHere
-    ? command.run(local as never, checked)
+  const isWithoutRoom = command.runs === "either" && !(await local.isRunning());
+  const result = await (isHere || isWithoutRoom
+    ? command.run(
+        (isHere ? local : { config: local.setup.configHere().check(), cwd: process.cwd(), ask: asker }) as never,
+        checked,
+      )
     : askRoom(local.room, command.name, input, asker));
   const text = wantsJson ? jsonText(result) : plainText(command.show?.(result) ?? "");
   const hasColours = !wantsJson && process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";

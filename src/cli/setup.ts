@@ -5,10 +5,10 @@ import { dirname, join } from "node:path";
 import type { Provider } from "../../providers/provider.js";
 import * as installer from "../agents/installer.js";
 import { briefing, instructionFiles, type Layer, layers } from "../agents/instructions.js";
-import { occupantsFor, programOf, providerNamed, type Wishes } from "../agents/occupants.js";
-import { loadSettings } from "../settings/load.js";
-import { providersWith } from "../settings/providers.js";
-import { checkedName } from "../shared/names.js";
+import { occupantsFor, programOf, providerNamed, spelledOut, type Wishes } from "../agents/occupants.js";
+import { Config } from "../settings/config.js";
+import { writeStarter } from "../settings/starter.js";
+import { checkedName, freeName } from "../shared/names.js";
 import { checkoutOf, configFolder, projectFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { askAtTerminal } from "./ask.js";
@@ -25,18 +25,36 @@ interface InstructionChoice {
   readonly role?: string | undefined;
 }
 
-export function knownProviders(): Provider[] {
-  return providersWith(loadSettings().providers);
+export function configHere(): Config {
+  return new Config(checkoutOf(process.cwd()));
+}
+
+export function knownProviders(): readonly Provider[] {
+  return configHere().current.providers;
 }
 
 /** Refuses what a new server would refuse, before there is a server or a folder to clear away. */
-export function checkWishes(wishes: Wishes): void {
-  const settings = loadSettings();
-  const providers = providersWith(settings.providers);
+export function checkWishes(wishes: Wishes, { current: { settings, providers } }: Config): void {
   occupantsFor(wishes, { cwd: process.cwd(), path: process.env.PATH ?? "", providers, settings, taken: [] });
 }
 
 const isOnPath = (provider: Provider): boolean => programOf(provider, process.env.PATH ?? "") !== undefined;
+
+/** With one CLI installed, it is there twice. With none, the file names the first two that agentmux knows. */
+export function init(specs: readonly string[]): { file: string; agents: string[] } {
+  const config = configHere();
+  const { providers } = config.current;
+  const found = providers.filter(isOnPath);
+  const [first, second] = (found.length > 0 ? found : providers).map(({ name }) => name);
+  const names: string[] = [];
+  const agents = (specs.length > 0 ? specs : [first!, second ?? `${first}:reviewer`]).map((spec) => {
+    const [spelling = "", name] = spelledOut(spec, config.settings).split(/:(.*)/s);
+    const provider = providerNamed(spelling, providers).name;
+    names.push(freeName(name === undefined ? provider : checkedName(name), names));
+    return { provider, name: names.at(-1)! };
+  });
+  return { file: writeStarter(config, agents), agents: names };
+}
 
 function chosen({ provider, all }: Choice, isCandidate: (provider: Provider) => boolean): Provider[] {
   if (provider !== undefined) return [providerNamed(provider, knownProviders())];
@@ -88,9 +106,11 @@ export function uninstall(choice: Choice): { files: string[]; report: string } {
 }
 
 /** Asks at the terminal for each install that these agents need. Returns the agents that can start. */
-export async function offerInstalls(agents: readonly string[]): Promise<string[]> {
-  const providerOf = (agent: string): Provider => providerNamed(agent.split(":")[0]!, providers);
-  const providers = knownProviders();
+export async function offerInstalls(
+  agents: readonly string[],
+  { current: { settings, providers } }: Config,
+): Promise<string[]> {
+  const providerOf = (agent: string): Provider => providerNamed(spelledOut(agent, settings).split(":")[0]!, providers);
   const declined = new Set<Provider>();
   for (const provider of new Set(agents.map(providerOf))) {
     const changes = isOnPath(provider) ? installer.installChanges(provider, process.env) : [];

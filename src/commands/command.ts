@@ -5,6 +5,7 @@ import type { Team } from "../agents/team.js";
 import type { Local } from "../cli/local.js";
 import type { Room } from "../room/rules.js";
 import type { Server } from "../server/server.js";
+import type { Config } from "../settings/config.js";
 import type { Ask } from "../shared/question.js";
 import type { Ui } from "../ui/ui.js";
 import type { Viewer } from "../ui/viewer.js";
@@ -15,6 +16,7 @@ export interface ServerContext {
   readonly team: Team;
   readonly ui: Ui;
   readonly server: Server;
+  readonly config: Config;
   readonly commands: readonly Command[];
   /** Where relative paths start. */
   readonly cwd: string;
@@ -35,6 +37,8 @@ interface Contexts {
   server: ServerContext;
   /** On the server, for an attached terminal. */
   client: ServerContext & { readonly viewer: Viewer };
+  /** On the server while the room runs, and otherwise in the CLI's own process. */
+  either: Pick<ServerContext, "config" | "cwd" | "ask">;
   anywhere: { readonly commands: readonly Command[]; readonly caller?: Caller };
 }
 

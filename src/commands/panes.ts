@@ -29,20 +29,21 @@ export const add = defineCommand({
   }),
   runs: "server",
   callers: "operator",
-  async run({ team, ui, server, cwd }, { worktree, ...asked }) {
+  async run({ team, ui, server, config, cwd }, { worktree, ...asked }) {
+    config.refresh();
     const occupants = team.plan(asked, cwd);
     if (occupants.length === 0) throw new Refusal("add needs a provider or --cmd, as in: add claude", true);
     const panes = occupants.map(({ name }) => name);
-    if (worktree === undefined) return ui.opener.open(occupants).then(() => ({ panes, worktrees: [] }));
     const placed = await server.worktrees.startInWorktrees(team, occupants, worktree, (moved) => ui.opener.open(moved));
     return { panes, worktrees: placed.map(({ occupant, ...tree }) => ({ pane: occupant.name, ...tree })) };
   },
-  show: ({ panes, worktrees }) =>
-    worktrees
-      .map(({ pane, branch, isNew, path }) =>
-        visible(`Started ${pane} on ${branch ?? "no branch"}, in the ${isNew ? "new" : "existing"} worktree ${path}`),
-      )
-      .join("\n") || `Started ${panes.join(", ")}.`,
+  show: ({ panes, worktrees }) => {
+    const others = panes.filter((name) => !worktrees.some(({ pane }) => pane === name));
+    const placed = worktrees.map(({ pane, branch, isNew, path }) =>
+      visible(`Started ${pane} on ${branch ?? "no branch"}, in the ${isNew ? "new" : "existing"} worktree ${path}`),
+    );
+    return [...(others.length > 0 ? [`Started ${others.join(", ")}.`] : []), ...placed].join("\n");
+  },
 });
 
 export const split = defineCommand({

@@ -3,11 +3,12 @@ import { roomFlag } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
 import { clockTime, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
-import { flag, nothing, wishes, yes } from "./fields.js";
+import { flag, nothing, text, wishes, yes } from "./fields.js";
 import { keptText } from "./worktrees.js";
 
 const upInput = z.strictObject({
   ...wishes,
+  layout: text("NAME", "Start this layout of the settings. Default: the project's team."),
   detach: flag("Start the room and return."),
   no_console: flag("Leave the console hidden."),
 });
@@ -16,6 +17,7 @@ export type UpInput = z.output<typeof upInput>;
 const launchInput = z.strictObject({
   wishes: z.strictObject(wishes),
   env: z.record(z.string(), z.string()),
+  layout: z.string().optional(),
   hasConsole: z.boolean(),
   /** The size of the terminal that is about to attach. */
   terminal: z.strictObject({ cols: z.int().min(1), rows: z.int().min(1) }).optional(),
@@ -24,7 +26,8 @@ export type LaunchInput = z.output<typeof launchInput>;
 
 export const up = defineCommand({
   name: "up",
-  summary: "Start a room with these agents, or attach to the one that runs. `agentmux` alone does the same.",
+  summary:
+    "Start a room with these agents or the project's team, or attach to the one that runs. `agentmux` alone does the same.",
   positional: "[agents...]",
   input: upInput,
   runs: "local",

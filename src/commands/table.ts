@@ -18,6 +18,7 @@ import {
   redraw,
   switchRoom,
 } from "./screen.js";
+import { configShow, init, layoutSave, trust } from "./settings.js";
 import {
   detect,
   doctor,
@@ -45,7 +46,7 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
   "Worktrees and finishing": [worktreeList, worktreeRemove, review, merge],
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],
   Panes: [add, split, close, respawn, rename, capture, type, press, wait],
-  "Layout and windows": [focus, zoom, resize, swap, layoutSet, toggleConsole, ...Object.values(windows)],
+  "Layout and windows": [focus, zoom, resize, swap, layoutSet, layoutSave, toggleConsole, ...Object.values(windows)],
   "At an attached terminal": [
     copyMode,
     diffView,
@@ -59,6 +60,7 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
     redraw,
     keys,
   ],
+  Settings: [init, trust, configShow],
   "Setup and help": [
     doctor,
     health,

@@ -3,18 +3,26 @@ import { createServer, type Server as HttpServer, type IncomingMessage, type Ser
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { connectionsMax, requestBytesMax } from "../shared/limits.js";
+import { Refusal } from "../shared/refusal.js";
 import type { Server } from "./server.js";
 
 const host = "127.0.0.1";
 
-/** On the wanted port if that is free, else on any. */
-export async function listenOnHttp(wantedPort: number): Promise<{ http: HttpServer; port: number; url: string }> {
+/** On the port of the settings. If that is 0, on the room's last one while it is free, else on any. */
+export async function listenOnHttp(
+  setPort: number,
+  lastPort: number,
+): Promise<{ http: HttpServer; port: number; url: string }> {
   // Closing an idle connection could cross with a hook that is just being sent on it.
   const http = createServer({ keepAliveTimeout: 0 });
   http.maxConnections = connectionsMax;
   const listen = (port: number) =>
     new Promise<void>((resolve, reject) => http.once("error", reject).listen(port, host, resolve));
-  await listen(wantedPort).catch(() => listen(0));
+  await listen(setPort || lastPort).catch(({ code }: NodeJS.ErrnoException) => {
+    if (!setPort) return listen(0);
+    const cause = code === "EADDRINUSE" ? "another room or program has it" : code;
+    throw new Refusal(`Cannot listen on port ${setPort}: ${cause}. Change the setting port, or set it to 0.`);
+  });
   const { port } = http.address() as AddressInfo;
   return { http, port, url: `http://${host}:${port}` };
 }

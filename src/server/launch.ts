@@ -16,15 +16,16 @@ import type { Server } from "./server.js";
 /** Programs ask for the terminal's colours as they start, so they wait until it has told us, or this long. */
 const greetingMsMax = 400;
 
-export async function launch(
-  server: Server,
-  { wishes, env, hasConsole, terminal }: LaunchInput,
-  cwd: string,
-): Promise<string[]> {
+export async function launch(server: Server, input: LaunchInput, cwd: string): Promise<string[]> {
   const { team, ui } = server;
+  const { wishes, env, hasConsole, terminal } = input;
   const isNew = ui.workspace.isEmpty;
-  const wanted = team.plan(wishes, cwd, { taken: [], path: env.PATH ?? "" });
+  team.site.config.refresh();
+  const namesPanes = Boolean(wishes.agents?.length || wishes.cmd?.length);
+  const layout = input.layout !== undefined || (isNew && !namesPanes) ? server.layouts.teamFor(input) : undefined;
+  const wanted = layout ? [] : team.plan(wishes, cwd, { taken: [], path: env.PATH ?? "" });
   if (!isNew) {
+    if (layout) return server.layouts.open(layout, input, cwd);
     const missing = missingAmong(wanted, team);
     // A command that has ended has done its job, and `up` is also how one comes back to read its output.
     const isNamed = (seat: Seat): boolean =>
@@ -32,7 +33,7 @@ export async function launch(
     const exited = team.seats.filter((seat) => seat.pane.exitCode !== undefined && isNamed(seat));
     if (missing.length + exited.length === 0) return [];
     team.site.environment.follow(env);
-    const added = missing.length > 0 ? await ui.opener.open(missing) : [];
+    const added = missing.length > 0 ? await server.layouts.start(missing) : [];
     await Promise.all(exited.map((seat) => team.respawn(seat, false)));
     return [...added, ...exited].map(({ name }) => name);
   }
@@ -42,8 +43,9 @@ export async function launch(
     ui.workspace.resize({ cols: fitted("cols"), rows: fitted("rows") });
   }
   const greeted = terminal && once(ui, "greeted", { signal: AbortSignal.timeout(greetingMsMax) }).catch(() => {});
+  if (layout) return server.layouts.open(layout, input, cwd, greeted);
   const showConsole = (): void => void (hasConsole && ui.workspace.focus(ui.console));
-  const seats = await ui.opener.open(wanted.length > 0 ? wanted : [team.shell()], {
+  const seats = await server.layouts.start(wanted.length > 0 ? wanted : [team.shell()], {
     placed: showConsole,
     ready: greeted,
   });

@@ -8,8 +8,7 @@ import type { ServerContext } from "../commands/command.js";
 import type { LaunchInput } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
 import { scriptedProvider } from "../demo/provider.js";
-import { loadSettings } from "../settings/load.js";
-import { providersWith } from "../settings/providers.js";
+import { Config } from "../settings/config.js";
 import { version } from "../shared/build.js";
 import { runningRooms } from "../shared/connection.js";
 import { checkoutOf, roomFolder } from "../shared/places.js";
@@ -25,6 +24,7 @@ import { keepLabels } from "../worktrees/labels.js";
 import { dispatchLine } from "./dispatch.js";
 import { listenOnHttp, serveHttp } from "./http.js";
 import { launch } from "./launch.js";
+import { Layouts } from "./layouts.js";
 import { RoomThread } from "./room-thread.js";
 import { listenOnSocket } from "./socket.js";
 
@@ -36,6 +36,7 @@ export class Server {
   readonly ui: Ui;
   readonly operator: Caller;
   readonly worktrees = worktrees;
+  readonly layouts = new Layouts(this);
   /** Resolves when all programs have ended and the database is closed. Says whether any was ever started. */
   readonly stopped: Promise<{ wasUsed: boolean }>;
   private beginStop: () => void = () => {};
@@ -48,13 +49,13 @@ export class Server {
   static async start({ room: name, cwd, isDemo }: ServerOptions): Promise<Server | undefined> {
     const folder = roomFolder(name);
     const thread = new RoomThread(folder);
-    const settings = loadSettings();
+    const config = new Config(checkoutOf(cwd));
+    const { settings } = config;
     if (!(await thread.start())) return undefined;
     const { room } = thread;
     const operator = await room.open(checkoutOf(cwd));
-    const { http, port, url } = await listenOnHttp(Number((await room.fact("port")) ?? 0));
+    const { http, port, url } = await listenOnHttp(settings.port, Number((await room.fact("port")) ?? 0));
     await room.setFact({ name: "port", value: `${port}` });
-    const providers = [...providersWith(settings.providers), ...(isDemo ? [scriptedProvider] : [])];
     const environment = new PaneEnvironment(process.env as Env, folder);
     const server = new Server(thread, {
       name,
@@ -65,7 +66,10 @@ export class Server {
       turns: new Turns(room, folder, checkoutOf(cwd)),
       operator,
       settings,
-      providers,
+      config,
+      get providers() {
+        return [...config.current.providers, ...(isDemo ? [scriptedProvider] : [])];
+      },
       environment,
       tickets: new Tickets(),
     });
@@ -77,7 +81,9 @@ export class Server {
       });
     });
     const socket = await listenOnSocket(server);
+    const unwatch = config.watch();
     server.closeDoors = () => {
+      unwatch();
       socket.close();
       http.close();
     };
@@ -124,6 +130,7 @@ export class Server {
       team,
       ui,
       server: this,
+      config: team.site.config,
       commands,
       cwd,
       place: from.place ?? cwd,

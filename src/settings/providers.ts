@@ -3,6 +3,7 @@ import * as z from "zod";
 import { customProvider } from "../../providers/custom.js";
 import { builtInProviders } from "../../providers/index.js";
 import type { Provider } from "../../providers/provider.js";
+import type { Settings } from "./schema.js";
 
 const words = z.array(z.string()).optional();
 const texts = z.record(z.string(), z.string()).optional();
@@ -41,6 +42,9 @@ const name = z
 
 export const providerDefinitions = z.record(name, definition).default({});
 
-export function providersWith(definitions: z.output<typeof providerDefinitions>): Provider[] {
-  return [...builtInProviders, ...Object.entries(definitions).map(([own, each]) => customProvider(own, each))];
+export function providersWith({ providers, paths }: Pick<Settings, "providers" | "paths">): Provider[] {
+  const all = [...builtInProviders, ...Object.entries(providers).map(([own, each]) => customProvider(own, each))];
+  return all.map((provider) =>
+    Object.hasOwn(paths, provider.name) ? { ...provider, programs: [paths[provider.name]!] } : provider,
+  );
 }

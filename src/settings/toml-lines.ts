@@ -12,21 +12,16 @@ export interface Statement {
   readonly table: Path;
   /** What it sets in that table. Undefined for a `[table]` line. */
   readonly values?: object;
+  /** What follows it on its last line, with the spaces before that. */
+  readonly comment: string;
 }
 
 export function isTable(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }
 
-function wholeStatement(lines: readonly string[]): object | undefined {
-  // Only a closing mark can end a value of several lines.
-  if (lines.length > 1 && !/[\]}]|"""|'''/.test(lines.at(-1)!)) return undefined;
-  try {
-    return parse(`${lines.join("\n")}\n`);
-  } catch {
-    return undefined;
-  }
-}
+/** Strings, comments, brackets and line ends: all that decides where a statement ends. */
+const marks = /"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|(?<![ \t])[ \t]*#[^\n]*|[[\]{}\n]/gs;
 
 /** `lengths` counts the entries of each `[[list]]` so far. */
 function tableOpenedBy(header: unknown, lengths: Map<string, number>): Path {
@@ -42,19 +37,24 @@ function tableOpenedBy(header: unknown, lengths: Map<string, number>): Path {
   return path;
 }
 
-/** The text must be valid TOML. */
+/** The text must be valid TOML, with plain line ends. */
 export function statementsOf(text: string): Statement[] {
-  const lines = text.split("\n");
   const statements: Statement[] = [];
   const lengths = new Map<string, number>();
   let table: Path = [];
-  for (let start = 0, end = 1; end <= lines.length; end++) {
-    const values = wholeStatement(lines.slice(start, end));
-    if (!values) continue;
-    const isHeader = /^\s*\[/.test(lines[start]!);
+  let [from, start, depth, comment] = [0, 0, 0, ""];
+  for (const { 0: mark, index } of `${text}\n`.matchAll(marks)) {
+    if (mark === "[" || mark === "{") depth++;
+    else if (mark === "]" || mark === "}") depth--;
+    else if (depth === 0 && /^\s*#/.test(mark)) comment = mark;
+    if (mark !== "\n" || depth > 0) continue;
+    const source = text.slice(from, index);
+    const values = parse(source);
+    const end = start + source.split("\n").length;
+    const isHeader = /^\s*\[/.test(source);
     if (isHeader) table = tableOpenedBy(values, lengths);
-    if (Object.keys(values).length > 0) statements.push({ start, end, table, ...(!isHeader && { values }) });
-    start = end;
+    if (Object.keys(values).length > 0) statements.push({ start, end, table, comment, ...(!isHeader && { values }) });
+    [from, start, comment] = [index + 1, end, ""];
   }
   return statements;
 }

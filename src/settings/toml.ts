@@ -20,6 +20,8 @@ export interface Toml<Value> {
   readonly value: Value;
   /** The path as the file spells it, if the file has it. */
   written(path: Path): Path | undefined;
+  /** The same for any path. The part that the file does not have stays as it is. */
+  spelling(path: Path): Path;
   /** `FILE:LINE` */
   placeOf(path: Path): string;
   /** For a fault that the schema cannot see. */
@@ -62,13 +64,14 @@ export function parseToml<Schema extends z.ZodType>(file: TextFile, schema: Sche
   const spellings = new Map<string, Path>();
   let statements: Statement[] | undefined;
   const written = (path: Path): Path | undefined => spellings.get(JSON.stringify(path));
-  const asWritten = (path: Path): Path => written(path) ?? (path.length > 0 ? asWritten(path.slice(0, -1)) : []);
+  const spelling = (path: Path): Path =>
+    written(path) ?? (path.length > 0 ? [...spelling(path.slice(0, -1)), path.at(-1)!] : []);
   const placeOf = (path: Path): string => {
     statements ??= statementsOf(text);
-    return `${file.path}:${lineOf(statements, asWritten(path))}`;
+    return `${file.path}:${lineOf(statements, spelling(path))}`;
   };
   const refusal = (path: Path, problem: string): Refusal =>
-    new Refusal(oneLine([placeOf(path), (written(path) ?? path).join("."), problem].filter(Boolean).join(": "), 1000));
+    new Refusal(oneLine([placeOf(path), spelling(path).join("."), problem].filter(Boolean).join(": "), 1000));
 
   const data = respelt(parsed(text, file.path), schema, (path, spelt) => {
     const earlier = written(path);
@@ -76,7 +79,7 @@ export function parseToml<Schema extends z.ZodType>(file: TextFile, schema: Sche
     if (earlier) throw refusal(path, `it is set already, as ${quoted(earlier.at(-1)!)}. Keep one of the two.`);
   });
   const checked = schema.safeParse(data, { reportInput: true });
-  if (checked.success) return { value: checked.data, written, placeOf, refusal };
+  if (checked.success) return { value: checked.data, written, spelling, placeOf, refusal };
   const { path, problem } = explained(checked.error.issues, schema);
   throw refusal(path, problem);
 }

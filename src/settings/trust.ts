@@ -1,5 +1,4 @@
 // A project's files can start programs, so each counts only while its text is the one that the operator agreed to.
-import { createHash } from "node:crypto";
 import { mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { dataFolder } from "../shared/places.js";
@@ -8,13 +7,15 @@ import { Refusal } from "../shared/refusal.js";
 import { readTextFile, type TextFile, withoutMark } from "./toml.js";
 
 /** Outside every checkout, where no clone or pull can write. */
-export function trustFolder(): string {
+function trustFolder(): string {
   return join(dataFolder(), "trusted");
 }
 
-/** The file itself may be a link to another project's, whose commands would mean something else here. */
-function copyOf(path: string): string {
+/** Where the trusted text is kept. The file itself may be a link to another project's, whose commands would mean something else here. */
+export function copyOf(path: string): string {
   const place = join(realpathSync(dirname(path)), basename(path));
+  // Most commands never get here, and start sooner without it.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return join(trustFolder(), createHash("sha256").update(place).digest("hex"));
 }
 

@@ -15,7 +15,9 @@ export class Keyboard {
   readAt = 0;
   private repeatUntil = 0;
   /** A key that types a character is bound without the prefix, or is the prefix. */
-  private bindsText: boolean | undefined;
+  private bindsText = false;
+  /** The keymap that `bindsText` holds for. */
+  private judged: Ui["keymap"] | undefined;
   private waiting: { viewer: Viewer; input: Input }[] | undefined;
   /** Sends on the keys that wait for a command. */
   release = (): void => {};
@@ -37,7 +39,10 @@ export class Keyboard {
     const { ui } = this;
     const tile = ui.painter.liveTile;
     const isUsual = ui.viewers[0] === viewer && !viewer.isReadOnly && !viewer.isAfterPrefix && !ui.notice;
-    this.bindsText ??= [ui.keymap.prefix, ...Object.keys(ui.keymap.root)].some((name) => keyNamed(name).text);
+    if (this.judged !== ui.keymap) {
+      this.judged = ui.keymap;
+      this.bindsText = [ui.keymap.prefix, ...Object.keys(ui.keymap.root)].some((name) => keyNamed(name).text);
+    }
     if (!tile?.seat || !isUsual || this.waiting || this.repeatUntil > 0 || this.bindsText) return false;
     this.readAt = performance.now();
     if (!ui.guard.isClear(tile, false, this.readAt) || !tile.seat.type(bytes)) return false;

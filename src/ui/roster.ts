@@ -2,6 +2,7 @@
 import type { Seat } from "../agents/seat.js";
 import type { Room } from "../room/rules.js";
 import type { Member, Stick } from "../room/types.js";
+import type { Settings } from "../settings/schema.js";
 import { operatorName, systemName } from "../shared/names.js";
 import { stickAt } from "../shared/places.js";
 import { clockTime } from "../shared/text.js";
@@ -18,6 +19,7 @@ export class Roster {
 
   constructor(
     private readonly room: Room,
+    private readonly settings: Pick<Settings, "operator_name">,
     private readonly changed: () => void,
   ) {
     room.listen((events) => {
@@ -46,7 +48,7 @@ export class Roster {
   }
 
   named(name: string): Span {
-    return bold(name, this.colourOf(name));
+    return bold((name === operatorName && this.settings.operator_name) || name, this.colourOf(name));
   }
 
   /** The stick of a tile's checkout. With no tile, or the console, the room's own. */

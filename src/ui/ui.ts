@@ -14,7 +14,7 @@ import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import { Alerts } from "./alerts.js";
 import { Attention } from "./attention.js";
-import { bindingProblems, inOurWords, keymapFor } from "./bindings.js";
+import { inOurWords, keymapFor } from "./bindings.js";
 import { ConsoleTile } from "./console/console-tile.js";
 import { Copying } from "./copying.js";
 import { DialogGuard } from "./dialog-guard.js";
@@ -26,6 +26,7 @@ import { Painter } from "./painter.js";
 import { PaneTile } from "./pane-tile.js";
 import { Pointer } from "./pointer.js";
 import { Roster } from "./roster.js";
+import { announceSettings, settingsProblem } from "./settings-notices.js";
 import { announceUnguarded } from "./unguarded.js";
 import { type TerminalLink, Viewer } from "./viewer.js";
 import { Workspace } from "./workspace.js";
@@ -45,7 +46,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
   readonly alerts: Alerts;
   readonly guard: DialogGuard;
   readonly roster: Roster;
-  readonly keymap: Keymap;
+  keymap: Keymap;
   /** The one used last comes first. */
   viewers: readonly Viewer[] = [];
   /** A line in place of the status line, until the next key. */
@@ -60,11 +61,16 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     super();
     const { room, settings } = team.site;
     this.keymap = keymapFor(settings);
+    team.site.config.onChange = () => {
+      this.keymap = keymapFor(settings);
+      this.painter.allChanged();
+      announceSettings(this);
+    };
     this.opener = new Opener(this);
     this.attention = new Attention(this);
     this.alerts = new Alerts(this);
     this.guard = new DialogGuard(this);
-    this.roster = new Roster(room, () => {
+    this.roster = new Roster(room, settings, () => {
       this.painter.chromeChanged();
       this.madeConsole?.changed();
     });
@@ -126,7 +132,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     this.viewers = [viewer, ...this.viewers];
     if (!offer.isReadOnly) environment.follow(offer.env);
     if (!offer.isReadOnly && wasDeserted) this.emit("returned");
-    if (!offer.isReadOnly) this.tell(bindingProblems(settings)[0], true);
+    if (!offer.isReadOnly) this.tell(settingsProblem(this), true);
     this.followSize();
     this.painter.paintNow();
     this.markSeen();

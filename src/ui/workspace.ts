@@ -126,6 +126,18 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     if (rest.length > 0) this.add(rest);
   }
 
+  /** Moves open tiles into the planned windows. Those that no plan names stay, but for a console that is left alone. */
+  rearrange(plans: readonly WindowPlan[]): void {
+    const moving = this.tiles.filter((tile) => plans.some(({ panes }) => panes.includes(plannedName(tile))));
+    for (const tile of moving) this.takeOut(tile);
+    const lone = this.windows.find(({ tiles }) => tiles.every(({ seat }) => !seat));
+    if (lone) this.takeOut(lone.focused);
+    this.addPlanned(
+      plans,
+      moving.filter(({ seat }) => seat),
+    );
+  }
+
   split(at: Tile, tile: Tile, side: Direction): void {
     this.windowOf(at).split(at, tile, side);
     this.focus(tile);

@@ -26,7 +26,10 @@ export interface Placement extends Worktree {
   readonly isNew: boolean;
 }
 
-/** Without a branch, each gets the worktree of its own name. If `start` fails, the new trees are taken away again. */
+/**
+ * With an empty branch, each gets the worktree of its own name. With none, each goes where the settings want it.
+ * If `start` fails, the new trees are taken away again.
+ */
 export async function startInWorktrees(
   host: Host,
   occupants: readonly Occupant[],
@@ -38,8 +41,14 @@ export async function startInWorktrees(
   const undoings: (() => Promise<void>)[] = [];
   try {
     const placements: Placement[] = [];
-    for (const occupant of occupants) placements.push(await place(host, occupant, branch, undoings));
-    await start(placements.map(({ occupant }) => occupant));
+    const moved: Occupant[] = [];
+    for (const occupant of occupants) {
+      const wanted = branch ?? (occupant.worktree === true ? "" : occupant.worktree || undefined);
+      const placement = wanted === undefined ? undefined : await place(host, occupant, wanted, undoings);
+      if (placement) placements.push(placement);
+      moved.push(placement?.occupant ?? occupant);
+    }
+    await start(moved);
     return placements;
   } catch (error) {
     for (const undo of undoings) await undo().catch(console.error);

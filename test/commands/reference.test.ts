@@ -1,9 +1,7 @@
 // The manual's pages follow the code. After a change to a command: node test/run.js test/commands --update
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fieldsOf, positionalsOf } from "../../src/commands/grammar.js";
 import { commands } from "../../src/commands/table.js";
-import { settingsSchema } from "../../src/settings/schema.js";
 
 const opening = `# Commands
 
@@ -45,10 +43,4 @@ function entryOf(command, at, all) {
 test("docs/commands.md is what the command table says", async () => {
   const entries = commands.filter(({ isInternal }) => !isInternal).map(entryOf);
   await expect(`${opening}\n${entries.join("\n\n")}\n`).toMatchFileSnapshot("../../docs/commands.md");
-});
-
-test("docs/settings.md has a row for every setting", () => {
-  const page = readFileSync("docs/settings.md", "utf8");
-  const isListed = (name) => new RegExp(`^\\| \`\\[?${name}\\b`, "m").test(page);
-  expect(Object.keys(settingsSchema.shape).filter((name) => !isListed(name))).toEqual([]);
 });

@@ -2,14 +2,14 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { loadSettings } from "../../src/settings/load.js";
+import { Config } from "../../src/settings/config.js";
 
 const folder = mkdtempSync(join(tmpdir(), "agentmux-settings-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function load(toml, env = {}) {
   writeFileSync(join(folder, "config.toml"), toml);
-  return loadSettings(env, join(folder, "config.toml"));
+  return new Config(folder, env, join(folder, "config.toml")).settings;
 }
 
 test("variables come before the file, and the file before the defaults", () => {
@@ -48,7 +48,7 @@ test.each([
 test("a bad variable is named, and so is a file that cannot be read", () => {
   expect(() => load("mouse = true", { AGENTMUX_MOUSE: "maybe" })).toThrow(/^AGENTMUX_MOUSE: it must be true or false/);
   mkdirSync(join(folder, "folder.toml"));
-  expect(() => loadSettings({}, join(folder, "folder.toml"))).toThrow(
+  expect(() => new Config(folder, {}, join(folder, "folder.toml"))).toThrow(
     /Cannot read .*folder\.toml: it must be a plain file/,
   );
 });

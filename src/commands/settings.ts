@@ -1,0 +1,140 @@
+// The settings, the project's file, and the operator's trust in it.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import * as z from "zod";
+import type { Config } from "../settings/config.js";
+import { projectFile } from "../settings/load.js";
+import { settingsSchema } from "../settings/schema.js";
+import { holdsOthers, shapeAt } from "../settings/shapes.js";
+import { defaultLayout } from "../settings/team.js";
+import { readTextFile } from "../settings/toml.js";
+import { keyText, valueText } from "../settings/toml-edit.js";
+import * as trusted from "../settings/trust.js";
+import { checkedName } from "../shared/names.js";
+import { checkoutOf, isWithin, worktreesFolder } from "../shared/places.js";
+import { askFirst } from "../shared/question.js";
+import { Refusal } from "../shared/refusal.js";
+import { quoted, suggestion, table } from "../shared/text.js";
+import { defineCommand } from "./command.js";
+import { flag, list, yes } from "./fields.js";
+
+export const init = defineCommand({
+  name: "init",
+  summary: "Write a short agentmux.toml with the project's team, for `up` to start.",
+  positional: "[agents...]",
+  input: z.strictObject({
+    agents: list("PROVIDER[:NAME]", "PROVIDER or PROVIDER:NAME. Default: two of the CLIs that are installed."),
+  }),
+  runs: "local",
+  callers: "operator",
+  run: (local, { agents = [] }) => local.setup.init(agents),
+  show: ({ file, agents }) => `Wrote ${file}, with ${agents.join(" and ")}. Start the team with: agentmux up`,
+});
+
+interface Shown {
+  readonly key: string;
+  readonly value: unknown;
+  /** `default`, a variable's name, or `FILE:LINE`. */
+  readonly origin: string;
+}
+
+/** In the schema's order, with a null for each single value that nothing sets. */
+function listed({ current }: Config): Shown[] {
+  return Object.keys(settingsSchema.shape).flatMap((name): Shown[] => {
+    const own = current.entries.filter(({ path }) => path[0] === name);
+    if (own.length > 0 || holdsOthers(shapeAt(settingsSchema, [name])))
+      return own.map(({ path, value, layer }) => ({ key: keyText(path), value, origin: layer.placeOf(path) }));
+    return [{ key: name, value: null, origin: "default" }];
+  });
+}
+
+/** A longer value pushes only its own origin out of line. */
+const alignedCharsMax = 48;
+
+export const configShow = defineCommand({
+  name: "config show",
+  summary: "Print each setting and where its value comes from. While the room runs, these are the room's.",
+  positional: "[key]",
+  input: z.strictObject({ key: z.string().optional().meta({ description: "Only this setting or table." }) }),
+  runs: "either",
+  callers: "operator",
+  run({ config }, { key }) {
+    config.refresh();
+    const plain = (text: string): string => `${text.toLowerCase().replaceAll("-", "_")}.`;
+    const settings = listed(config).filter((each) => key === undefined || plain(each.key).startsWith(plain(key)));
+    const known = [...new Set([...Object.keys(settingsSchema.shape), ...listed(config).map((each) => each.key)])];
+    if (key !== undefined && settings.length === 0 && !known.map(plain).includes(plain(key)))
+      throw new Refusal(`There is no setting ${quoted(key)}. ${suggestion(key, known)}`, true);
+    return { checkout: config.checkout, settings, problem: config.problem ?? null };
+  },
+  show({ checkout, settings, problem }) {
+    const lines = settings.map(({ key, value }) =>
+      value === null ? `# ${key} is not set` : `${key} = ${valueText(value)}`,
+    );
+    const width = Math.max(...lines.map(({ length }) => (length > alignedCharsMax ? 0 : length)));
+    const short = (origin: string): string =>
+      origin.startsWith(projectFile(checkout))
+        ? origin.slice(checkout.length + 1)
+        : origin.replace(`${homedir()}/`, "~/");
+    const rows = settings.map(({ value, origin }, at) =>
+      value === null ? lines[at] : table([[lines[at]!.padEnd(width), `# ${short(origin)}`]]),
+    );
+    return [...rows, ...(problem ? ["", `# ${problem}`] : [])].join("\n");
+  },
+});
+
+/** That of the checkout that the command was typed in. A worktree of ours has only a copy of the room's. */
+function projectFileFor(cwd: string, config: Config): string {
+  const here = projectFile(checkoutOf(cwd));
+  return existsSync(here) && !isWithin(here, worktreesFolder()) ? here : config.projectFile;
+}
+
+export const trust = defineCommand({
+  name: "trust",
+  summary: "Show the project's agentmux.toml, and let it take effect as it stands. In a terminal it asks first.",
+  positional: "[file]",
+  input: z.strictObject({
+    file: z.string().optional().meta({ description: "Another file of the project, such as a plan." }),
+    revoke: flag("Take the trust back."),
+    yes,
+  }),
+  runs: "either",
+  callers: "operator",
+  async run({ config, cwd, ask }, { file: named, revoke, yes }) {
+    const path = named === undefined ? projectFileFor(cwd, config) : resolve(cwd, named);
+    const file = readTextFile(path);
+    if (!file)
+      throw new Refusal(`There is no ${path}. ${named ? "Name another file." : "Write one with: agentmux init"}`);
+    if (revoke) {
+      trusted.distrust(path);
+      config.refresh();
+      return { file: path, isTrusted: false, shown: "" };
+    }
+    if (path === config.projectFile) config.withProject(file);
+    const question = trusted.isTrusted(file) ? undefined : trusted.trustQuestion(file);
+    if (question && !yes) await askFirst(ask, question);
+    trusted.trust(file);
+    config.refresh();
+    return { file: path, isTrusted: true, shown: question && (yes || !ask) ? question.text : "" };
+  },
+  show: ({ file, isTrusted, shown }) => `${shown && `${shown}\n`}${file} is ${isTrusted ? "" : "no longer "}trusted.`,
+});
+
+export const layoutSave = defineCommand({
+  name: "layout save",
+  summary: "Write the room's panes and windows into the project's agentmux.toml. The rest of the file stays as it is.",
+  positional: "[name]",
+  input: z.strictObject({
+    name: z.string().optional().meta({ description: "For `up --layout NAME`. Default: the one that `up` starts." }),
+  }),
+  runs: "server",
+  callers: "operator",
+  run: ({ server }, { name = defaultLayout }) => server.layouts.save(checkedName(name)),
+  show: ({ file, layout, isTrusted, notes }) =>
+    [
+      `Saved the layout ${layout} in ${file}.`,
+      ...notes,
+      ...(isTrusted ? [] : ["The file was not trusted, and still is not. Read it, then run: agentmux trust"]),
+    ].join("\n"),
+});
