@@ -40,6 +40,7 @@ const builds = await Promise.all([
     entryPoints: {
       "quick-attach": "src/cli/quick-attach.ts",
       room: "src/room/worker.ts",
+      schemas: "src/work/schema-thread.ts",
       watcher: "src/checkout/watcher-thread.ts",
     },
     format: "cjs",

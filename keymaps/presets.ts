@@ -23,6 +23,8 @@ const room: Bindings = {
   t: "confirm 'Take the stick?' 'stick take'",
   a: "attend",
   g: "diff-view",
+  b: "board",
+  M: "members",
   W: "wake",
   C: "console",
   R: "confirm 'Restart this pane?' respawn",

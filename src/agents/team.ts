@@ -179,8 +179,8 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
     const member = await room.join({ name, kind: "outside", provider: null, checkout: checkoutOf(cwd) });
     const { ticket, revoke } = tickets.issue({ member });
     const end = (): void => {
-      revoke();
-      if (!this.isClosing) void room.leave(member.id);
+      // The ticket of a member that was removed is dead already, and its name may be another's by now.
+      if (revoke() && !this.isClosing) void room.leave(member.id);
     };
     return { url, ticket, end };
   }

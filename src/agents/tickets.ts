@@ -6,11 +6,20 @@ const hashOf = (ticket: string): string => createHash("sha256").update(ticket).d
 export class Tickets<Holder> {
   private readonly holders = new Map<string, Holder>();
 
-  issue(holder: Holder): { ticket: string; revoke(): void } {
+  issue(holder: Holder): { ticket: string; revoke(): boolean } {
     const ticket = randomBytes(24).toString("hex");
     const hash = hashOf(ticket);
     this.holders.set(hash, holder);
     return { ticket, revoke: () => this.holders.delete(hash) };
+  }
+
+  /** Gives each ticket the holder that `change` returns. With none, the ticket dies. */
+  replace(change: (holder: Holder) => Holder | undefined): void {
+    for (const [hash, holder] of this.holders) {
+      const next = change(holder);
+      if (next === undefined) this.holders.delete(hash);
+      else this.holders.set(hash, next);
+    }
   }
 
   holderOf(ticket: string): Holder | undefined {

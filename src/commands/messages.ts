@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { Message, Receipt } from "../room/types.js";
 import { handoffTextMax, historyPageMax } from "../shared/limits.js";
-import { clockTime, table } from "../shared/text.js";
+import { clockTime } from "../shared/text.js";
 import { defineCommand } from "./command.js";
-import { flag, list, nothing, text } from "./fields.js";
+import { flag, list, text } from "./fields.js";
 
 /** Models often quote a number. */
 const messageId = z.coerce.number().int().min(1);
@@ -74,33 +74,4 @@ export const history = defineCommand({
   show: ({ messages, next }) =>
     [...(next ? [`Earlier: history --cursor ${next}`] : []), ...messages.toReversed().map(messageText)].join("\n") ||
     "No messages.",
-});
-
-export const who = defineCommand({
-  name: "who",
-  summary: "List the members, what each is doing, and who holds the stick.",
-  input: nothing,
-  runs: "server",
-  callers: "anyone",
-  tool: [],
-  async run({ room, team, caller }) {
-    const [members, sticks] = await Promise.all([room.members(), room.sticks()]);
-    const described = members.map(({ id, name, kind, provider }) => {
-      const seat = team.seats.find((each) => (each.agent?.member ?? each.member)?.id === id);
-      const waits = sticks.some(({ queue }) => queue.includes(name));
-      const stick = sticks.some(({ holder }) => holder === name) ? "holds" : waits ? "waits" : null;
-      const state = kind === "agent" || seat?.state === "exited" ? (seat?.state ?? null) : null;
-      return { name, kind, provider, role: seat?.agent?.role ?? null, state, stick };
-    });
-    return { you: caller.member.name, members: described };
-  },
-  show: ({ members }) =>
-    table(
-      members.map(({ name, kind, provider, role, state, stick }) => [
-        name,
-        [kind === "operator" ? "human" : (provider ?? kind), role].filter(Boolean).join(", "),
-        state ?? "",
-        stick === "holds" ? "holds the stick" : stick === "waits" ? "waits for the stick" : "",
-      ]),
-    ),
 });

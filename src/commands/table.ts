@@ -1,9 +1,12 @@
+import { capabilityCommands } from "./capabilities.js";
 import type { Command } from "./command.js";
 import { command, help } from "./help.js";
 import { inbox } from "./inbox.js";
 import { focus, layoutSet, resize, swap, toggleConsole, zoom } from "./layout.js";
-import { ack, history, say, who } from "./messages.js";
+import { memberCommands, who } from "./members.js";
+import { ack, history, say } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
+import { reminderCommands } from "./reminders.js";
 import { attach, demo, detach, down, launch, ls, status, up } from "./rooms.js";
 import {
   choose,
@@ -35,6 +38,7 @@ import {
 } from "./setup.js";
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
 import { stickDecline, stickNext, stickPass, stickTake } from "./stick.js";
+import { taskCommands } from "./tasks.js";
 import { diff, turns, undo } from "./turns.js";
 import * as windows from "./windows.js";
 import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
@@ -42,6 +46,9 @@ import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
 const groups: Readonly<Record<string, readonly Command[]>> = {
   Rooms: [up, launch, attach, detach, ls, status, down, demo],
   "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass, stickDecline, stickNext],
+  Members: memberCommands,
+  Tasks: taskCommands,
+  "Reminders and capabilities": [...reminderCommands, ...capabilityCommands],
   Turns: [turns, diff, undo],
   "Worktrees and finishing": [worktreeList, worktreeRemove, review, merge],
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],

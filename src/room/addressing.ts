@@ -26,7 +26,12 @@ interface Group {
 
 /** Whom each name that may follow an `@` stands for. A later entry takes the name from an earlier one. */
 function groupsOf(present: readonly Member[], listeners: readonly Member[]): Map<string, Group> {
+  const tags = new Set(present.flatMap((member) => member.tags));
   return new Map<string, Group>([
+    ...[...tags].map((tag): [string, Group] => [
+      tag,
+      { members: present.filter((member) => member.tags.includes(tag)), cause: "named" },
+    ]),
     [everyone, { members: present, cause: "all" }],
     [wholeChannel, { members: listeners, cause: "all" }],
     ...present.map((member): [string, Group] => [member.name, { members: [member], cause: "named" }]),

@@ -7,15 +7,19 @@ import type { Member } from "./types.js";
 export const operatorId = 1;
 export const systemId = 2;
 
-const columns = "id, name, kind, provider, checkout, presence, is_paused AS isPaused";
+const columns = "id, name, kind, provider, checkout, presence, is_paused AS isPaused, is_offline AS isOffline, tags";
+
+type MemberRow = Omit<Member, "tags"> & { readonly tags: string };
+
+const memberOf = (row: MemberRow): Member => ({ ...row, tags: row.tags ? row.tags.split(" ") : [] });
 
 /** Everyone who has not left, in the order they first joined. */
 export function members(store: Store): Member[] {
-  return store.all<Member>(`SELECT ${columns} FROM members WHERE presence != 'left' ORDER BY id`);
+  return store.all<MemberRow>(`SELECT ${columns} FROM members WHERE presence != 'left' ORDER BY id`).map(memberOf);
 }
 
 export function memberWithId(store: Store, id: number): Member {
-  return store.get<Member>(`SELECT ${columns} FROM members WHERE id = ?`, id)!;
+  return memberOf(store.get<MemberRow>(`SELECT ${columns} FROM members WHERE id = ?`, id)!);
 }
 
 export function memberNamed(store: Store, spelling: string): Member {

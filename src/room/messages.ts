@@ -96,7 +96,7 @@ function chainAfter(store: Store, member: number): number {
 
 /** Null where the agent's waker is about to give one. */
 function firstReason({ name, kind, presence }: Member, urgency: Urgency): string | null {
-  if (presence === "exited") return `${name} has exited`;
+  if (presence !== "here") return `${name} has ${presence}`;
   if (kind !== "agent") return "waits in its inbox";
   return urgency === "quiet" ? "comes with its next wake" : null;
 }

@@ -1,5 +1,7 @@
 // The database's format is its `user_version`: the number of these steps applied. A released step never changes.
+
 import { conversation } from "./schema/conversation.js";
+import { workSchema } from "./schema/work.js";
 
 export const migrations: readonly string[] = [
   `
@@ -125,4 +127,5 @@ export const migrations: readonly string[] = [
   ) STRICT;
   `,
   conversation,
+  workSchema,
 ];

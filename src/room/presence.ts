@@ -1,6 +1,8 @@
 // Members coming and going, and what that does to their mail and their stick.
+
 import { Refusal } from "../shared/refusal.js";
 import { arrive, depart } from "./arrival.js";
+import { endCallsTo } from "./calls.js";
 import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
 import { hold, offerAgain } from "./receipts.js";
 import { breakOpenTurns } from "./stick.js";
@@ -46,21 +48,24 @@ export function rename(store: Store, { member, name }: { member: number; name: s
 }
 
 export function exit(store: Store, { member, code }: { member: number; code: number }): void {
+  if (memberWithId(store, member).presence === "left") return;
   store.append({ type: "exited", code }, member);
   withdraw(store, memberWithId(store, member), "exited");
 }
 
 export function leave(store: Store, member: number): void {
+  if (memberWithId(store, member).presence === "left") return;
   store.append({ type: "left" }, member);
   withdraw(store, memberWithId(store, member), "left");
 }
 
 function withdraw(store: Store, member: Member, presence: "exited" | "left"): void {
-  store.run("UPDATE members SET presence = ?, is_stalled = 0 WHERE id = ?", presence, member.id);
+  store.run("UPDATE members SET presence = ?, is_stalled = 0, is_offline = 0 WHERE id = ?", presence, member.id);
   if (presence === "left") depart(store, member);
   offerAgain(store, member.id);
   hold(store, { member: member.id, reason: `${member.name} has ${presence}` });
   giveUp(store, member);
+  endCallsTo(store, member, presence);
 }
 
 /** Empties the room of programs: when its server stops, and again at the next start in case it could not. */

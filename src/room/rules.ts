@@ -1,4 +1,5 @@
 // The room's one seam. Each rule is a synchronous transaction that takes and returns plain data.
+
 import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake.js";
 import { claim } from "./claims.js";
 import { damage, fact, setFact } from "./facts.js";
@@ -27,9 +28,11 @@ import { timeline } from "./timeline.js";
 import { turnRules } from "./turns.js";
 import type { RoomEvent } from "./types.js";
 import { beginUndo, endUndo } from "./undoing.js";
+import { workRules } from "./work-rules.js";
 import { addWorktree, beginMerge, checkMayMerge, endMerge, forgetWorktree, worktrees } from "./worktrees.js";
 
 export const rules = {
+  ...workRules,
   ...{ ...turnRules, beginUndo, endUndo },
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, remind, history, messageWithId, timeline },

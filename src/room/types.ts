@@ -1,3 +1,5 @@
+import type { WorkEvent } from "./work-types.js";
+
 export type MemberKind = "operator" | "system" | "agent" | "command" | "outside";
 
 export interface Member {
@@ -11,6 +13,10 @@ export interface Member {
   readonly presence: "here" | "exited" | "left";
   /** 1 while it is not woken. The operator's stands for the whole room, and is passed on to agents that join. */
   readonly isPaused: 0 | 1;
+  /** 1 while an outside member is silent. */
+  readonly isOffline: 0 | 1;
+  /** Each is a name that reaches all who have it. */
+  readonly tags: readonly string[];
 }
 
 export type Urgency = "quiet" | "wake" | "steer";
@@ -99,7 +105,7 @@ export interface Message {
   readonly id: number;
   readonly from: string;
   /** An `answer` is an agent's last words in a turn, which we posted for it. A `notice` comes from the room. */
-  readonly kind: "text" | "handoff" | "answer" | "notice";
+  readonly kind: "text" | "handoff" | "answer" | "notice" | "task" | "reminder" | "call";
   readonly channel: string;
   readonly channelId: number;
   readonly isPrivate?: true;
@@ -143,6 +149,7 @@ export type TurnEnding =
   "passed" | "undid" | "released" | "idle" | "lapsed" | "declined" | "taken" | "exited" | "broken";
 
 export type EventDetail =
+  | WorkEvent
   | { readonly type: "joined" | "left" | "message" | "receipt" | "queued" | "paused" | "resumed" }
   | { readonly type: "edited" | "deleted" | "reacted" }
   | { readonly type: "channel"; readonly channel: number; readonly change: ChannelChange; readonly by?: string }

@@ -1,4 +1,5 @@
 // The command table as MCP tools. Each request stands alone: the ticket says who calls, so there is no session.
+
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Server as McpServer } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
@@ -11,11 +12,14 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import * as z from "zod";
+import { call as callCapability } from "../commands/capabilities.js";
 import type { Command, ServerContext } from "../commands/command.js";
+import type { Capability } from "../room/work-types.js";
 import { version } from "../shared/build.js";
 import { messageBytesMax } from "../shared/limits.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
+import { capabilityTool, capabilityToolName } from "./capability-tools.js";
 import { dispatch } from "./dispatch.js";
 
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
@@ -24,6 +28,9 @@ const wholeResults = { "anthropic/maxResultSizeChars": 2 * messageBytesMax };
 
 /** A cancellation comes in a request of its own. Unheard, it would let a waiting `inbox` hand mail to nobody. */
 const underWay = new Map<string, AbortController>();
+
+/** By member: the capabilities that its client has heard of. */
+const heardOf = new Map<number, string>();
 
 const toolName = ({ name }: Command): string => name.replace(/[ -]/g, "_");
 
@@ -63,15 +70,31 @@ function toolOf(command: Command, fields: readonly string[]): Tool {
   };
 }
 
-async function callTool(context: ServerContext, name: string, input: Record<string, unknown>): Promise<CallToolResult> {
+async function callTool(
+  context: ServerContext,
+  callable: readonly Capability[],
+  name: string,
+  input: Record<string, unknown>,
+): Promise<CallToolResult> {
   try {
     const tools = [...offered(context).keys()];
-    const command = tools.find((each) => toolName(each) === name);
-    if (!command) throw new Refusal(`There is no tool ${quoted(name)}. ${suggestion(name, tools.map(toolName))}`);
+    const capability = callable.find((each) => capabilityToolName(each) === name);
+    const command = capability ? callCapability : tools.find((each) => toolName(each) === name);
+    if (!command)
+      throw new Refusal(
+        `There is no tool ${quoted(name)}. ${suggestion(name, [...tools.map(toolName), ...callable.map(capabilityToolName)])}`,
+      );
     // Models send null for a field that they mean to leave out.
     const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
-    const result = await dispatch(command, given, context);
-    return { content: [{ type: "text", text: command.tell?.(result) ?? JSON.stringify(result ?? {}) }] };
+    const result = await dispatch(
+      command,
+      capability ? { name: capability.name, input: JSON.stringify(input) } : given,
+      context,
+    );
+    return {
+      content: [{ type: "text", text: command.tell?.(result) ?? JSON.stringify(result ?? {}) }],
+      ...(command.name === "call" && command.exitCode!(result) !== 0 && { isError: true }),
+    };
   } catch (error) {
     if (!(error instanceof Refusal)) console.error(error);
     return { isError: true, content: [{ type: "text", text: failureOf(error).message }] };
@@ -89,24 +112,37 @@ export async function serveMcp(
   const instructions = agent
     ? undefined
     : `You are "${member.name}" in an agentmux room. Nothing wakes you: call inbox to read your mail. Hold the stick while you edit. help explains the rest.`;
+  const callable = await context.server.work.callableBy(member);
+  const extraTools = callable.map(capabilityTool);
+  const news = JSON.stringify(extraTools);
+  // With no stream to tell it on, a client hears that the tools have changed along with the result of its next call.
+  const hasNews =
+    (heardOf.get(member.id) ?? news) !== news && (body as { method?: unknown } | null)?.method === "tools/call";
   const mcp = new McpServer(
     { name: "agentmux", version },
-    { capabilities: { tools: {} }, instructions, jsonSchemaValidator },
+    { capabilities: { tools: { listChanged: true } }, instructions, jsonSchemaValidator },
   );
-  mcp.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: [...offered(context)].map(([command, fields]) => toolOf(command, fields)),
-  }));
-  mcp.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId }) => {
+  mcp.setRequestHandler(ListToolsRequestSchema, () => {
+    heardOf.set(member.id, news);
+    return { tools: [...[...offered(context)].map(([command, fields]) => toolOf(command, fields)), ...extraTools] };
+  });
+  mcp.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId, sendNotification }) => {
+    if (hasNews) {
+      heardOf.set(member.id, news);
+      void sendNotification({ method: "notifications/tools/list_changed" }).catch(() => {});
+    }
     const call = new AbortController();
     const key = `${member.id} ${requestId}`;
     underWay.set(key, call);
     const signal = AbortSignal.any([context.signal, call.signal]);
-    return callTool({ ...context, signal }, params.name, params.arguments ?? {}).finally(() => underWay.delete(key));
+    return callTool({ ...context, signal }, callable, params.name, params.arguments ?? {}).finally(() =>
+      underWay.delete(key),
+    );
   });
   mcp.setNotificationHandler(CancelledNotificationSchema, ({ params }) =>
     underWay.get(`${member.id} ${params.requestId}`)?.abort(),
   );
-  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: !hasNews });
   response.once("close", () => void mcp.close());
   await mcp.connect(transport);
   await transport.handleRequest(request, response, body);

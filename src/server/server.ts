@@ -1,4 +1,5 @@
 // One room's server: wires the room, the team and the screen to the socket and to HTTP, and ends them again.
+
 import { PaneEnvironment } from "../agents/environment.js";
 import type { Caller, Site } from "../agents/launcher.js";
 import { StickKeeper } from "../agents/stick-keeper.js";
@@ -19,6 +20,7 @@ import type { RoomStatus } from "../shared/status.js";
 import { Turns } from "../turns/turns.js";
 import { showAwayCard } from "../ui/away.js";
 import { Ui } from "../ui/ui.js";
+import { Work } from "../work/work.js";
 import * as worktrees from "../worktrees/index.js";
 import { keepLabels } from "../worktrees/labels.js";
 import { dispatchLine } from "./dispatch.js";
@@ -34,6 +36,7 @@ const firstLaunchMsMax = 30_000;
 export class Server {
   readonly team: Team;
   readonly ui: Ui;
+  readonly work: Work;
   readonly operator: Caller;
   readonly worktrees = worktrees;
   readonly layouts = new Layouts(this);
@@ -99,6 +102,8 @@ export class Server {
     const keeper = new StickKeeper(site, () => this.team.agents);
     this.team.on("changed", () => keeper.setTimer());
     keepLabels(this.team);
+    this.work = new Work(site);
+    this.team.on("changed", () => this.work.timekeeper.checkClock());
     const ask: Ask = (question) => this.ui.dialogs.ask(question);
     this.ui = new Ui(this.team, (line, viewer) =>
       dispatchLine(
@@ -124,6 +129,7 @@ export class Server {
   ): ServerContext {
     const { team, ui } = this;
     const { signal = new AbortController().signal, cwd = team.site.cwd, viewer = ui.latestViewer } = from;
+    if (from.signal) this.work.attendance.sawRequest(caller.member, signal);
     return {
       caller,
       room: team.site.room,

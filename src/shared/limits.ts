@@ -46,6 +46,32 @@ export const mergeListedMax = 200;
 export const diffLineCharsMax = 1000;
 /** A hunk that is sent with a comment. At three bytes a character, the comment still fits the message. */
 export const quotedHunkCharsMax = 16_000;
+/** A task's title or criterion, a member's or a capability's description. Every reader of a list pays for these. */
+export const lineCharsMax = 500;
+/** A task's details or result, a vote's reason, a reminder. With the criteria, it all still fits one message. */
+export const taskTextMax = 8000;
+export const criteriaMax = 20;
+export const taskNeedsMax = 100;
+/** The board reads them all at each change. */
+export const openTasksMax = 2000;
+export const closedTasksShownMax = 100;
+export const remindersPerMemberMax = 200;
+/** Each repeat may cost a model turn. */
+export const repeatSecondsMin = 60;
+export const tagsPerMemberMax = 20;
+/** Each is a tool in every other agent's context. */
+export const capabilitiesMax = 64;
+export const schemaBytesMax = 16 * 1024;
+/** A call's input, and its result. Each travels in one message. */
+export const callBytesMax = 60 * 1024;
+export const jsonDepthMax = 32;
+/** An honest schema takes a few milliseconds. */
+export const schemaCheckSecondsMax = 3;
+export const pendingCallsMax = 50;
+export const callTimeoutSeconds = 300;
+export const callTimeoutSecondsMax = 86_400;
+/** Some MCP clients give a tool up after 60 s. A later result comes as a message. */
+export const modelWaitSeconds = 50;
 /** Below this, a status line, a border and a prompt do not fit. */
 export const terminalSizeMin = { cols: 30, rows: 8 };
 /** Wakes typed for one message before it is marked as failed. */

@@ -57,6 +57,13 @@ export function clockTime(time: string | number | Date): string {
   return new Date(time).toTimeString().slice(0, 5);
 }
 
+/** Local time, as `14:05` on the same day as `now` and as `Mon 3 Aug 14:05` on another. */
+export function dayAndTime(time: string | number, now = Date.now()): string {
+  const [[weekday, month, day, year], today] = [new Date(time).toDateString().split(" "), new Date(now).toDateString()];
+  if (new Date(time).toDateString() === today) return clockTime(time);
+  return `${weekday} ${Number(day)} ${month}${today.endsWith(year!) ? "" : ` ${year}`} ${clockTime(time)}`;
+}
+
 const quoting = /'([^']*)'|"((?:[^"\\]+(?![^"\\])|\\.)*)"|\\(.)/gs;
 const wordOrStray = new RegExp(`((?:[^\\s'"\\\\]+|${quoting.source})+)|\\S`, "gs");
 

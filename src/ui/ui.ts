@@ -1,4 +1,5 @@
 // The room as terminals see it: holds the parts of the screen, and joins attached terminals to them.
+
 import { EventEmitter } from "node:events";
 import type { Input } from "../../keymaps/decoder.js";
 import type { Keymap } from "../../keymaps/presets.js";
@@ -29,6 +30,7 @@ import { Roster } from "./roster.js";
 import { announceSettings, settingsProblem } from "./settings-notices.js";
 import { announceUnguarded } from "./unguarded.js";
 import { type TerminalLink, Viewer } from "./viewer.js";
+import { WorkViews } from "./work/views.js";
 import { Workspace } from "./workspace.js";
 
 const noticeMs = 5000;
@@ -39,6 +41,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
   readonly keyboard = new Keyboard(this);
   readonly pointer = new Pointer(this);
   readonly copying = new Copying(this);
+  readonly workViews = new WorkViews(this);
   readonly dialogs = new Dialogs(this);
   readonly overlays = new Overlays(() => this.painter.allChanged());
   readonly opener: Opener;

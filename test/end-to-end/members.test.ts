@@ -30,6 +30,11 @@ test("the CLI acts as the member in a command pane, and as the operator in a she
 
 test("a member may run exactly these commands, and is refused every other", async () => {
   const forMembers = [
+    ...["add", "show", "claim", "assign", "release", "done", "move", "edit", "comment", "propose", "vote"].map(
+      (verb) => `task ${verb}`,
+    ),
+    ...["tasks", "boards", "remind", "reminders", "reminder cancel", "member show", "member set"],
+    ...["capabilities", "capability add", "capability remove", "capability answer", "call"],
     ...["ls", "status", "demo", "say", "inbox", "ack", "history", "who", "stick take", "stick pass", "capture", "wait"],
     ...["stick decline", "turns", "diff", "review", "worktree list"],
     ...["doctor", "health", "exec", "host", "mcp", "detect", "instructions show", "help", "command"],

@@ -1,4 +1,5 @@
 // How each thing that happened looks in the transcript.
+
 import type { Handoff, Message, Receipt, TimelineEntry } from "../../room/types.js";
 import { changedText, namedPaths, visible } from "../../shared/file-lists.js";
 import { mentionsIn } from "../../shared/mentions.js";
@@ -7,6 +8,7 @@ import { clockTime } from "../../shared/text.js";
 import { markdown } from "../markdown/markdown.js";
 import { type Roster, stickMark } from "../roster.js";
 import { bold, colours, dim, fit, framed, type Line, labelled, lineWidth, plain, type Span, spread } from "../spans.js";
+import { workEventText, workLines } from "../work/entries.js";
 
 /** The rows of an entry at a width. None for what the transcript leaves out. */
 export type View = (width: number) => Line[];
@@ -54,7 +56,7 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
     case "resumed":
       return `waking ${event.type}${name ? ` for ${name}` : ""}`;
     default:
-      return undefined;
+      return workEventText({ event, name });
   }
 }
 
@@ -62,6 +64,8 @@ function messageLines(message: Message, roster: Roster, width: number): Line[] {
   const { from, at, kind, handoff, text } = message;
   const time = dim(`${clockTime(at)} `);
   const receipts = receiptLines(message, roster, width);
+  const work = workLines(message, roster, width);
+  if (work) return [...work, ...receipts];
   if (kind === "notice")
     return [
       ...labelled(dim(`${clockTime(at)} · `), [dim(`to ${message.receipts[0]?.to}: ${text}`)], width),

@@ -1,0 +1,33 @@
+// Each change to a task is a message in its thread, written by whoever made it. So the brake counts the wakes.
+import { taskRef } from "../shared/task-text.js";
+import { post } from "./messages.js";
+import { anyMemberNamed } from "./profiles.js";
+import type { Store } from "./store.js";
+import type { Urgency } from "./types.js";
+import type { Task, WorkEvent } from "./work-types.js";
+
+export interface TaskNews {
+  readonly actor: number;
+  readonly change: Extract<WorkEvent, { type: "task" }>["change"];
+  /** What happened, as in "T3 assigned to ada". */
+  readonly headline: string;
+  readonly body?: readonly string[];
+  /** Who is told. Of two entries for one name the first counts. The actor is left out, unless `tellsActor`. */
+  readonly tell?: readonly (readonly [name: string | null, urgency: Urgency])[];
+  readonly tellsActor?: boolean;
+}
+
+export function report(store: Store, task: Task, news: TaskNews): void {
+  const { actor, change, headline, body = [], tell = [], tellsActor } = news;
+  const recipients = tell
+    .flatMap(([name, urgency], at) =>
+      name !== null && tell.findIndex(([other]) => other === name) === at
+        ? { member: anyMemberNamed(store, name), urgency }
+        : [],
+    )
+    .filter(({ member }) => member.id !== actor || tellsActor);
+  const text = [`${taskRef(task.id)} ${headline}: ${task.title}`, ...body].filter(Boolean).join("\n");
+  const message = post(store, { author: actor, kind: "task", text, recipients, replyTo: task.thread ?? undefined });
+  store.run("UPDATE tasks SET thread = coalesce(thread, ?), changed_at = ? WHERE id = ?", message, store.now, task.id);
+  store.append({ type: "task", task: task.id, change }, actor);
+}

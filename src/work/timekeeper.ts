@@ -1,0 +1,55 @@
+// Fires reminders and ends overdue calls. It has one timer, which is set only while something is due.
+import type { Room } from "../room/rules.js";
+
+/** Node fires a longer timer at once. */
+const timerMsMax = 2 ** 31 - 1;
+/** After a fault such as a full disk. What is due stays due. */
+const retryMs = 30_000;
+
+export class Timekeeper {
+  private dueAt: number | null = null;
+  private timer: NodeJS.Timeout | undefined;
+  private work: Promise<void> = Promise.resolve();
+
+  constructor(private readonly room: Room) {
+    room.listen((events) => {
+      if (events.some(({ type }) => type === "reminder" || type === "call" || type === "removed")) this.review();
+      else this.checkClock();
+    });
+    this.review();
+  }
+
+  /** A timer stands still while the machine sleeps, so any sign of life sets it by the clock again. */
+  checkClock(): void {
+    clearTimeout(this.timer);
+    if (this.dueAt === null) return;
+    this.timer = setTimeout(() => this.review(), Math.max(0, Math.min(this.dueAt - Date.now(), timerMsMax))).unref();
+  }
+
+  private review(): void {
+    this.dueAt = null;
+    this.work = this.work
+      .then(() => this.actOnWhatIsDue())
+      .catch((error) => {
+        console.error(error);
+        return Date.now() + retryMs;
+      })
+      .then((dueAt) => {
+        this.dueAt = dueAt;
+        this.checkClock();
+      });
+  }
+
+  /** Resolves to when the next thing is due. */
+  private async actOnWhatIsDue(): Promise<number | null> {
+    const { room } = this;
+    const dueAt = await room.nextDueAt();
+    if (dueAt === null || dueAt > Date.now()) return dueAt;
+    await room.expireCalls();
+    for (const { id, dueAt, repeat } of await room.dueReminders()) {
+      const nextAt = repeat && (await import("./schedule.js")).nextAfter(repeat, Date.parse(dueAt), Date.now());
+      await room.fireReminder({ id, nextAt });
+    }
+    return room.nextDueAt();
+  }
+}
