@@ -28,6 +28,7 @@ function makeRepository(files, { folder, env }) {
     mkdirSync(join(repo, folderOf(file)), { recursive: true });
     writeFileSync(join(repo, folderOf(file), `f${file}.js`), `export const n = ${file};\n`);
   }
+  writeFileSync(join(repo, ".gitignore"), "node_modules/\ndist/\n*.log\n.env\n");
   const settings = ["user.name=Bench", "user.email=bench@example.invalid", "gc.auto=0"].flatMap((each) => ["-c", each]);
   const git = (...args) => execFileSync("git", [...settings, ...args], { cwd: repo, env });
   git("init", "--quiet");
@@ -56,20 +57,27 @@ async function snapshots(files, { repo, git }, sandbox) {
   await sleep(1100);
   git("status");
   const first = await msOf(snapshot);
-  const times = { status: [], edited: [], unchanged: [] };
+  const times = { status: [], edited: [], unchanged: [], staged: [] };
   for (const round of range(rounds)) {
-    for (const file of range(10).map((n) => (n * 499 + round) % files)) {
-      appendFileSync(join(repo, folderOf(file), `f${file}.js`), "// more\n");
-    }
+    const edited = range(10)
+      .map((n) => (n * 499 + round) % files)
+      .map((file) => join(repo, folderOf(file), `f${file}.js`));
+    const edit = () => edited.map((file) => appendFileSync(file, "// more\n"));
+    edit();
     times.status.push(await msOf(() => git("--no-optional-locks", "status", "--porcelain")));
     times.edited.push(await msOf(snapshot));
     times.unchanged.push(await msOf(snapshot));
+    edit();
+    git("add", ...edited);
+    times.staged.push(await msOf(snapshot));
   }
-  const [status, edited, unchanged] = Object.values(times).map(median);
+  const [status, edited, unchanged, staged] = Object.values(times).map(median);
   return {
     "git status, ms": status,
     "snapshot of 10 edits, ms": edited,
     "  times git status": edited / status,
+    "snapshot of 10 staged edits, ms": staged,
+    "  times git status, staged": staged / status,
     "snapshot of no edit, ms": unchanged,
     "first snapshot, ms": first,
   };
@@ -99,7 +107,7 @@ async function watcher(files, { repo }, sandbox) {
         await sleep(5 + Math.random() * 10);
       }
       await terminal.release();
-      return `${median(times).toFixed(2)} / ${quantile(times, 0.99).toFixed(2)}`;
+      return [median(times), quantile(times, 0.99), Math.max(...times)].map((ms) => ms.toFixed(2)).join(" / ");
     };
     const before = await echoes((count) => count === 200);
     await sleep(10_000);
@@ -122,7 +130,7 @@ async function watcher(files, { repo }, sandbox) {
       watches: watchCount(pid),
       "added memory, MB": anonymousMegabytes([pid]) - megabytes,
       "idle CPU, ms/s": (cpuMs([pid]) - idleFrom) / 5,
-      "echo before, p50 / p99 ms": before,
+      "echo before, p50 / p99 / max ms": before,
       "echo during the scan": during,
       "echo while watching": after,
     };

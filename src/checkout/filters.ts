@@ -9,7 +9,9 @@ export const isLossless = (filter: string): boolean => /^(lfs|git-crypt(-.+)?)$/
 /** The filter's name for each of these raw paths that has one. As in git, a filter that is not set up is none. */
 export async function filtersOf(shelf: Shelf, paths: readonly string[]): Promise<Map<string, string>> {
   if (paths.length === 0 || shelf.isPlain) return new Map();
-  const { stdout } = await shelf.run(["check-attr", "-z", "--stdin", "filter"], { input: rawList(paths) });
+  // Given no index, git has none to read first.
+  const env = { GIT_INDEX_FILE: `${shelf.index}.none` };
+  const { stdout } = await shelf.run(["check-attr", "-z", "--stdin", "filter"], { env, input: rawList(paths) });
   const fields = rawPathsIn(stdout);
   const named = paths
     .map((path, at) => [path, fields[at * 3 + 2]!] as const)

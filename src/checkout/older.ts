@@ -22,6 +22,7 @@ export async function olderFiles(
     for (const path of paths) if (await isTouched(path)) return true;
     return false;
   };
+  const changed = new Set(changes.map(({ path, from = path }) => from));
   const older = new Set<string>();
   let places: Map<string, string[]> | undefined;
   for (const { path, after } of changes.filter((change) => !change.before)) {
@@ -34,7 +35,7 @@ export async function olderFiles(
       sources = sources.filter((source) => basename(source) === basename(path));
       if (sources.length > 0 && !(await isAnyTouched(parentsOf(path)))) sources = [];
     }
-    if (!(await isAnyTouched(sources))) older.add(path);
+    if (!sources.some((source) => changed.has(source)) && !(await isAnyTouched(sources))) older.add(path);
   }
   return older;
 }

@@ -10,7 +10,7 @@ import { filtersOf } from "./filters.js";
 import { git } from "./git.js";
 import { onDisk, rawList, rawPathsIn, readable } from "./raw-paths.js";
 import type { Shelf } from "./shelf.js";
-import { adoptIgnored, seedIndex } from "./tracked.js";
+import { seedIndex, trackedBeyond } from "./tracked.js";
 
 export interface Snapshot {
   readonly tree: string;
@@ -38,7 +38,7 @@ export async function takeSnapshot(shelf: Shelf, last?: string): Promise<Snapsho
   await shelf.prepare();
   if (existsSync(shelf.index)) {
     try {
-      return await update(shelf, last);
+      return await update(shelf, last ?? (await keptTree(shelf)));
     } catch (error) {
       if (error instanceof TooMuch) throw error;
       // A killed server leaves a lock, and a repository made anew lacks the objects that the index names.
@@ -58,15 +58,20 @@ async function store(shelf: Shelf, paths: readonly string[]): Promise<void> {
   if (filters.size > 0) await shelf.run(args, { input: rawList([...filters.keys()]) });
 }
 
+/** `last` is the tree that the index holds, unless it has just been seeded. */
 async function update(shelf: Shelf, last: string | undefined): Promise<Snapshot> {
-  const hasAdopted = await adoptIgnored(shelf);
-  const [known, fresh] = await Promise.all([changedFiles(shelf), newFiles(shelf)]);
+  const [known, untracked, tracked] = await Promise.all([
+    changedFiles(shelf),
+    newFiles(shelf),
+    last ? trackedBeyond(shelf, last) : [],
+  ]);
+  const fresh = new Set([...untracked, ...tracked]);
   const files = await measured(shelf.checkout, [...known.changed, ...fresh]);
   const stored = files.filter(({ isStorable }) => isStorable);
   const bytes = files.slice(known.changed.length).reduce((sum, file) => sum + (file.isStorable ? file.bytes : 0), 0);
   if (bytes > newBytesMax) throw tooMuch(`${newBytesMax >> 20} MB of new files`);
   const skipped = files.filter(({ isStorable }) => !isStorable).map(({ path }) => readable(path));
-  if (last && !hasAdopted && stored.length + known.deleted.length === 0) return { tree: last, skipped };
+  if (last && stored.length + known.deleted.length === 0) return { tree: last, skipped };
   if (known.deleted.length > 0) {
     await shelf.run(["update-index", "--force-remove", "-z", "--stdin"], { input: rawList(known.deleted) });
   }
@@ -74,9 +79,13 @@ async function update(shelf: Shelf, last: string | undefined): Promise<Snapshot>
     shelf,
     stored.map(({ path }) => path),
   );
+  return { tree: await keptTree(shelf, last), skipped };
+}
+
+async function keptTree(shelf: Shelf, last?: string): Promise<string> {
   const tree = await shelf.text(["write-tree"]);
   if (tree !== last) await shelf.keep(tree);
-  return { tree, skipped };
+  return tree;
 }
 
 function tooMuch(what: string): TooMuch {

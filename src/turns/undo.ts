@@ -84,7 +84,7 @@ async function plan(
   const all = await differences(shelf, turn.before, after);
   if (all.length === 0) throw new Refusal(`Turn ${turn.turn} changed nothing, so there is nothing to undo.`);
   const wanted = chosen(all, turn, request);
-  const older = await olderFiles(shelf, wanted, turn.before, Date.parse(turn.startedAt));
+  const older = await olderFiles(shelf, all, turn.before, Date.parse(turn.startedAt));
   const changes: Difference[] = [];
   const left: Undoing["left"][number][] = [];
   for (const change of wanted) {

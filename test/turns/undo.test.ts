@@ -163,6 +163,16 @@ test.each([
   expect(work.files()).toEqual(before);
 });
 
+test("a folder that moved goes back, also if another took its place", async () => {
+  const work = await testCheckout();
+  for (const name of ["current", "next"]) work.write(`${name}/file`, name);
+  const before = work.files();
+  await clockMovesOn();
+  const move = (from, to) => fs.renameSync(work.at(from), work.at(to));
+  await work.undo((await work.turn(() => [move("current", "former"), move("next", "current")])).turn);
+  expect(work.files()).toEqual(before);
+});
+
 test("after an undo, a holder that had not read its grant is woken with its handoff, and a dead one is succeeded", async () => {
   const work = await testCheckout();
   const join = (name) => work.room.join({ name, kind: "agent", provider: "fake", checkout: work.path });
