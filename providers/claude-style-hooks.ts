@@ -30,6 +30,8 @@ function readEvent(fields: Fields, tools: ToolNames): HookEvent | undefined {
   switch (fields.hook_event_name) {
     case "SessionStart":
       return { type: "session", isFresh: fields.source !== "resume" };
+    case "PostCompact":
+      return { type: "compacted" };
     case "UserPromptSubmit":
       return typeof fields.prompt === "string" ? { type: "prompt", text: fields.prompt } : undefined;
     case "Stop":

@@ -103,6 +103,8 @@ export type HookEvent = {
   readonly isSubagent?: boolean;
 } & (
   | { readonly type: "session"; readonly isFresh: boolean }
+  /** The conversation was summed up to make room. */
+  | { readonly type: "compacted" }
   | { readonly type: "prompt"; readonly text: string }
   | { readonly type: "before-tool"; readonly tool: ToolUse }
   | { readonly type: "after-tool"; readonly tool: ToolUse }

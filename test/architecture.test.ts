@@ -13,6 +13,7 @@ const mayLoad = {
   "src/turns": ["src/shared", "src/checkout"],
   "src/worktrees": ["src/shared", "src/checkout"],
   "src/work": ["src/shared"],
+  "src/memory": ["src/shared"],
   "src/room": ["src/shared"],
   "src/settings": ["src/shared", "keymaps", "providers", "panes/layout.js", "panes/layout-presets.js"],
   "src/commands": ["src/shared", "src/settings", "keymaps", "panes/layout-presets.js"],

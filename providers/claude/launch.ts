@@ -10,6 +10,7 @@ const events = [
   "PostToolUse",
   "Stop",
   "StopFailure",
+  "PostCompact",
   "SessionEnd",
 ];
 

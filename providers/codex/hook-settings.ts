@@ -11,6 +11,7 @@ const timeouts = {
   PreToolUse: hookSecondsMax,
   PermissionRequest: hookSecondsMax,
   PostToolUse: hookSecondsMax,
+  PostCompact: hookSecondsMax,
   Stop: hookSecondsMax,
   Interrupt: partingSecondsMax,
   SessionEnd: partingSecondsMax,

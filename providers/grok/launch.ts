@@ -10,6 +10,7 @@ const events = [
   "Stop",
   "StopCancelled",
   "StopFailure",
+  "PostCompact",
   "SessionEnd",
 ];
 

@@ -76,6 +76,7 @@ export const pluginSource = `export const Agentmux = async ({ client, directory 
     async event({ event: { type, properties } }) {
       const id = properties?.sessionID;
       if (type === "session.error" && turns.has(id)) turns.get(id).error = properties.error;
+      if (type === "session.compacted") await post("PostCompact", id);
       if (type === "session.idle") await endTurn(id);
       if (type === "permission.asked") {
         const { permission, patterns = [], metadata } = properties;

@@ -1,4 +1,5 @@
 // One running agent CLI, joined to its member of the room: what its hooks mean, and what they are answered.
+
 import { EventEmitter } from "node:events";
 import type { Pane } from "../../panes/pane.js";
 import type { StatusReport } from "../../panes/signals.js";
@@ -7,9 +8,11 @@ import { type PaneState, signalsAtLaunch, type Verdict } from "../../providers/v
 import type { BrakeSettings } from "../room/brake.js";
 import type { Room } from "../room/rules.js";
 import type { Member, RoomEvent } from "../room/types.js";
+import { hookCharsMax, inboxCharsMax } from "../shared/limits.js";
 import { Courier, type Delivery } from "./courier.js";
 import { Guard, type GuardOptions } from "./guard.js";
 import { whoWaits } from "./needs.js";
+import { Recapper } from "./recapper.js";
 import { Tracker } from "./tracker.js";
 import { isWakeLine, wakeMark } from "./wake-line.js";
 import { Waker } from "./waker.js";
@@ -47,6 +50,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   readonly waker: Waker;
   readonly courier: Courier;
   readonly guard: Guard;
+  private readonly recapper: Recapper;
   /** Its last words, which stand in for a handoff if it sits on the stick. */
   lastAnswer = "";
   /** Those who wait for the stick that it holds. */
@@ -70,6 +74,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     const isResumed = options.conversation !== undefined;
     this.conversation = options.conversation;
     this.courier = new Courier(this.room, this.member.id, audience, isResumed);
+    this.recapper = new Recapper(this.room, this.member.id, options.conversation);
     this.tracker = new Tracker(this.pane, provider, signalsAtLaunch(provider, isResumed));
     this.waker = new Waker(this);
     this.tracker.on("changed", (before) => this.onVerdict(before)).on("report", (report) => this.onReport(report));
@@ -104,7 +109,9 @@ export class Agent extends EventEmitter<{ changed: [] }> {
 
   async inbox(signal: AbortSignal): Promise<Delivery> {
     this.waker.wakeTaken();
-    return this.received(await this.courier.byInbox(this.provider.inboxPage, signal));
+    const delivery = this.received(await this.courier.byInbox(this.provider.inboxPage, signal));
+    const bytesMax = this.provider.inboxPage?.bytes ?? inboxCharsMax;
+    return { ...delivery, text: await this.recapper.before(delivery.text, bytesMax, signal) };
   }
 
   async hook(payload: unknown, signal: AbortSignal): Promise<unknown> {
@@ -112,6 +119,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     if (!event) return {};
     // A CLI that the agent started writes as the agent.
     if (!this.isOwn(event)) return this.provider.answerHook(event, await this.guard.hook(event));
+    this.recapper.saw(event);
     // Neither an interrupt nor an exit says that the model got the text handed over before it.
     if (event.type === "abort" && !event.error) this.courier.sawRest();
     else if (event.type !== "end") this.courier.sawLife();
@@ -120,7 +128,12 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     if (guarded.refusal) return this.provider.answerHook(event, guarded);
     this.tracker.hook(event);
     const { context } = await this.answer(event, signal);
-    return this.provider.answerHook(event, { context: [guarded.context, context].filter(Boolean).join("\n\n") });
+    const told = [guarded.context, context].filter(Boolean).join("\n\n");
+    const reachesModel =
+      event.type === "prompt" ? this.provider.hookCarriesMail : event.type === "after-tool" && !event.isSubagent;
+    return this.provider.answerHook(event, {
+      context: reachesModel ? await this.recapper.before(told, hookCharsMax, signal) : told,
+    });
   }
 
   close(): void {
@@ -173,6 +186,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     this.turn = { startedAt: Date.now(), owed, hasMadeProgress: false };
     if (!isWakeLine(event.text)) {
       if (isTyped) this.noteProgress();
+      if (isTyped) void this.room.setCause({ member: this.member.id, message: null });
       return {};
     }
     this.wasAskedToHandOff = false;
@@ -225,7 +239,10 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   private onVerdict(before: Verdict): void {
     const { state, prompt, detail } = this.verdict;
     // First, because a handoff that was taken back is unread, and so keeps its stick.
-    if (state === "draft" && prompt?.includes(wakeMark)) this.courier.sawPromptReturn();
+    if (state === "draft" && prompt?.includes(wakeMark)) {
+      this.courier.sawPromptReturn();
+      this.recapper.sawPromptReturn();
+    }
     const wasBusy = before.state === "working" || before.state === "blocked";
     if (wasBusy && (state === "idle" || state === "draft" || state === "limit")) {
       this.turn.endedAt ??= Date.now();

@@ -11,6 +11,7 @@ import { askAtTerminal } from "./ask.js";
 import { hasTerminal } from "./attach.js";
 import { exitWith } from "./exit.js";
 import { Local } from "./local.js";
+import { printLines } from "./stream.js";
 
 /** Moves the options that every command takes from before its name to after it. With no name, the command is `up`. */
 function withCommandFirst(words: readonly string[]): string[] {
@@ -43,12 +44,15 @@ async function run(words: readonly string[]): Promise<void> {
   if (isHere || command.runs === "either") checkLocalCaller(command);
   const asker = hasTerminal() ? askAtTerminal : undefined;
   const isWithoutRoom = command.runs === "either" && !(await local.isRunning());
+  const take = (items: readonly unknown[]): Promise<void> =>
+    printLines(items.map((item) => (wantsJson ? jsonText(item) : plainText(command.showItem!(item)))));
   const result = await (isHere || isWithoutRoom
     ? command.run(
         (isHere ? local : { config: local.setup.configHere().check(), cwd: process.cwd(), ask: asker }) as never,
         checked,
       )
-    : askRoom(local.room, command.name, input, asker));
+    : askRoom(local.room, command.name, input, asker, take));
+  if (command.showItem) return;
   const text = wantsJson ? jsonText(result) : plainText(command.show?.(result) ?? "");
   const hasColours = !wantsJson && process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   if (text) console.log((hasColours && command.coloured?.(text)) || text);

@@ -28,6 +28,10 @@ export interface ServerContext {
   readonly viewer: Viewer | undefined;
   /** Puts a question to the person who typed the command. Undefined for a script or a model. */
   readonly ask: Ask | undefined;
+  /** Sends items ahead of the result, and resolves when the caller is ready for more. Only a shell takes them. */
+  readonly stream?: ((items: readonly unknown[]) => Promise<void>) | undefined;
+  /** It came from the console or a key, so it may answer with a view. */
+  readonly isFromScreen?: boolean | undefined;
 }
 
 /** What a command gets, by where it runs. */
@@ -50,6 +54,8 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
   readonly summary: string;
   /** The fields that are given by position, as in `<pane> [text...]`. The others are flags. */
   readonly positional?: string;
+  /** Its text may hold lone quotes, backslashes and words that look like flags. */
+  readonly isFreeText?: boolean;
   readonly input: Input;
   readonly runs: Where;
   readonly callers: "anyone" | "operator";
@@ -62,6 +68,8 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
   run(context: Contexts[Where], input: z.output<Input>): Result | Promise<Result>;
   /** The result for a person. Without it, success is silent. `--json` and MCP give the result itself. */
   show?(result: Result): string;
+  /** One line for an item that it streams. The items then stand for the result. */
+  showItem?(item: unknown): string;
   /** Colours what `show` gave, for a terminal. */
   coloured?(text: string): string;
   /** The result for a model, where JSON would serve it badly. */

@@ -2,7 +2,7 @@
 import { CommanderError, Option, Command as Parser } from "commander";
 import * as z from "zod";
 import { Refusal } from "../shared/refusal.js";
-import { oneLine, quoted, suggestion } from "../shared/text.js";
+import { oneLine, quoted, suggestion, wordsOf } from "../shared/text.js";
 import type { Command } from "./command.js";
 
 export interface Field {
@@ -73,6 +73,7 @@ function parserFor(command: Command): Parser {
     if (field.type === "array") option.argParser((value, earlier: string[] = []) => [...earlier, value]);
     parser.addOption(option);
   }
+  if (command.isFreeText) parser.allowUnknownOption();
   // What follows the program's name belongs to that program.
   if (command.positional?.endsWith("[args...]")) parser.passThroughOptions();
   return parser
@@ -84,11 +85,18 @@ export function helpFor(command: Command): string {
   return parserFor(command).helpInformation().trimEnd();
 }
 
+/** A line's words, as a shell splits it. Free text keeps its quotes and backslashes. */
+export function wordsIn(line: string, commands: readonly Command[]): string[] {
+  const words = line.match(/"[^"]*"(?!\S)|'[^']*'(?!\S)|\S+/g) ?? [];
+  if (!commands.some(({ name, isFreeText }) => isFreeText && name === words[0]?.toLowerCase())) return wordsOf(line);
+  return words.map((word, at) => (words[at - 1]?.startsWith("--") ? word.replace(/^(["'])(.*)\1$/s, "$2") : word));
+}
+
 export function parseWords(words: readonly string[], commands: readonly Command[]): Invocation {
   const command = commandIn(words, commands);
   const rest = words
     .slice(command.name.split(" ").length)
-    .map((word) => (/^-[^=]*\s/.test(word) ? prose + word : word));
+    .map((word) => (/^-[^=]*\s/.test(word) || (command.isFreeText && /^-[^-]./.test(word)) ? prose + word : word));
   const parser = parserFor(command).option("-h, --help");
   try {
     parser.parse(rest, { from: "user" });

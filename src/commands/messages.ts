@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Message, Receipt } from "../room/types.js";
 import { handoffTextMax, historyPageMax } from "../shared/limits.js";
+import { fullPage } from "../shared/pages.js";
 import { clockTime } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, list, text } from "./fields.js";
@@ -70,7 +71,8 @@ export const history = defineCommand({
   runs: "server",
   callers: "anyone",
   tool: ["query", "channel", "limit", "cursor"],
-  run: ({ room, caller }, query) => room.history({ ...query, reader: caller.member.id }),
+  run: ({ room, caller, signal }, query) =>
+    fullPage(query, signal, (rest) => room.history({ ...query, ...rest, reader: caller.member.id })),
   show: ({ messages, next }) =>
     [...(next ? [`Earlier: history --cursor ${next}`] : []), ...messages.toReversed().map(messageText)].join("\n") ||
     "No messages.",

@@ -4,6 +4,7 @@ import { command, help } from "./help.js";
 import { inbox } from "./inbox.js";
 import { focus, layoutSet, resize, swap, toggleConsole, zoom } from "./layout.js";
 import { memberCommands, who } from "./members.js";
+import { memoryCommands } from "./memory.js";
 import { ack, history, say } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
 import { reminderCommands } from "./reminders.js";
@@ -49,6 +50,7 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
   Members: memberCommands,
   Tasks: taskCommands,
   "Reminders and capabilities": [...reminderCommands, ...capabilityCommands],
+  Memory: memoryCommands,
   Turns: [turns, diff, undo],
   "Worktrees and finishing": [worktreeList, worktreeRemove, review, merge],
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],

@@ -1,4 +1,5 @@
 // What `help` says beyond the commands. Models read these too, so each ends in what to do.
+import { memoryTopic } from "./memory.js";
 
 export const topics = {
   mail: `say sends a message. @name wakes that member, @everyone wakes all, and !@name reaches an agent at its next tool \
@@ -22,6 +23,8 @@ The operator can take it at any time. If you are told so, stop editing.`,
 review NAME prints the id of a snapshot of that member's files, how to read it, and the reviews so far.
 review NAME --snapshot ID --approve approves exactly that snapshot, and --object TEXT in its place objects.
 A later change makes an approval stale. An objection is open until you approve. Agents: run these with command.`,
+
+  memory: memoryTopic,
 
   brake: `Each wake costs a model turn. When agents wake each other five times in a row and none of them does any work, \
 the next wake is held until the operator runs resume. So are those beyond 60 an hour.

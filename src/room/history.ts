@@ -1,8 +1,9 @@
-import { Refusal } from "../shared/refusal.js";
-import { quoted } from "../shared/text.js";
-import { channelNamed, generalId, readable } from "./channels.js";
+import { channelNamed, generalId } from "./channels.js";
+import { idBefore } from "./cursor.js";
 import { systemId } from "./members.js";
 import { messageFor, messageWithId } from "./messages.js";
+import { substring } from "./search/query.js";
+import { matching } from "./search/search.js";
 import type { Store } from "./store.js";
 import type { Message } from "./types.js";
 
@@ -18,28 +19,27 @@ export interface HistoryQuery {
   readonly cursor?: string | undefined;
 }
 
-export function idBefore(cursor: string | undefined): number {
-  if (cursor === undefined) return Number.MAX_SAFE_INTEGER;
-  if (/^\d{1,15}$/.test(cursor)) return Number(cursor);
-  throw new Refusal(`${quoted(cursor)} is no cursor. Pass the "next" of the page before.`, true);
-}
-
 /** Newest first. `next` is the cursor for the page after, or null at the end. */
 export function history(store: Store, request: HistoryQuery): { messages: Message[]; next: string | null } {
   const { reader = systemId, query = "", channel, thread, limit } = request;
   const before = idBefore(request.cursor);
-  // SQLite's own lower() is several times faster, and knows only ASCII.
-  const contains = /^\p{ASCII}*$/u.test(query) ? "instr(lower(text), lower(?))" : "instr(folded(text), folded(?))";
+  const root = thread === undefined ? undefined : (messageFor(store, reader, thread).thread ?? thread);
+  if (query) {
+    const { ids, next } = matching(store, substring(query), {
+      ...request,
+      reader,
+      channel: channel || undefined,
+      thread: root,
+    });
+    return { messages: ids.map((id) => messageWithId(store, id)), next };
+  }
   const idsWhere = (condition: string, value: number): number[] => {
-    const sql = `SELECT id FROM messages m WHERE ${condition} AND id < ? AND ${contains} ORDER BY id DESC LIMIT ?`;
-    return store.all<{ id: number }>(sql, value, before, query, limit + 1).map(({ id }) => id);
+    const sql = `SELECT id FROM messages m WHERE ${condition} AND id < ? ORDER BY id DESC LIMIT ?`;
+    return store.all<{ id: number }>(sql, value, before, limit + 1).map(({ id }) => id);
   };
   let ids: number[];
-  if (thread !== undefined) {
-    const root = messageFor(store, reader, thread).thread ?? thread;
-    ids = [...idsWhere("thread = ?", root), ...idsWhere("id = ?", root)];
-  } else if (channel) ids = idsWhere("channel = ?", channelNamed(store, reader, channel).id);
-  else ids = query ? idsWhere(readable("m.channel"), reader) : idsWhere("channel = ?", generalId);
+  if (root !== undefined) ids = [...idsWhere("thread = ?", root), ...idsWhere("id = ?", root)];
+  else ids = idsWhere("channel = ?", channel ? channelNamed(store, reader, channel).id : generalId);
   const messages = ids.slice(0, limit).map((id) => messageWithId(store, id));
   return { messages, next: ids.length > limit ? String(messages.at(-1)!.id) : null };
 }

@@ -1,6 +1,7 @@
 // The database's format is its `user_version`: the number of these steps applied. A released step never changes.
 
 import { conversation } from "./schema/conversation.js";
+import { memorySchema } from "./schema/memory.js";
 import { workSchema } from "./schema/work.js";
 
 export const migrations: readonly string[] = [
@@ -128,4 +129,5 @@ export const migrations: readonly string[] = [
   `,
   conversation,
   workSchema,
+  memorySchema,
 ];

@@ -1,11 +1,13 @@
 // A receipt's way: queued, typed (a wake is in the prompt), handed over, and delivered at the next sign of life.
+
 import { contextBytesMax, lettersPerCallMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 import { withContext } from "./context.js";
+import { setCause } from "./event-log.js";
 import { messageFor, messageWithId } from "./messages.js";
 import type { Store } from "./store.js";
-import type { Cause, Letter, Urgency } from "./types.js";
+import type { Cause, Letter, ReceiptState, Urgency } from "./types.js";
 
 export const unread = "state IN ('queued', 'typed', 'failed')";
 const handed = `${unread} AND is_handed`;
@@ -26,9 +28,9 @@ export function change(
 ): number {
   // Left to itself, SQLite would walk through all of a member's quiet mail to find these.
   const index = where.startsWith(wantsWake) ? "INDEXED BY waking" : where === handed ? "INDEXED BY handed" : "";
-  const sql = `UPDATE receipts ${index} SET ${set} WHERE ${where} AND member = ? RETURNING message`;
-  const changed = store.all<{ message: number }>(sql, ...values, member);
-  for (const { message } of changed) store.append({ type: "receipt" }, member, message);
+  const sql = `UPDATE receipts ${index} SET ${set} WHERE ${where} AND member = ? RETURNING message, state`;
+  const changed = store.all<{ message: number; state: ReceiptState }>(sql, ...values, member);
+  for (const { message, state } of changed) store.append({ type: "receipt", state }, member, message);
   return changed.length;
 }
 
@@ -122,6 +124,8 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
       "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
     change(store, member, taken, "message = ?", id);
   }
+  const waking = letters.find(({ urgency }) => urgency !== "quiet");
+  if (waking) setCause(store, { member, message: waking.id });
   // The reader's next messages go on with the shortest chain that reached it.
   store.run(
     `UPDATE members SET chain = coalesce(

@@ -5,6 +5,7 @@ import { claim } from "./claims.js";
 import { damage, fact, setFact } from "./facts.js";
 import { history } from "./history.js";
 import { memberNamed, members } from "./members.js";
+import { memoryRules } from "./memory-rules.js";
 import { messageWithId, remind } from "./messages.js";
 import { exit, join, leave, open, rename, vacate } from "./presence.js";
 import {
@@ -32,6 +33,7 @@ import { workRules } from "./work-rules.js";
 import { addWorktree, beginMerge, checkMayMerge, endMerge, forgetWorktree, worktrees } from "./worktrees.js";
 
 export const rules = {
+  ...memoryRules,
   ...workRules,
   ...{ ...turnRules, beginUndo, endUndo },
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },

@@ -3,7 +3,7 @@ import { Refusal } from "../shared/refusal.js";
 import { migrations } from "./migrations.js";
 import type { EventDetail, RoomEvent } from "./types.js";
 
-type Value = string | number | null;
+type Value = string | number | Buffer | null;
 
 /** What a rule works with: the database inside one transaction, the time, and the event log. */
 export class Store {
@@ -29,7 +29,6 @@ export class Store {
     if (version > migrations.length) {
       throw new Refusal(`A newer agentmux wrote ${path}. Upgrade agentmux to open this room.`);
     }
-    this.db.function("folded", { deterministic: true }, (text: string) => text.normalize().toLowerCase());
     this.db.pragma("journal_mode = WAL");
     // A reopened WAL database falls back to NORMAL, which can lose the last commits in a power cut.
     this.db.pragma("synchronous = FULL");

@@ -1,3 +1,4 @@
+import type { NoteEvent } from "./notes.js";
 import type { WorkEvent } from "./work-types.js";
 
 export type MemberKind = "operator" | "system" | "agent" | "command" | "outside";
@@ -149,8 +150,10 @@ export type TurnEnding =
   "passed" | "undid" | "released" | "idle" | "lapsed" | "declined" | "taken" | "exited" | "broken";
 
 export type EventDetail =
+  | NoteEvent
+  | { readonly type: "receipt"; readonly state?: ReceiptState }
   | WorkEvent
-  | { readonly type: "joined" | "left" | "message" | "receipt" | "queued" | "paused" | "resumed" }
+  | { readonly type: "joined" | "left" | "message" | "queued" | "paused" | "resumed" }
   | { readonly type: "edited" | "deleted" | "reacted" }
   | { readonly type: "channel"; readonly channel: number; readonly change: ChannelChange; readonly by?: string }
   | { readonly type: "undid"; readonly turn: number; readonly undone: number }

@@ -9,6 +9,7 @@ import type { ServerContext } from "../commands/command.js";
 import type { LaunchInput } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
 import { scriptedProvider } from "../demo/provider.js";
+import { keepIndexed } from "../memory/indexer.js";
 import { Config } from "../settings/config.js";
 import { version } from "../shared/build.js";
 import { runningRooms } from "../shared/connection.js";
@@ -39,6 +40,7 @@ export class Server {
   readonly work: Work;
   readonly operator: Caller;
   readonly worktrees = worktrees;
+  readonly meaning = () => import("../memory/meaning.js");
   readonly layouts = new Layouts(this);
   /** Resolves when all programs have ended and the database is closed. Says whether any was ever started. */
   readonly stopped: Promise<{ wasUsed: boolean }>;
@@ -102,13 +104,19 @@ export class Server {
     const keeper = new StickKeeper(site, () => this.team.agents);
     this.team.on("changed", () => keeper.setTimer());
     keepLabels(this.team);
+    keepIndexed(site.room);
     this.work = new Work(site);
     this.team.on("changed", () => this.work.timekeeper.checkClock());
     const ask: Ask = (question) => this.ui.dialogs.ask(question);
     this.ui = new Ui(this.team, (line, viewer) =>
       dispatchLine(
         line,
-        this.contextFor(this.operator, { viewer, ask, place: this.ui.workspace.focused.seat?.occupant.cwd }),
+        this.contextFor(this.operator, {
+          viewer,
+          ask,
+          isFromScreen: true,
+          place: this.ui.workspace.focused.seat?.occupant.cwd,
+        }),
       ),
     );
     this.stopped = new Promise<void>((resolve) => {
@@ -125,12 +133,13 @@ export class Server {
 
   contextFor(
     caller: Caller,
-    from: Partial<Pick<ServerContext, "signal" | "cwd" | "place" | "viewer" | "ask">>,
+    from: Partial<Pick<ServerContext, "signal" | "cwd" | "place" | "viewer" | "ask" | "stream" | "isFromScreen">>,
   ): ServerContext {
     const { team, ui } = this;
     const { signal = new AbortController().signal, cwd = team.site.cwd, viewer = ui.latestViewer } = from;
     if (from.signal) this.work.attendance.sawRequest(caller.member, signal);
     return {
+      ...from,
       caller,
       room: team.site.room,
       team,

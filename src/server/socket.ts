@@ -1,4 +1,5 @@
 // The room's Unix socket. Only its user can enter the folder, so a caller with no ticket is the operator.
+import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type Server as Listener, type Socket } from "node:net";
 import * as z from "zod";
@@ -95,7 +96,15 @@ function open(server: Server, socket: Socket, message: unknown): (message: unkno
       if (gone.signal.aborted) resolve(false);
       else send(socket, { question });
     });
-  const from = { signal: gone.signal, cwd: request.cwd, ask: request.canAnswer ? ask : undefined };
+  const stream = async (items: readonly unknown[]): Promise<void> => {
+    if (!send(socket, { items })) await once(socket, "drain", { signal: gone.signal }).catch(() => {});
+  };
+  const from = {
+    signal: gone.signal,
+    stream: command.showItem && stream,
+    cwd: request.cwd,
+    ask: request.canAnswer ? ask : undefined,
+  };
   dispatch(command, request.input, server.contextFor(caller, from)).then(
     (result) => send(socket, { result: result ?? {} }),
     (error) => refuse(socket, error),

@@ -66,6 +66,12 @@ export const settingsSchema = z.strictObject({
     .record(z.string().toLowerCase(), filled)
     .default({})
     .describe('`PROVIDER = "path"`, for a CLI that is not on the `PATH` or has another name'),
+  embeddings_url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("An OpenAI-compatible API for `search --meaning`, such as `http://localhost:11434/v1`."),
+  embeddings_model: z.string().min(1).optional().describe("Its model for embeddings."),
+  embeddings_key_variable: z.string().min(1).optional().describe("The name of the variable that holds its key."),
   providers: providerDefinitions.describe("Another agent CLI. See [providers.md](providers.md)"),
   agents: agents.describe("One agent's setup, below"),
   commands: commands.describe('`NAME = "shell command"`: a pane for layouts, below'),

@@ -8,6 +8,9 @@ import type { Ask } from "./question.js";
 import { errorOf, Refusal } from "./refusal.js";
 import type { RoomStatus } from "./status.js";
 
+/** Gets what a command streams. The server sends no more until it resolves. */
+type Take = (items: readonly unknown[]) => Promise<void>;
+
 const listingMsMax = 2000;
 
 /** Undefined if no server listens there, be there a stale socket or none. */
@@ -53,11 +56,15 @@ export function ask<Result>(
   command: string,
   input: unknown,
   asker?: Ask,
+  take?: Take,
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
     const got = (answer: FromServer): void => {
       if ("failure" in answer) reject(errorOf(answer.failure));
-      else if ("question" in answer) asker?.(answer.question).then((yes) => send(socket, { answer: yes }), reject);
+      else if ("items" in answer) {
+        socket.pause();
+        take?.(answer.items).then(() => socket.resume(), reject);
+      } else if ("question" in answer) asker?.(answer.question).then((yes) => send(socket, { answer: yes }), reject);
       else resolve((answer as { result: Result }).result);
     };
     receive(socket, got, Number.POSITIVE_INFINITY);
@@ -68,11 +75,17 @@ export function ask<Result>(
   });
 }
 
-export async function askRoom<Result>(room: string, command: string, input: unknown, asker?: Ask): Promise<Result> {
+export async function askRoom<Result>(
+  room: string,
+  command: string,
+  input: unknown,
+  asker?: Ask,
+  take?: Take,
+): Promise<Result> {
   const socket = await requireRoom(room);
   const closed = new Promise((resolve) => socket.once("close", resolve));
   try {
-    const result = await ask<Result>(socket, room, command, input, asker);
+    const result = await ask<Result>(socket, room, command, input, asker, take);
     // The socket closes as the server's process ends, so a script that goes on finds nothing left of it.
     if (command === "down") await closed;
     return result;

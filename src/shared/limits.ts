@@ -116,3 +116,19 @@ export const grantUnreadMsMax = 60_000;
 export const shellCharsMax = 100_000;
 export const shellDepthMax = 16;
 export const shellStepsMax = 1000;
+/** A pasted error fits. */
+export const searchCharsMax = 1000;
+/** The largest models in use give 4,096. */
+export const vectorLengthMax = 8192;
+/** The start of a message that is sent for its vector. Small models take no more. */
+export const embeddedCharsMax = 2000;
+/** Messages that one search sends to the endpoint first. `embed` sends all. */
+export const embeddedPerSearchMax = 2000;
+export const embeddingSecondsMax = 60;
+export const noteKeyMax = 64;
+export const noteBytesMax = 8000;
+export const notesMax = 1000;
+/** With a wake's mail, this still fits what a hook passes on whole. */
+export const recapBytesMax = 4000;
+/** For a caller that cannot take a stream, which is mostly a model. */
+export const eventsPageMax = 100;

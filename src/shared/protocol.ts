@@ -41,6 +41,7 @@ export type FromServer =
   | { readonly result: unknown }
   | { readonly failure: Failure }
   | { readonly question: Question }
+  | { readonly items: readonly unknown[] }
   | { readonly attached: { readonly isRelayed: boolean } }
   | { readonly output: string }
   | { readonly parting: Parting };

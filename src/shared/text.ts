@@ -64,6 +64,12 @@ export function dayAndTime(time: string | number, now = Date.now()): string {
   return `${weekday} ${Number(day)} ${month}${today.endsWith(year!) ? "" : ` ${year}`} ${clockTime(time)}`;
 }
 
+/** As `2026-03-01`. */
+export function localDate(time: string | number | Date): string {
+  const date = new Date(time);
+  return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
 const quoting = /'([^']*)'|"((?:[^"\\]+(?![^"\\])|\\.)*)"|\\(.)/gs;
 const wordOrStray = new RegExp(`((?:[^\\s'"\\\\]+|${quoting.source})+)|\\S`, "gs");
 

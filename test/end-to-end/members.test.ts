@@ -37,6 +37,8 @@ test("a member may run exactly these commands, and is refused every other", asyn
     ...["capabilities", "capability add", "capability remove", "capability answer", "call"],
     ...["ls", "status", "demo", "say", "inbox", "ack", "history", "who", "stick take", "stick pass", "capture", "wait"],
     ...["stick decline", "turns", "diff", "review", "worktree list"],
+    ...["search", "embed", "notes", "note set", "note show", "note pin", "note unpin", "note delete", "recap"],
+    ...["events", "replay"],
     ...["doctor", "health", "exec", "host", "mcp", "detect", "instructions show", "help", "command"],
   ];
   const world = new World();

@@ -1,6 +1,7 @@
 // The overlays that keys open. Each ends by running an ordinary command line.
 
 import { widthOf } from "../../../panes/graphemes.js";
+import type { SearchInput } from "../../commands/search.js";
 import type { Question } from "../../shared/question.js";
 import { failureOf } from "../../shared/refusal.js";
 import type { RoomStatus } from "../../shared/status.js";
@@ -13,6 +14,7 @@ import { bold, colours, dim, type Line, plain, wrap } from "../spans.js";
 import type { Ui } from "../ui.js";
 import type { Viewer } from "../viewer.js";
 import type { Overlay } from "./overlays.js";
+import { SearchView, typedForm } from "./search-view.js";
 import { listOverlay, nameOf, promptOverlay, questionOverlay, textOverlay } from "./widgets.js";
 
 export class Dialogs {
@@ -23,6 +25,8 @@ export class Dialogs {
     handoff: new Editor(),
     message: new Editor(),
   };
+
+  private searchView: SearchView | undefined;
 
   constructor(private readonly ui: Ui) {}
 
@@ -62,6 +66,11 @@ export class Dialogs {
     this.ui.overlays.open(
       promptOverlay({ title: `Search ${direction}`, hint: "Enter finds · Esc closes", isLow: true, editor, submit }),
     );
+  }
+
+  searchMessages(input: SearchInput): void {
+    this.searchView ??= new SearchView(this.ui);
+    this.searchView.open(typedForm(input));
   }
 
   confirm(question: string, line: string): void {

@@ -1,0 +1,90 @@
+import * as z from "zod";
+import type { LoggedEvent } from "../room/event-log.js";
+import type { Room } from "../room/rules.js";
+import { eventsPageMax, historyPageMax } from "../shared/limits.js";
+import { pastForms, pastSpan } from "../shared/past.js";
+import { Refusal } from "../shared/refusal.js";
+import { replayText } from "../shared/replay-text.js";
+import { jsonText } from "../shared/text.js";
+import { defineCommand } from "./command.js";
+import { flag } from "./fields.js";
+
+const since = z.coerce
+  .string()
+  .optional()
+  .meta({ description: `After the event with this id, or from a time: ${pastForms}.`, value: "ID|TIME" });
+
+function cursorFor(room: Room, since: string): Promise<number> {
+  return room.eventCursor(/^\d{1,15}$/.test(since) ? { id: Number(since) } : { time: pastSpan(since).from });
+}
+
+/** Reads from the log only as the caller asks for more, so nothing piles up for one that is slow. */
+async function* slices(room: Room, reader: number, start: number, followsUntil?: AbortSignal) {
+  let news = Promise.resolve();
+  let announce = (): void => {};
+  const stopListening = room.listen(() => announce());
+  followsUntil?.addEventListener("abort", () => announce());
+  try {
+    for (let after = start; !followsUntil?.aborted; ) {
+      news = new Promise((resolve) => {
+        announce = resolve;
+      });
+      const { events, last, isLatest } = await room.eventsAfter({ reader, after });
+      if (events.length > 0) yield events;
+      after = last;
+      if (isLatest && !followsUntil) return;
+      if (isLatest) await news;
+    }
+  } finally {
+    stopListening();
+  }
+}
+
+export const events = defineCommand({
+  name: "events",
+  summary: "Print everything that happened as JSON Lines, oldest first.",
+  input: z.strictObject({ since, follow: flag("Go on printing as things happen. For a shell.") }),
+  runs: "server",
+  callers: "anyone",
+  async run({ room, caller, signal, stream }, { since = "0", follow }) {
+    if (follow && !stream) throw new Refusal("--follow never ends. Run it in a shell, or page with --since.", true);
+    const page: LoggedEvent[] = [];
+    for await (const slice of slices(
+      room,
+      caller.member.id,
+      await cursorFor(room, since),
+      follow ? signal : undefined,
+    )) {
+      if (stream) await stream(slice);
+      else if (page.push(...slice) > eventsPageMax) break;
+      if (signal.aborted) break;
+    }
+    return {
+      events: page.slice(0, eventsPageMax),
+      next: page.length > eventsPageMax ? page[eventsPageMax - 1]!.id : null,
+    };
+  },
+  show: ({ events, next }) => [...events.map(jsonText), ...(next ? [`More: events --since ${next}`] : [])].join("\n"),
+  showItem: jsonText,
+});
+
+export const replay = defineCommand({
+  name: "replay",
+  summary: "Show what happened as a timeline: who did what, and because of which message.",
+  input: z.strictObject({
+    since,
+    limit: z.int().min(1).max(historyPageMax).default(100).meta({ description: "Default: 100, the latest." }),
+  }),
+  runs: "server",
+  callers: "anyone",
+  async run({ room, caller }, { since, limit }) {
+    const after = since === undefined ? undefined : await cursorFor(room, since);
+    const { entries, more } = await room.replay({ reader: caller.member.id, after, limit });
+    const isForward = after !== undefined;
+    return { entries, hasEarlier: more && !isForward, next: more && isForward ? entries.at(-1)!.id : null };
+  },
+  show: ({ entries, hasEarlier, next }) =>
+    [hasEarlier && "From the start: replay --since 0", replayText(entries), next && `Later: replay --since ${next}`]
+      .filter(Boolean)
+      .join("\n") || "Nothing happened.",
+});

@@ -1,0 +1,110 @@
+// The event log as a member may read it, with the message that each act followed from.
+import { Refusal } from "../shared/refusal.js";
+import { oneLine } from "../shared/text.js";
+import { lastId, lastIdBefore } from "./by-time.js";
+import { readable } from "./channels.js";
+import { memberWithId, operatorId } from "./members.js";
+import { isoTime, type Store } from "./store.js";
+
+export interface LoggedEvent {
+  readonly id: number;
+  readonly at: string;
+  readonly type: string;
+  /** Its name today. */
+  readonly member: string | null;
+  readonly channel: string;
+  readonly message: number | null;
+  /** The message that it answers, or else the last that woke the member. */
+  readonly cause: number | null;
+  readonly [detail: string]: unknown;
+}
+
+export interface ReplayEntry extends LoggedEvent {
+  /** The start of its message. */
+  readonly excerpt: string | null;
+  readonly causeFrom: string | null;
+}
+
+type EventRow = Pick<LoggedEvent, "id" | "type" | "member" | "channel" | "message" | "cause"> & {
+  readonly at: number;
+  readonly detail: string;
+};
+
+/** One call reads no more of the log than this, so that other calls get their turn. */
+const sliceEvents = 500;
+/** What befalls a member, as opposed to what it does. */
+const uncaused =
+  "'receipt', 'joined', 'left', 'exited', 'renamed', 'stalled', 'recovered', 'paused', 'resumed', 'flagged'";
+/** A turn that it did not take itself was given to it. */
+const isOwnAct = `e.type NOT IN (${uncaused}) AND e.detail ->> 'isTaken' IS NOT 0`;
+
+/** From here on the member acts on this message, or on none: the operator has typed to it, or it has started anew. */
+export function setCause(store: Store, { member, message }: { member: number; message: number | null }): void {
+  if (member === operatorId) return;
+  const last = "SELECT message FROM causes WHERE member = ? ORDER BY after_event DESC LIMIT 1";
+  if ((store.get<{ message: number | null }>(last, member)?.message ?? null) === message) return;
+  store.run("INSERT OR REPLACE INTO causes VALUES (?, ?, ?)", member, lastId(store, "events"), message);
+}
+
+function eventsBetween(store: Store, reader: number, after: number, last: number, condition = "1"): LoggedEvent[] {
+  const rows = store.all<EventRow>(
+    `SELECT e.id, e.at, e.type, members.name AS member, channel_names.name AS channel, e.message, e.detail,
+       (SELECT id FROM messages cause WHERE ${readable("cause.channel")} AND id = coalesce(
+         (SELECT reply_to FROM messages WHERE id = e.message AND e.type = 'message'),
+         (SELECT message FROM causes WHERE member = e.member AND after_event < e.id AND ${isOwnAct}
+          ORDER BY after_event DESC LIMIT 1))) AS cause
+     FROM events e LEFT JOIN members ON members.id = e.member LEFT JOIN channel_names ON channel_names.id = e.channel
+     WHERE e.id > ? AND e.id <= ? AND ${readable("e.channel")} AND ${condition} ORDER BY e.id`,
+    ...[reader, after, last, reader],
+  );
+  return rows.map(({ detail, ...row }) => {
+    const event = { ...row, at: isoTime(row.at) };
+    return { ...event, ...JSON.parse(detail), ...event };
+  });
+}
+
+/** The id to read on from, for an event's id or a time. */
+function eventCursor(store: Store, since: { id: number } | { time: number }): number {
+  if ("time" in since) return lastIdBefore(store, "events", since.time);
+  const last = lastId(store, "events");
+  if (since.id > last) throw new Refusal(`There is no event ${since.id}. The latest is ${last}.`);
+  return since.id;
+}
+
+/** A slice may hold nothing for this reader and yet not be the last. */
+function eventsAfter(
+  store: Store,
+  { reader, after }: { reader: number; after: number },
+): { events: LoggedEvent[]; last: number; isLatest: boolean } {
+  if (memberWithId(store, reader).presence === "left") throw new Refusal("You have left the room.");
+  const latest = lastId(store, "events");
+  const last = Math.min(latest, after + sliceEvents);
+  return { events: eventsBetween(store, reader, after, last), last, isLatest: last === latest };
+}
+
+/** Of a receipt's steps only the last are worth a line. */
+const worthTelling =
+  "(e.type != 'receipt' OR e.detail ->> 'state' IN ('delivered', 'acked', 'failed') AND e.member != 1)";
+
+/** The first entries after an event, or else the latest. `more` says that others lie beyond them. */
+function replay(
+  store: Store,
+  { reader, after, limit }: { reader: number; after?: number | undefined; limit: number },
+): { entries: ReplayEntry[]; more: boolean } {
+  const latest = lastId(store, "events");
+  const found: LoggedEvent[] = [];
+  const slice = (from: number) => eventsBetween(store, reader, from, from + sliceEvents, worthTelling);
+  if (after === undefined)
+    for (let to = latest; to > 0 && found.length <= limit; to -= sliceEvents) found.unshift(...slice(to - sliceEvents));
+  else for (let from = after; from < latest && found.length <= limit; from += sliceEvents) found.push(...slice(from));
+  const sql = `SELECT substr(text, 1, 400) AS text, name FROM messages JOIN members ON members.id = author WHERE messages.id = ?`;
+  const glance = (id: number | null) => store.get<{ text: string; name: string }>(sql, id);
+  const entries = (after === undefined ? found.slice(-limit) : found.slice(0, limit)).map((event) => ({
+    ...event,
+    excerpt: event.type === "message" ? oneLine(glance(event.message)?.text ?? "", 100) : null,
+    causeFrom: glance(event.cause)?.name ?? null,
+  }));
+  return { entries, more: found.length > limit };
+}
+
+export const eventLogRules = { setCause, eventCursor, eventsAfter, replay };

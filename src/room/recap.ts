@@ -1,0 +1,29 @@
+// What a member with an empty context needs in order to go on.
+import { memberWithId } from "./members.js";
+import { messageWithId } from "./messages.js";
+import { type Note, noteRules } from "./notes.js";
+import type { Store } from "./store.js";
+import type { Message } from "./types.js";
+
+export interface Recap {
+  readonly notes: readonly Note[];
+  /** One line each. */
+  readonly tasks: readonly string[];
+  /** The last in its checkout, unless that is among its unread mail. */
+  readonly handoff: Pick<Message, "id" | "from" | "at" | "text"> | null;
+}
+
+function lastHandoff(store: Store, member: number): Recap["handoff"] {
+  const last = store.get<{ id: number }>(
+    "SELECT handoff_message AS id FROM turns WHERE checkout = ? AND handoff_message IS NOT NULL ORDER BY turns.id DESC LIMIT 1",
+    memberWithId(store, member).checkout,
+  );
+  const unread = "SELECT 1 FROM receipts WHERE message = ? AND member = ? AND state IN ('queued', 'typed', 'failed')";
+  if (!last || store.get(unread, last.id, member)) return null;
+  const { id, from, at, text } = messageWithId(store, last.id);
+  return text ? { id, from, at, text } : null;
+}
+
+export function recap(store: Store, member: number): Recap {
+  return { notes: noteRules.notes(store, { onlyPinned: true }), tasks: [], handoff: lastHandoff(store, member) };
+}

@@ -1,0 +1,76 @@
+// Which messages a search looks at. Search by words and by meaning share it.
+
+import { bareName } from "../../shared/names.js";
+import { Refusal } from "../../shared/refusal.js";
+import { quoted, suggestion } from "../../shared/text.js";
+import { lastIdBefore } from "../by-time.js";
+import { channelNamed, readable } from "../channels.js";
+import { idBefore } from "../cursor.js";
+import type { Store } from "../store.js";
+import { facet, hasAttachment } from "./indexing.js";
+
+export interface Filters {
+  readonly reader: number;
+  readonly from?: string | undefined;
+  readonly channel?: string | undefined;
+  /** The id of its first message. */
+  readonly thread?: number | undefined;
+  readonly kind?: string | undefined;
+  /** Milliseconds, both included. */
+  readonly since?: number | undefined;
+  readonly until?: number | undefined;
+  readonly attachments?: boolean | undefined;
+  /** The `next` of the page before. */
+  readonly cursor?: string | undefined;
+}
+
+export interface Scope {
+  /** An SQL condition on a message `m`, and its values. */
+  readonly condition: string;
+  readonly values: readonly (string | number)[];
+  readonly facets: readonly string[];
+  /** The ids that its messages lie between. */
+  readonly after: number;
+  readonly before: number;
+}
+
+/** Messages that a clock set back may have put out of order. */
+const disorderMax = 1000;
+
+/** Those who have left are authors still. */
+function authorNamed(store: Store, spelling: string): number {
+  const everyone = store.all<{ id: number; name: string }>("SELECT id, name FROM members ORDER BY id");
+  const author = everyone.find(({ name }) => name === bareName(spelling));
+  if (author) return author.id;
+  const names = everyone.map(({ name }) => name);
+  throw new Refusal(`Nobody here was ever called ${quoted(spelling)}. ${suggestion(bareName(spelling), names)}`);
+}
+
+export function scopeOf(store: Store, filters: Filters): Scope {
+  const { reader, from, channel, thread, kind, since, until, attachments, cursor } = filters;
+  const conditions = [readable("m.channel"), "m.deleted_at IS NULL"];
+  const values: (string | number)[] = [reader];
+  const facets: string[] = [];
+  const narrow = (condition: string, value: string | number, term?: string): void => {
+    conditions.push(condition);
+    values.push(value);
+    if (term) facets.push(term);
+  };
+  const equal = (column: "author" | "channel" | "kind", value: string | number): void =>
+    narrow(`m.${column} = ?`, value, facet(column, value));
+  if (from !== undefined) equal("author", authorNamed(store, from));
+  if (channel !== undefined) equal("channel", channelNamed(store, reader, channel).id);
+  if (thread !== undefined) narrow("coalesce(m.thread, m.id) = ?", thread, facet("thread", thread));
+  if (kind !== undefined) equal("kind", kind);
+  if (since !== undefined) narrow("m.at >= ?", since);
+  if (until !== undefined) narrow("m.at <= ?", until);
+  if (attachments) narrow(`${hasAttachment} = ?`, 1, facet("attachment"));
+  const end = until === undefined ? Infinity : lastIdBefore(store, "messages", until + 1) + 1 + disorderMax;
+  return {
+    condition: conditions.join(" AND "),
+    values,
+    facets,
+    after: since === undefined ? 0 : lastIdBefore(store, "messages", since) - disorderMax,
+    before: Math.min(end, idBefore(cursor)),
+  };
+}

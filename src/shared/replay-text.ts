@@ -1,0 +1,47 @@
+// The event log in words.
+import type { ReplayEntry } from "../room/event-log.js";
+import { clockTime, localDate, oneLine } from "./text.js";
+
+const wordings: Readonly<Record<string, (entry: ReplayEntry) => string>> = {
+  message: ({ message, excerpt }) => `said #${message}: ${excerpt || "(no text)"}`,
+  receipt: ({ message, state }) =>
+    `${state === "failed" ? "did not get" : state === "acked" ? "acked" : "got"} #${message}`,
+  exited: ({ code }) => `exited with code ${code}`,
+  renamed: ({ former }) => `was renamed from ${former}`,
+  queued: () => "queued for the stick",
+  unqueued: () => "left the queue for the stick",
+  granted: ({ turn }) => `got the stick, for turn ${turn}`,
+  "turn-ended": ({ turn, ending }) => `ended turn ${turn} (${ending})`,
+  undid: ({ undone }) => `undid turn ${undone}`,
+  "note-set": ({ key }) => `wrote the note ${key}`,
+  "note-pinned": ({ key }) => `pinned the note ${key}`,
+  "note-unpinned": ({ key }) => `unpinned the note ${key}`,
+  "note-deleted": ({ key }) => `deleted the note ${key}`,
+};
+
+/** Any other event is told by its own type and fields. */
+function plainWording(entry: ReplayEntry): string {
+  const { id, at, member, channel, cause, causeFrom, excerpt, type, message, ...details } = entry;
+  const fields = Object.entries(details).filter(([, value]) => value !== null && value !== false && `${value}`);
+  const told = fields.map(([name, value]) =>
+    value === true ? name : `${name} ${JSON.stringify(value).replaceAll('"', "")}`,
+  );
+  return `${type.replaceAll("-", " ")}${message ? ` #${message}` : ""}${told.length > 0 ? `: ${told.join(", ")}` : ""}`;
+}
+
+export function replayText(entries: readonly ReplayEntry[]): string {
+  const nameWidth = Math.max(0, ...entries.map(({ member }) => (member ?? "").length));
+  return entries
+    .flatMap((entry, index) => {
+      const { at, member, channel, type, cause, causeFrom } = entry;
+      const isNewDay = index === 0 || localDate(at) !== localDate(entries[index - 1]!.at);
+      const where = channel && channel !== "general" ? `[${channel}] ` : "";
+      const act = oneLine(where + (wordings[type] ?? plainWording)(entry));
+      const why = cause ? `  ← #${cause} from ${causeFrom}` : "";
+      return [
+        ...(isNewDay ? [localDate(at)] : []),
+        `${clockTime(at)} ${(member ?? "").padEnd(nameWidth)}  ${act}${why}`,
+      ];
+    })
+    .join("\n");
+}

@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { replayText } from "../../src/shared/replay-text.js";
+import { notes, operator, testRoom } from "./test-room.js";
+
+const story = (room, more = {}) =>
+  replayText(room.replay({ reader: operator, limit: 99, ...more }).entries)
+    .split("\n")
+    .slice(1)
+    .map((line) => line.slice(6).replace(/ +/g, " "));
+
+test("the replay tells who did what, and because of which message", () => {
+  const room = testRoom(["ada", "bob"]);
+  const after = room.events.at(-1).id;
+  room.tell("operator", "@ada write it");
+  room.read("ada");
+  room.take(room.id.ada);
+  room.pass({ member: room.id.ada, to: "bob", ...notes });
+  room.read("bob");
+  room.setNote({ member: room.id.bob, key: "found", text: "a bug" });
+  room.tell("operator", "why?", { replyTo: 2 });
+  room.setCause({ member: room.id.bob, message: null });
+  room.tell("bob", "unprompted");
+  expect(story(room, { after })).toEqual(
+    expect.arrayContaining([
+      "operator said #1: @ada write it",
+      "ada got #1",
+      "ada got the stick, for turn 1 ← #1 from operator",
+      "ada ended turn 1 (passed) ← #1 from operator",
+      "bob got the stick, for turn 2",
+      "bob wrote the note found ← #2 from ada",
+      "operator said #3: why? ← #2 from ada",
+      "bob said #4: unprompted",
+    ]),
+  );
+  expect(story(room, { limit: 1 })).toEqual(["bob said #4: unprompted"]);
+  expect(room.replay({ reader: operator, after: 0, limit: 1 })).toMatchObject({
+    entries: [{ type: "joined" }],
+    more: true,
+  });
+});
+
+test("a private message is neither an event nor a cause to an outsider, and no event holds text", () => {
+  const room = testRoom();
+  const secret = room.tell("ada", "the password", { channel: "@bob" }).id;
+  room.read("bob");
+  const open = room.tell("bob", "done").id;
+  const seenBy = (name) => room.eventsAfter({ reader: room.id[name], after: 0 }).events;
+  expect(seenBy("ada").at(-1)).toMatchObject({ member: "bob", channel: "general", message: open, cause: secret });
+  expect(seenBy("ada")).toContainEqual(
+    expect.objectContaining({ type: "receipt", message: secret, state: "delivered" }),
+  );
+  expect(JSON.stringify(seenBy("ada"))).not.toContain("password");
+  for (const name of ["cy", "operator"]) {
+    expect(seenBy(name).filter(({ type }) => type !== "joined")).toMatchObject([{ message: open, cause: null }]);
+    expect(story(room, { reader: room.id[name] }).join()).not.toMatch(/password|#1/);
+  }
+});
+
+test("reading starts after an id or from a time, and an id that never was is named", () => {
+  const room = testRoom([]);
+  for (const _ of [1, 2, 3]) {
+    room.now += 1000;
+    room.tell("operator", "tick");
+  }
+  const since = (since) =>
+    room.eventsAfter({ reader: operator, after: room.eventCursor(since) }).events.map(({ message }) => message);
+  expect([since({ id: 2 }), since({ time: room.now - 1000 }), since({ time: room.now + 1 })]).toEqual([
+    [3],
+    [2, 3],
+    [],
+  ]);
+  expect(() => since({ id: 9 })).toThrow("There is no event 9. The latest is 3.");
+});
