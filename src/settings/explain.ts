@@ -1,7 +1,7 @@
 // What is wrong with a TOML file, in TOML's words.
-import type * as z from "zod";
+import * as z from "zod";
 import { quoted, suggestion } from "../shared/text.js";
-import { keysAt } from "./shapes.js";
+import { keysAt, shapeAt } from "./shapes.js";
 import type { Path } from "./toml-lines.js";
 
 const tomlWords: Readonly<Record<string, string>> = {
@@ -29,16 +29,15 @@ export function explained(
   switch (issue.code) {
     case "unrecognized_keys": {
       const key = issue.keys[0]!;
-      // Everything after a [table] line belongs to that table, which surprises people.
-      const isMisplaced = path.length > 0 && keysAt(schema, []).includes(key);
-      const advice = isMisplaced ? "Move it above the first [table]." : suggestion(key, keysAt(schema, path));
+      const advice = moveAdvice([...path, key], schema) || suggestion(key, keysAt(schema, path));
       return { path: [...path, key], problem: `there is no setting ${quoted(key)} here. ${advice}` };
     }
     case "invalid_key":
       return { path, problem: sentence(issue.issues[0]!.message) };
     case "invalid_type": {
+      const advice = shapeAt(schema, path.slice(0, -1)) instanceof z.ZodRecord ? moveAdvice(path, schema) : "";
       const wanted = typeWanted({ ...issue, path: [] });
-      return { path, problem: `it ${issue.input === undefined ? "is missing, and " : ""}must be ${wanted}.` };
+      return { path, problem: `it ${issue.input === undefined ? "is missing, and " : ""}must be ${wanted}. ${advice}` };
     }
     case "invalid_value": {
       const choices = issue.values.map(String);
@@ -54,6 +53,11 @@ export function explained(
     default:
       return { path, problem: sentence(issue.message) };
   }
+}
+
+/** Everything after a [table] line belongs to that table, which surprises people. */
+function moveAdvice(path: Path, schema: z.ZodType): string {
+  return path.length > 1 && keysAt(schema, []).includes(path.at(-1)!) ? "Move it above the first [table]." : "";
 }
 
 const sentence = (text: string): string => (/[.?…]$/.test(text) ? text : `${text}.`);

@@ -71,12 +71,13 @@ class Draft {
     const name = this.nameFor(pane.name, (meaning) => "provider" in meaning && meaning.provider === provider);
     const { agents } = this.layered.settings;
     const set = { ...entryOf(agents, provider), ...entryOf(agents, name) };
+    const allArgs = [...(this.argsSetFor(pane) ?? []), ...args];
     const isElsewhere = resolve(this.config.checkout, withHome(set.dir ?? ".")) !== pane.cwd;
     const differences = given({
       provider: meaningOf(name, this.layered) ? undefined : provider,
       model: (pane.model || "") === (set.model ?? "") ? undefined : (pane.model ?? ""),
       role: (pane.role || "") === (set.role ?? "") ? undefined : (pane.role ?? ""),
-      args: args.length > 0 ? [...(set.args ?? []), ...args] : undefined,
+      args: `${allArgs}` === `${set.args ?? []}` ? undefined : allArgs,
       dir: isElsewhere ? this.written(pane.cwd) : undefined,
       worktree: Boolean(pane.worktree) === Boolean(set.worktree) ? undefined : (pane.worktree ?? false),
     });
@@ -89,6 +90,12 @@ class Draft {
       this.notes.push(`The variables of ${name} are left out, since they may be secrets.`);
     this.add(["agents", name], Object.fromEntries(Object.entries(differences).filter(([key]) => !kept.includes(key))));
     return name;
+  }
+
+  /** Those that came from the settings in force, which the draft may have outgrown. */
+  private argsSetFor({ name, provider }: SavedPane & AgentPlan): readonly string[] | undefined {
+    const { agents } = this.config.settings;
+    return entryOf(agents, name)?.args ?? entryOf(agents, provider)?.args;
   }
 
   /** A shell goes where its user takes it, so only a command's folder has to match its entry. */

@@ -40,6 +40,22 @@ test.each([
   ['[providers.x]\ncommand = "x"\nidle = "("', /:3: providers\.x\.idle: Invalid regular expression/],
   ['[providers.x]\ncommand = "x"\n[providers.x.hooks]\ncary_mail = true', /:4: .*Did you mean carry_mail\?/],
   ['[providers.claude]\ncommand = "x"', /:1: providers\.claude: that provider is built in/],
+  ['[keys]\nC-b = "zoom"\n"ctrl+b" = "keys"', ':3: keys.ctrl+b: it is set already, as "C-b".'],
+  [
+    `notify_command = """\nmouse = 1 ]\\""" \n"""\nworktree_copy = [ # ]\n'"',\n]\nMouse = 1`,
+    ":7: Mouse: it must be true",
+  ],
+  ['[agents.a]\nprovider = "cluade"', ':2: agents.a.provider: there is no provider "cluade". Did you mean claude?'],
+  ['[paths]\ncodx = "x"', /:2: paths.codx: .*Did you mean codex/],
+  ["[agents.a]\nworktree = 1", ":2: agents.a.worktree: it must be true or false, or text in quotes."],
+  ['[commands]\ndev = { rnu = "x" }', /:2: commands.dev.rnu: .*Did you mean run/],
+  ['[commands]\nconsole = "x"', /:2: commands.console: .*reserved/],
+  ['[layouts.a]\nx = "shell"\ny = "codx | console"', /:3: layouts.a.y: .*Did you mean codex/],
+  ['[layouts.a]\nx = "shell"\ny = "shell"', /:3: layouts.a.y: shell is in this layout twice/],
+  ['[layouts.a]\nx = "(claude | codex"', ":2: layouts.a.x: | or / or ) must come at the end"],
+  ['[layouts]\na = "claude 60% | codex 60%"', /:2: layouts.a: the sizes/],
+  ['[layouts]\na = "tield: claude"', /:2: layouts.a: .*Did you mean tiled/],
+  ['[layouts.a]\nx = "shell"\nmouse = false', /:3: layouts.a.mouse: .*Move it above the first/],
   [Buffer.from("\ufeffmouse = true", "utf16le"), "config.toml is not UTF-8"],
 ])("%j is refused with its place and the way out", (toml, message) => {
   expect(() => load(toml)).toThrow(message);
@@ -47,6 +63,7 @@ test.each([
 
 test("a bad variable is named, and so is a file that cannot be read", () => {
   expect(() => load("mouse = true", { AGENTMUX_MOUSE: "maybe" })).toThrow(/^AGENTMUX_MOUSE: it must be true or false/);
+  expect(() => load("#".repeat(300_000))).toThrow("at most 256 KB");
   mkdirSync(join(folder, "folder.toml"));
   expect(() => new Config(folder, {}, join(folder, "folder.toml"))).toThrow(
     /Cannot read .*folder\.toml: it must be a plain file/,
