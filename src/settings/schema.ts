@@ -8,7 +8,10 @@ import { agents, commands, layouts } from "./team-schema.js";
 
 const bindings = z.record(keyName, z.string()).default({});
 const whole = (least: number, most: number) => z.int().min(least).max(most);
-const displayName = filled.max(memberNameMax).regex(/^\P{C}*$/u, "it must be plain text on one line");
+const displayName = z
+  .string()
+  .max(memberNameMax)
+  .regex(/^\P{Cc}*$/u, "it must be plain text on one line");
 
 export const settingsSchema = z.strictObject({
   keymap: choice(...(Object.keys(keymaps) as (keyof typeof keymaps)[]))

@@ -47,13 +47,21 @@ export function readTextFile(path: string): TextFile | undefined {
 
 export const withoutMark = (text: string): string => text.replace(/^\ufeff/, "");
 
+/** Spells out the characters that a terminal would act on, hide or reorder, and those that pass for a space. */
+export function withHiddenShown(line: string): string {
+  return line.replace(
+    /(?![\t ])[\p{Cc}\p{Cf}\p{Z}]/gu,
+    (hidden) => `<U+${hidden.codePointAt(0)!.toString(16).toUpperCase()}>`,
+  );
+}
+
 function parsed(text: string, file: string): unknown {
   try {
     return parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split("\n")[0]!.replace(/^Invalid TOML document: /, "");
-    const line = quoted(text.split("\n")[error.line - 1]?.trim() ?? "");
+    const line = quoted(withHiddenShown(text.split("\n")[error.line - 1] ?? "").trim());
     throw new Refusal(oneLine(`${file}:${error.line}: ${cause}, in ${line}. Correct that line.`, 1000));
   }
 }

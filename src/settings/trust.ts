@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { dataFolder } from "../shared/places.js";
 import type { Ask, Question } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
-import { readTextFile, type TextFile, withoutMark } from "./toml.js";
+import { readTextFile, type TextFile, withHiddenShown, withoutMark } from "./toml.js";
 
 /** Outside every checkout, where no clone or pull can write. */
 function trustFolder(): string {
@@ -39,13 +39,11 @@ export function distrust(path: string): void {
   rmSync(copyOf(path), { force: true });
 }
 
-/** Characters that a terminal would act on, hide or reorder are spelt out. */
 function linesOf(text: string): string[] {
-  const spelt = (character: string): string => `<U+${character.codePointAt(0)!.toString(16).toUpperCase()}>`;
-  const lines = withoutMark(text)
+  return withoutMark(text)
     .replace(/\r?\n$/, "")
-    .split(/\r?\n/);
-  return lines.map((line) => line.replace(/(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, spelt));
+    .split(/\r?\n/)
+    .map(withHiddenShown);
 }
 
 /** The whole text. Lines that the last trusted text did not have are marked. */

@@ -69,7 +69,9 @@ test("a cloned file starts nothing until the operator trusts it, and a member ca
   await world.run("up", "--detach", "--layout", "both");
   expect(await panesOf(world)).toEqual(["ada", "planted", "shell"]);
   await world.run("layout", "save", "now");
-  expect(world.read("repo/agentmux.toml")).toContain('[layouts.now]\nada = "ada console"\nplanted = "planted | shell"\n');
+  expect(world.read("repo/agentmux.toml")).toContain(
+    '[layouts.now]\nada = "ada console"\nplanted = "planted | shell"\n',
+  );
   await world.run("trust", "--revoke");
   expect((await world.json("config", "show")).problem).toContain("is not trusted yet");
 });

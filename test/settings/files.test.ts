@@ -56,6 +56,7 @@ test.each([
   ['[layouts]\na = "claude 60% | codex 60%"', /:2: layouts.a: the sizes/],
   ['[layouts]\na = "tield: claude"', /:2: layouts.a: .*Did you mean tiled/],
   ['[layouts.a]\nx = "shell"\nmouse = false', /:3: layouts.a.mouse: .*Move it above the first/],
+  ["mouse =\u00a0true", /:1: .*in "mouse =<U\+A0>true"/],
   [Buffer.from("\ufeffmouse = true", "utf16le"), "config.toml is not UTF-8"],
 ])("%j is refused with its place and the way out", (toml, message) => {
   expect(() => load(toml)).toThrow(message);
