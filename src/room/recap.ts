@@ -1,8 +1,11 @@
 // What a member with an empty context needs in order to go on.
+
+import { taskLine } from "../shared/task-text.js";
 import { memberWithId } from "./members.js";
 import { messageWithId } from "./messages.js";
 import { type Note, noteRules } from "./notes.js";
 import type { Store } from "./store.js";
+import { openTasksOf } from "./tasks.js";
 import type { Message } from "./types.js";
 
 export interface Recap {
@@ -25,5 +28,9 @@ function lastHandoff(store: Store, member: number): Recap["handoff"] {
 }
 
 export function recap(store: Store, member: number): Recap {
-  return { notes: noteRules.notes(store, { onlyPinned: true }), tasks: [], handoff: lastHandoff(store, member) };
+  return {
+    notes: noteRules.notes(store, { onlyPinned: true }),
+    tasks: openTasksOf(store, member).map(taskLine),
+    handoff: lastHandoff(store, member),
+  };
 }
