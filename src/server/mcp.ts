@@ -4,10 +4,12 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { Server as McpServer } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import {
+  type CallToolRequest,
   CallToolRequestSchema,
   type CallToolResult,
   CancelledNotificationSchema,
   ListToolsRequestSchema,
+  type RequestId,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
@@ -21,6 +23,7 @@ import { failureOf, Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
 import { capabilityTool, capabilityToolName } from "./capability-tools.js";
 import { dispatch } from "./dispatch.js";
+import { plainCall } from "./plain-call.js";
 
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 /** Without this, Claude Code saves a long result to a file and shows the model only its start. */
@@ -111,13 +114,29 @@ export async function serveMcp(
   // An agent got its briefing at launch.
   const instructions = agent
     ? undefined
-    : `You are "${member.name}" in an agentmux room. Nothing wakes you: call inbox to read your mail. Hold the stick while you edit. help explains the rest.`;
+    : `You are "${member.name}" in an agentmux room. Nothing wakes you: call inbox to read your mail. Hold the stick while you edit. The command recap gives the pinned notes, your tasks and the last handoff. help explains the rest.`;
   const callable = await context.server.work.callableBy(member);
   const extraTools = callable.map(capabilityTool);
   const news = JSON.stringify(extraTools);
   // With no stream to tell it on, a client hears that the tools have changed along with the result of its next call.
   const hasNews =
     (heardOf.get(member.id) ?? news) !== news && (body as { method?: unknown } | null)?.method === "tools/call";
+  const answer = (id: RequestId, params: CallToolRequest["params"]): Promise<CallToolResult> => {
+    const call = new AbortController();
+    const key = `${member.id} ${id}`;
+    const abort = (): void => call.abort(context.signal.reason);
+    underWay.set(key, call);
+    if (context.signal.aborted) abort();
+    context.signal.addEventListener("abort", abort);
+    const called = callTool({ ...context, signal: call.signal }, callable, params.name, params.arguments ?? {});
+    return called.finally(() => underWay.delete(key));
+  };
+  const plain = hasNews ? undefined : plainCall(request, body);
+  if (plain) {
+    const reply = JSON.stringify({ result: await answer(plain.id, plain.params), jsonrpc: "2.0", id: plain.id });
+    response.setHeader("content-type", "application/json").end(reply);
+    return;
+  }
   const mcp = new McpServer(
     { name: "agentmux", version },
     { capabilities: { tools: { listChanged: true } }, instructions, jsonSchemaValidator },
@@ -131,13 +150,7 @@ export async function serveMcp(
       heardOf.set(member.id, news);
       void sendNotification({ method: "notifications/tools/list_changed" }).catch(() => {});
     }
-    const call = new AbortController();
-    const key = `${member.id} ${requestId}`;
-    underWay.set(key, call);
-    const signal = AbortSignal.any([context.signal, call.signal]);
-    return callTool({ ...context, signal }, callable, params.name, params.arguments ?? {}).finally(() =>
-      underWay.delete(key),
-    );
+    return answer(requestId, params);
   });
   mcp.setNotificationHandler(CancelledNotificationSchema, ({ params }) =>
     underWay.get(`${member.id} ${params.requestId}`)?.abort(),
