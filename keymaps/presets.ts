@@ -26,6 +26,7 @@ const room: Bindings = {
   "/": "search",
   b: "board",
   M: "members",
+  "#": "channels",
   W: "wake",
   C: "console",
   R: "confirm 'Restart this pane?' respawn",

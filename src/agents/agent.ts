@@ -12,6 +12,7 @@ import { hookCharsMax, inboxCharsMax } from "../shared/limits.js";
 import { Courier, type Delivery } from "./courier.js";
 import { Guard, type GuardOptions } from "./guard.js";
 import { whoWaits } from "./needs.js";
+import { Questions } from "./questions.js";
 import { Recapper } from "./recapper.js";
 import { Tracker } from "./tracker.js";
 import { isWakeLine, wakeMark } from "./wake-line.js";
@@ -34,8 +35,7 @@ const stalledStates: readonly PaneState[] = ["blocked", "limit"];
 interface ModelTurn {
   readonly startedAt: number;
   endedAt?: number;
-  /** The messages that it was woken for and owes an answer to. */
-  owed: number[];
+  questions: Questions;
   hasMadeProgress: boolean;
 }
 
@@ -51,13 +51,12 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   readonly courier: Courier;
   readonly guard: Guard;
   private readonly recapper: Recapper;
-  /** Its last words, which stand in for a handoff if it sits on the stick. */
   lastAnswer = "";
   /** Those who wait for the stick that it holds. */
   holdsUp: readonly string[] = [];
   /** The conversation to resume, once it has had a prompt. */
   conversation: string | undefined;
-  private turn: ModelTurn = { startedAt: 0, endedAt: 0, owed: [], hasMadeProgress: false };
+  private turn: ModelTurn = { startedAt: 0, endedAt: 0, questions: new Questions(), hasMadeProgress: false };
   private followed: string | undefined;
   /** The stop guard asks once. The CLIs' own flag for that is also set by the user's hooks, and by some always. */
   private wasAskedToHandOff = false;
@@ -85,6 +84,15 @@ export class Agent extends EventEmitter<{ changed: [] }> {
 
   get verdict(): Verdict {
     return this.tracker.verdict;
+  }
+
+  /** Its last words, which stand in for a handoff if it sits on the stick. Anyone can read a handoff. */
+  get publicAnswer(): string {
+    return this.turn.questions.hasReadPrivate ? "" : this.lastAnswer;
+  }
+
+  get askedIn(): number | undefined {
+    return this.turn.questions.channel;
   }
 
   /** Nothing stops its edits, and none of them takes the stick. */
@@ -170,7 +178,8 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       case "after-tool":
         return this.waker.steering > 0 && !event.isSubagent ? this.steer(signal) : {};
       case "abort":
-        this.turn = { ...this.turn, endedAt: Date.now(), owed: [] };
+        this.turn.endedAt = Date.now();
+        this.turn.questions.settle();
         return {};
       default:
         return {};
@@ -181,9 +190,9 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     this.conversation = event.conversation ?? this.conversation;
     const isTyped = this.waker.lastInputAt > this.turn.startedAt;
     // A prompt in mid-turn joins that turn, which still owes its answer. Some CLIs make one of the stop guard's words.
-    const owed = this.turn.endedAt === undefined || this.wasAskedToHandOff ? this.turn.owed : [];
+    const questions = this.turn.endedAt === undefined || this.wasAskedToHandOff ? this.turn.questions : new Questions();
     if (!this.wasAskedToHandOff) this.lastAnswer = "";
-    this.turn = { startedAt: Date.now(), owed, hasMadeProgress: false };
+    this.turn = { startedAt: Date.now(), questions, hasMadeProgress: false };
     if (!isWakeLine(event.text)) {
       if (isTyped) this.noteProgress();
       if (isTyped) void this.room.setCause({ member: this.member.id, message: null });
@@ -211,16 +220,15 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       const who = whoWaits(waiting);
       return { refusal: `You hold the stick and ${who} for it. Call stick_pass with your status and the next action.` };
     }
-    const { owed } = this.turn;
-    this.turn = { ...this.turn, endedAt: Date.now(), owed: [] };
+    const owed = this.turn.questions.settle();
+    this.turn.endedAt = Date.now();
     if (owed.length > 0) await this.room.postAnswer({ author: this.member.id, text: this.lastAnswer, to: owed });
     this.tracker.hook(event);
     return {};
   }
 
   private received(delivery: Delivery): Delivery {
-    const asking = delivery.letters.filter(({ kind, urgency }) => urgency !== "quiet" && kind !== "answer");
-    this.turn.owed.push(...asking.map(({ id }) => id));
+    this.turn.questions.add(delivery.letters);
     // Mail sets the length of the chain, so progress has to be shown anew after it.
     if (delivery.letters.length > 0) this.turn.hasMadeProgress = false;
     return delivery;
@@ -243,6 +251,9 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       this.courier.sawPromptReturn();
       this.recapper.sawPromptReturn();
     }
+    // With no hook at its prompt, this is the only sign that one turn's questions are done with.
+    if (state === "idle" && before.state === "working" && this.turn.startedAt === 0)
+      this.turn.questions = new Questions();
     const wasBusy = before.state === "working" || before.state === "blocked";
     if (wasBusy && (state === "idle" || state === "draft" || state === "limit")) {
       this.turn.endedAt ??= Date.now();
@@ -258,7 +269,8 @@ export class Agent extends EventEmitter<{ changed: [] }> {
 
   private onEvents(events: readonly RoomEvent[]): void {
     const own = this.member.id;
-    if (events.some(({ type, member }) => type === "message" && member === own)) this.turn.owed = [];
+    for (const { type, member, channel } of events)
+      if (type === "message" && member === own) this.turn.questions.answeredIn(channel);
     const isNews = ({ type, member }: RoomEvent): boolean =>
       type === "message" || type === "paused" || type === "resumed" || (type === "receipt" && member === own);
     if (events.some(isNews)) this.waker.review();

@@ -56,7 +56,7 @@ export class StickKeeper {
         const changed = await turns.changedBy(holding.holder, holding.path);
         // It may have gone back to work while git ran.
         if (this.isResting(holding))
-          void room.passForIdle({ turn: holding.turn, lastAnswer: holder.lastAnswer, changed });
+          void room.passForIdle({ turn: holding.turn, lastAnswer: holder.publicAnswer, changed });
       }
     }
     void this.review();

@@ -12,11 +12,13 @@ export interface Candidate {
 interface Names {
   readonly panes: readonly string[];
   readonly windows: readonly string[];
+  readonly channels?: readonly string[];
 }
 
-function choicesFor({ name, choices }: Field, { panes, windows }: Names): readonly string[] {
+function choicesFor({ name, choices }: Field, { panes, windows, channels = [] }: Names): readonly string[] {
+  if (name === "channel" || name === "where") return channels;
   if (name === "pane" || name === "other") return [...panes, consoleName];
-  if (name === "agent" || name === "to") return panes;
+  if (name === "agent" || name === "to" || name === "member") return panes;
   return name === "window" ? windows : choices;
 }
 

@@ -1,5 +1,6 @@
 // Fields that several commands share. `value` is the word that help shows for a flag's value; in [ ], it is optional.
 import * as z from "zod";
+import { historyPageMax } from "../shared/limits.js";
 
 export const nothing = z.strictObject({});
 export const pane = z.string().meta({ description: "A pane's name, or its number in the window.", value: "PANE" });
@@ -11,6 +12,16 @@ export const yes = flag("Go ahead without asking.");
 export const text = (value: string, description: string) => z.string().optional().meta({ description, value });
 /** A flag that may be given many times. If `value` ends in `...`, it also takes several words at once. */
 export const list = (value: string, description: string) => z.array(z.string()).optional().meta({ description, value });
+
+/** Models often quote a number, and the console shows an id with a # before it. */
+export const messageId = z.preprocess(
+  (id) => (typeof id === "string" ? id.replace(/^#/, "") : id),
+  z.coerce.number().int().min(1),
+);
+export const paging = {
+  limit: z.int().min(1).max(historyPageMax).default(20).meta({ description: "Default: 20." }),
+  cursor: z.coerce.string().optional().meta({ description: "The `next` of the page before.", value: "CURSOR" }),
+};
 
 /** What `up` and `add` are asked to start. */
 export const wishes = {

@@ -3,9 +3,9 @@ import type { Room } from "../room/rules.js";
 import type { Letter } from "../room/types.js";
 import { envelope } from "../shared/envelope.js";
 import { inboxCharsMax, inboxWaitSecondsMax } from "../shared/limits.js";
+import { messageText } from "../shared/message-text.js";
 import { Refusal } from "../shared/refusal.js";
 import { defineCommand } from "./command.js";
-import { messageText } from "./messages.js";
 
 interface Mail {
   readonly messages: readonly Letter[];
@@ -46,7 +46,7 @@ async function pull(room: Room, member: number, waitMs: number, signal: AbortSig
 
 export const inbox = defineCommand({
   name: "inbox",
-  summary: "Read your new messages.",
+  summary: "Read your new messages, ten at a time.",
   input: z.strictObject({
     wait: z
       .number()

@@ -1,45 +1,30 @@
 import * as z from "zod";
-import type { Message, Receipt } from "../room/types.js";
-import { handoffTextMax, historyPageMax } from "../shared/limits.js";
+import { handoffTextMax } from "../shared/limits.js";
+import { pageText } from "../shared/message-text.js";
 import { fullPage } from "../shared/pages.js";
-import { clockTime } from "../shared/text.js";
 import { defineCommand } from "./command.js";
-import { flag, list, text } from "./fields.js";
-
-/** Models often quote a number. */
-const messageId = z.coerce.number().int().min(1);
-const channel = text("NAME", "Default: general.");
-
-function receiptText({ to, state, reason }: Receipt): string {
-  return `${to} ${state}${reason ? ` (${reason})` : ""}`;
-}
-
-export function messageText(message: Omit<Message, "receipts"> & Partial<Pick<Message, "receipts">>): string {
-  const { id, at, from, handoff, receipts = [] } = message;
-  const heading = `#${id} ${clockTime(at)} ${from}${handoff ? ` hands the stick to ${handoff.to ?? "nobody"}` : ""}`;
-  const body = message.text.trimEnd().replace(/^/gm, "  ");
-  return [heading, body, ...receipts.map((receipt) => `  → ${receiptText(receipt)}`)].join("\n");
-}
+import { flag, list, messageId, paging, text } from "./fields.js";
+import { send, sendingFields, sentText } from "./sending.js";
 
 export const say = defineCommand({
   name: "say",
   summary: "Send a message to the room. @name wakes that member, and !@name reaches it in mid-task.",
   positional: "<text...>",
   input: z.strictObject({
-    text: z.string(),
-    channel,
-    reply_to: messageId.optional().meta({ description: "The id of the message you answer.", value: "ID" }),
+    ...sendingFields,
+    channel: text("NAME", "Or @NAME for a direct message. Default: where you were asked, or else general."),
+    reply_to: messageId
+      .optional()
+      .meta({ description: "The id of the message you answer, in its thread.", value: "ID" }),
     to: list("NAME", "Send it to this member, whatever the text mentions."),
-    quiet: flag("Wake nobody."),
+    literal: flag("Take no @name in the text as a mention."),
   }),
   runs: "server",
   callers: "anyone",
   tool: ["text", "channel", "reply_to"],
-  async run({ room, caller }, { reply_to: replyTo, ...saying }) {
-    const { id, receipts } = await room.say({ author: caller.member.id, replyTo, ...saying });
-    return { id, to: receipts.filter(({ urgency }) => urgency !== "quiet").map(({ to }) => to) };
-  },
-  show: ({ id, to }) => `Sent #${id}${to.length > 0 ? ` to ${to.join(", ")}` : ", waking nobody"}.`,
+  run: (context, { reply_to: replyTo, literal, to = literal ? [] : undefined, ...rest }) =>
+    send(context, { ...rest, replyTo, to }),
+  show: sentText,
 });
 
 export const ack = defineCommand({
@@ -59,21 +44,24 @@ export const ack = defineCommand({
   },
 });
 
+/** For the line that asks for the page before. */
+function channelFlag(messages: readonly { channel: string }[]): string {
+  const [only, another] = new Set(messages.map(({ channel }) => channel));
+  return only === "general" || another ? "" : ` --channel ${only}`;
+}
+
 export const history = defineCommand({
   name: "history",
   summary: "Look up earlier messages.",
   input: z.strictObject({
     query: text("TEXT", "Only those that contain this."),
-    channel,
-    limit: z.int().min(1).max(historyPageMax).default(20).meta({ description: "Default: 20." }),
-    cursor: z.coerce.string().optional().meta({ description: "The `next` of the page before.", value: "CURSOR" }),
+    channel: text("NAME", "Or @NAME. Default: general, and for a query all."),
+    ...paging,
   }),
   runs: "server",
   callers: "anyone",
   tool: ["query", "channel", "limit", "cursor"],
   run: ({ room, caller, signal }, query) =>
     fullPage(query, signal, (rest) => room.history({ ...query, ...rest, reader: caller.member.id })),
-  show: ({ messages, next }) =>
-    [...(next ? [`Earlier: history --cursor ${next}`] : []), ...messages.toReversed().map(messageText)].join("\n") ||
-    "No messages.",
+  show: (page) => pageText(page, `history${channelFlag(page.messages)}`),
 });

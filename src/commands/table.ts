@@ -1,5 +1,7 @@
 import { capabilityCommands } from "./capabilities.js";
+import { channelCommands } from "./channels.js";
 import type { Command } from "./command.js";
+import { deliveryCommands } from "./deliveries.js";
 import { command, help } from "./help.js";
 import { inbox } from "./inbox.js";
 import { focus, layoutSet, resize, swap, toggleConsole, zoom } from "./layout.js";
@@ -40,6 +42,7 @@ import {
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
 import { stickDecline, stickNext, stickPass, stickTake } from "./stick.js";
 import { taskCommands } from "./tasks.js";
+import { threadCommands } from "./threads.js";
 import { diff, turns, undo } from "./turns.js";
 import * as windows from "./windows.js";
 import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
@@ -47,6 +50,9 @@ import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
 const groups: Readonly<Record<string, readonly Command[]>> = {
   Rooms: [up, launch, attach, detach, ls, status, down, demo],
   "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass, stickDecline, stickNext],
+  "Threads and direct messages": threadCommands,
+  Channels: channelCommands,
+  Deliveries: deliveryCommands,
   Members: memberCommands,
   Tasks: taskCommands,
   "Reminders and capabilities": [...reminderCommands, ...capabilityCommands],

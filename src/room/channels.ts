@@ -1,8 +1,8 @@
 // Finding a channel, and the one rule for who may read it. A direct conversation is a channel of two.
-import { bareName, channelLabel } from "../shared/names.js";
+import { channelLabel } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
-import { memberNamed, operatorId, systemId } from "./members.js";
+import { memberEverNamed, operatorId, systemId } from "./members.js";
 import type { Store } from "./store.js";
 import type { Channel } from "./types.js";
 
@@ -36,13 +36,7 @@ export function channelsKnownTo(store: Store, member: number): Channel[] {
 
 /** The ids of the members that a spelling such as `@bob` or `@ada+bob` stands for, present or not. */
 function pairIn(store: Store, member: number, spelling: string): [number, number] {
-  const [one, other = member] = spelling
-    .split("+", 2)
-    .map(
-      (name) =>
-        (store.get<{ id: number }>("SELECT id FROM members WHERE name = ?", bareName(name)) ?? memberNamed(store, name))
-          .id,
-    );
+  const [one, other = member] = spelling.split("+", 2).map((name) => memberEverNamed(store, name).id);
   return [one!, other];
 }
 
@@ -86,8 +80,7 @@ export function channelNamed(store: Store, reader: number, spelling: string): Ch
 }
 
 export function checkOpen({ name, isArchived }: Channel): void {
-  if (isArchived)
-    throw new Refusal(`${channelLabel(name)} is archived. Reopen it with: channel archive ${name} --undo`);
+  if (isArchived) throw new Refusal(`${channelLabel(name)} is archived. Reopen it with: channel reopen ${name}`);
 }
 
 export function lastMessageId(store: Store): number {

@@ -30,6 +30,12 @@ export function memberNamed(store: Store, spelling: string): Member {
   throw new Refusal(`Nobody here is called ${quoted(spelling)}. ${suggestion(bareName(spelling), names)}`);
 }
 
+/** Also one who has left. */
+export function memberEverNamed(store: Store, spelling: string): Member {
+  const known = store.get<{ id: number }>("SELECT id FROM members WHERE name = ?", bareName(spelling));
+  return known ? memberWithId(store, known.id) : memberNamed(store, spelling);
+}
+
 export function checkoutAt(store: Store, path: string): number {
   store.run("INSERT OR IGNORE INTO checkouts (path) VALUES (?)", path);
   return store.get<{ id: number }>("SELECT id FROM checkouts WHERE host = 'local' AND path = ?", path)!.id;

@@ -165,11 +165,6 @@ export function takeBack(store: Store, request: { member: number; messages: read
   }
 }
 
-/** For a member that sees its mail some other way, as the operator does in the console. */
-export function markAllRead(store: Store, member: number): void {
-  change(store, member, "state = 'delivered', reason = NULL, is_handed = 0", unread);
-}
-
 export function ack(store: Store, { member, id, outcome }: { member: number; id: number; outcome?: string }): void {
   messageFor(store, member, id);
   const acked = "state = 'acked', reason = NULL, is_handed = 0, outcome = coalesce(?, outcome)";

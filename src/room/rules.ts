@@ -2,24 +2,14 @@
 
 import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake.js";
 import { claim } from "./claims.js";
+import { conversationRules } from "./conversation.js";
 import { damage, fact, setFact } from "./facts.js";
 import { history } from "./history.js";
 import { memberNamed, members } from "./members.js";
 import { memoryRules } from "./memory-rules.js";
 import { messageWithId, remind } from "./messages.js";
 import { exit, join, leave, open, rename, vacate } from "./presence.js";
-import {
-  ack,
-  confirm,
-  fail,
-  handOver,
-  hold,
-  markAllRead,
-  offerAgain,
-  retry,
-  takeBack,
-  wakeCalledOff,
-} from "./receipts.js";
+import { ack, confirm, fail, handOver, hold, offerAgain, retry, takeBack, wakeCalledOff } from "./receipts.js";
 import { closeReviews, review, reviews } from "./reviews.js";
 import { postAnswer, say } from "./saying.js";
 import { pass, sticks, take, takeAt, takeOver } from "./stick.js";
@@ -33,12 +23,13 @@ import { workRules } from "./work-rules.js";
 import { addWorktree, beginMerge, checkMayMerge, endMerge, forgetWorktree, worktrees } from "./worktrees.js";
 
 export const rules = {
+  ...conversationRules,
   ...memoryRules,
   ...workRules,
   ...{ ...turnRules, beginUndo, endUndo },
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, remind, history, messageWithId, timeline },
-  ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, takeBack, markAllRead, ack },
+  ...{ hold, wakeCalledOff, fail, retry, handOver, confirm, offerAgain, takeBack, ack },
   ...{ worktrees, addWorktree, forgetWorktree, checkMayMerge, beginMerge, endMerge, review, reviews, closeReviews },
   ...{ outlook, countWake, progress, pause, resume, wakesSince },
   ...{ sticks, take, takeAt, takeOver, pass, claim },

@@ -7,7 +7,7 @@ import { plainText } from "../shared/text.js";
 import { type Address, addressed } from "./addressing.js";
 import { attach, type Upload } from "./attachments.js";
 import { admit, channelNamed, channelWithId, checkOpen, generalId, mayRead } from "./channels.js";
-import { members } from "./members.js";
+import { members, memberWithId } from "./members.js";
 import { checkedText, messageFor, messageWithId, post, type Recipient } from "./messages.js";
 import type { Store } from "./store.js";
 import { followersOf } from "./threads.js";
@@ -16,16 +16,16 @@ import type { Message } from "./types.js";
 export interface Saying extends Omit<Address, "channel" | "answered"> {
   readonly channel?: string | undefined;
   /** The id of the channel that it goes to if neither `channel` nor `replyTo` is given. Default: #general. */
-  readonly askedIn?: number | undefined;
+  readonly usualChannel?: number | undefined;
   readonly replyTo?: number | undefined;
   readonly files?: readonly Upload[];
 }
 
 export function say(store: Store, { files = [], ...saying }: Saying): Message {
-  const { author, replyTo, askedIn = generalId } = saying;
+  const { author, replyTo, usualChannel = generalId } = saying;
   const answered = replyTo === undefined ? undefined : messageFor(store, author, replyTo);
   const named = saying.channel ? channelNamed(store, author, saying.channel) : undefined;
-  const channel = named ?? channelWithId(store, answered?.channelId ?? askedIn);
+  const channel = named ?? channelWithId(store, answered?.channelId ?? usualChannel);
   if (answered && answered.channelId !== channel.id)
     throw new Refusal(`Message ${replyTo} is in ${channelLabel(answered.channel)}. Leave the channel out of a reply.`);
   if (!mayRead(store, author, channel.id))
@@ -79,4 +79,19 @@ function readersOfAnswer(store: Store, questions: readonly Message[]): Recipient
       .filter(({ id }) => !askers.some((asker) => asker.id === id))
       .map((member): Recipient => ({ member, urgency: "quiet", cause: "thread" })),
   ];
+}
+
+export type Reach = Record<"plain" | "always" | "channel", string[]>;
+
+/** Whom a message in a place would wake: one that names nobody, one that names anybody, and one with `@channel`. */
+export function reach(store: Store, place: { member: number; channel: number; thread?: number | undefined }): Reach {
+  const channel = channelWithId(store, place.channel);
+  const answered = place.thread === undefined ? undefined : messageWithId(store, place.thread);
+  const wokenBy = (...to: string[]): string[] =>
+    !mayRead(store, place.member, channel.id)
+      ? []
+      : addressed(store, { author: place.member, text: "", to, channel, answered })
+          .recipients.filter(({ urgency }) => urgency !== "quiet")
+          .map(({ member }) => member.name);
+  return { plain: wokenBy(), always: wokenBy(memberWithId(store, place.member).name), channel: wokenBy(wholeChannel) };
 }

@@ -14,6 +14,7 @@ export const topicCharsMax = 250;
 export const unreadCountMax = 100;
 export const attachmentBytesMax = 5 << 20;
 export const attachmentsMax = 10;
+export const editsMax = 100;
 /** Different ones on one message. */
 export const reactionsMax = 30;
 /** What one call of `inbox`, or one hook, hands over. */

@@ -1,8 +1,10 @@
 // "While you were away": one card in the console for an operator who comes back.
 import type { TimelineEntry } from "../room/types.js";
 import { namedPaths } from "../shared/file-lists.js";
+import { unreadText } from "../shared/message-text.js";
 import { operatorName } from "../shared/names.js";
 import { clockTime, oneLine } from "../shared/text.js";
+import { general, labelOf } from "./console/channel-list.js";
 import { card } from "./console/entries.js";
 import { bold, colours, dim, type Line, labelled, plain } from "./spans.js";
 import type { Ui } from "./ui.js";
@@ -24,12 +26,17 @@ export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Pr
     ({ name, need }): Line => [ui.roster.named(name), plain(` ${need!.text}`, colours.yellow)],
   );
   const isNewNeed = ui.team.needy.some(({ need }) => need!.since >= since);
-  if (finished.length + wakes.length === 0 && !isNewNeed) return;
+  await ui.channels.refresh();
+  const unread = ui.channels.all
+    .filter((each) => each.id !== general.channel && (each.mentions > 0 || (each.unread > 0 && !each.isMuted)))
+    .map((each): Line => [bold(labelOf(each)), plain(` ${unreadText(each)}`)]);
+  if (finished.length + wakes.length + unread.length === 0 && !isNewNeed) return;
   const changed = await changedFiles();
   const files = namedPaths(changed, changed.length, filesMax);
   const parts: [string, readonly Line[]][] = [
     ["Finished", finished],
     ["Messages", [[plain(`${entries.filter(({ message }) => message).length || "none"}`)]]],
+    ["Unread", unread],
     ["Changed", [[plain(files || "no files")]]],
     ["Needs you", needs.length > 0 ? needs : [[plain("nobody")]]],
     ["Wakes", [[plain(wakes.map(({ name, wakes }) => `${name} ${wakes}`).join(", ") || "none")]]],

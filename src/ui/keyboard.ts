@@ -63,6 +63,7 @@ export class Keyboard {
     else if (input.type === "focus") {
       viewer.isFocused = input.isFocused;
       if (input.isFocused) ui.touchedBy(viewer);
+      if (input.isFocused) ui.channels.look();
       ui.workspace.focused.focusChanged(input.isFocused);
     }
   }

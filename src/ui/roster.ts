@@ -3,7 +3,7 @@ import type { Seat } from "../agents/seat.js";
 import type { Room } from "../room/rules.js";
 import type { Member, Stick } from "../room/types.js";
 import type { Settings } from "../settings/schema.js";
-import { operatorName, systemName } from "../shared/names.js";
+import { operatorName, systemName, wholeChannel } from "../shared/names.js";
 import { stickAt } from "../shared/places.js";
 import { clockTime } from "../shared/text.js";
 import { bold, colours, dim, type Line, lineWidth, type Span } from "./spans.js";
@@ -29,6 +29,11 @@ export class Roster {
 
   get names(): string[] {
     return this.members.map(({ name }) => name);
+  }
+
+  /** All that may follow an `@`, besides `everyone`. */
+  get mentionable(): string[] {
+    return [...new Set([...this.names, ...this.members.flatMap(({ tags }) => tags), wholeChannel])];
   }
 
   get agents(): Member[] {

@@ -9,6 +9,7 @@ import type { Team } from "../agents/team.js";
 import { type Candidate, completeLine } from "../commands/completion.js";
 import { commands } from "../commands/table.js";
 import { terminalSizeMin } from "../shared/limits.js";
+import { countText } from "../shared/message-text.js";
 import { roomFlag } from "../shared/places.js";
 import type { Parting, TerminalOffer } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
@@ -16,6 +17,7 @@ import { oneLine } from "../shared/text.js";
 import { Alerts } from "./alerts.js";
 import { Attention } from "./attention.js";
 import { inOurWords, keymapFor } from "./bindings.js";
+import { ChannelList } from "./console/channel-list.js";
 import { ConsoleTile } from "./console/console-tile.js";
 import { Copying } from "./copying.js";
 import { DialogGuard } from "./dialog-guard.js";
@@ -49,6 +51,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
   readonly alerts: Alerts;
   readonly guard: DialogGuard;
   readonly roster: Roster;
+  readonly channels: ChannelList;
   keymap: Keymap;
   /** The one used last comes first. */
   viewers: readonly Viewer[] = [];
@@ -77,10 +80,10 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
       this.painter.chromeChanged();
       this.madeConsole?.changed();
     });
-    this.workspace.on("changed", () => this.painter.allChanged()).on("focused", () => this.markSeen());
+    this.channels = new ChannelList(this);
+    this.workspace.on("changed", () => this.painter.allChanged()).on("focused", () => this.channels.look());
     team.on("changed", () => this.painter.chromeChanged());
     announceUnguarded(this);
-    room.listen((events) => events.some(({ type }) => type === "message") && this.markSeen());
   }
 
   get roomName(): string {
@@ -89,7 +92,9 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
 
   get title(): string {
     const { seat, name } = this.workspace.focused;
-    return `${this.team.needy.length > 0 ? "(!) " : ""}${seat?.pane.emulator.title || name} · ${this.roomName}`;
+    const { mentions } = this.channels;
+    const marks = `${this.team.needy.length > 0 ? "(!) " : ""}${mentions > 0 ? `(@${countText(mentions)}) ` : ""}`;
+    return `${marks}${seat?.pane.emulator.title || name} · ${this.roomName}`;
   }
 
   /** Made on first use: a room that never shows it does not pay for it. */
@@ -115,7 +120,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
 
   complete(line: string): Candidate[] {
     const windows = this.workspace.windows.map(({ name }) => name);
-    return completeLine(line, commands, { panes: this.team.names, windows });
+    return completeLine(line, commands, { panes: this.team.names, windows, channels: this.channels.names });
   }
 
   /** Runs a command line as the operator, and resolves to what it prints. */
@@ -138,7 +143,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     if (!offer.isReadOnly) this.tell(settingsProblem(this), true);
     this.followSize();
     this.painter.paintNow();
-    this.markSeen();
+    this.channels.look();
     return viewer;
   }
 
@@ -195,13 +200,5 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     const isUsable = size && size.cols >= terminalSizeMin.cols && size.rows >= terminalSizeMin.rows;
     if (isUsable && !sameSize(size, this.workspace.size)) this.workspace.resize(size);
     this.painter.allChanged();
-  }
-
-  /** What the console has shown at a terminal is no longer in the operator's inbox. */
-  private markSeen(): void {
-    const { room, operator } = this.team.site;
-    const isShown =
-      this.madeConsole && !this.workspace.isEmpty && this.workspace.window.placement.tiles.has(this.madeConsole);
-    if (isShown && this.latestViewer) void room.markAllRead(operator.id);
   }
 }

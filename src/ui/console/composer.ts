@@ -2,9 +2,12 @@
 
 import type { Point } from "../../../panes/geometry.js";
 import type { Candidate } from "../../commands/completion.js";
+import type { Reach } from "../../room/saying.js";
+import type { Member, Message } from "../../room/types.js";
+import type { ChannelSummary } from "../../room/unread.js";
 import { messageBytesMax } from "../../shared/limits.js";
-import { checkedMentionsIn } from "../../shared/mentions.js";
-import { everyone, operatorName } from "../../shared/names.js";
+import { checkedMentionsIn, openingMentionsIn } from "../../shared/mentions.js";
+import { everyone, operatorName, wholeChannel } from "../../shared/names.js";
 import { failureOf } from "../../shared/refusal.js";
 import { lineOf } from "../command-line.js";
 import { Completer } from "../completer.js";
@@ -12,10 +15,13 @@ import type { Editor } from "../editor.js";
 import { colours, dim, type Line, plain, type Span } from "../spans.js";
 import type { Typing } from "../tile.js";
 import type { Ui } from "../ui.js";
+import { general, labelOf } from "./channel-list.js";
 import { highlighted } from "./entries.js";
 
 export interface ComposerOptions {
   readonly editor: Editor;
+  /** It writes to the place that the console shows. Any other writes to #general. */
+  readonly isInConsole?: boolean;
   /** Goes below what was written, which may then be nothing. */
   readonly attachment?: string | undefined;
   /** A message has gone out, or a command has run and printed this. */
@@ -30,6 +36,8 @@ export class Composer {
   problem = "";
   /** The last recipients, shown in the empty field. Typing on takes them; `@`, `/` and Backspace turn them down. */
   offer = "";
+  /** The id of the message that Enter replaces. */
+  editing: number | undefined;
 
   constructor(
     private readonly ui: Ui,
@@ -39,8 +47,22 @@ export class Composer {
     this.completer = new Completer(this.editor, (typed) => this.candidates(typed));
   }
 
+  get hasDraft(): boolean {
+    return this.editor.text !== "";
+  }
+
+  edit({ id, text }: Message): void {
+    this.editor.clear();
+    this.editor.replace(0, 0, text);
+    [this.editing, this.offer] = [id, ""];
+  }
+
   input(typing: Typing): void {
     this.problem = "";
+    if (this.editing && typing.type === "key" && ["Esc", "Ctrl-c"].includes(typing.name)) {
+      this.editing = undefined;
+      return this.editor.clear();
+    }
     if (typing.type === "key" && typing.name === "Enter") return void this.submit();
     if (this.offer && !this.editor.text) {
       const isText = typing.type === "paste" || /^[^@/!]/.test(typing.text);
@@ -55,6 +77,7 @@ export class Composer {
   intent(): Line {
     const { roster } = this.ui;
     const typed = this.editor.typed || this.offer;
+    if (this.editing) return [plain(`Enter saves #${this.editing}`, colours.yellow), dim(" · Esc cancels")];
     if (this.commandLine() !== undefined) return [dim("Enter runs the command")];
     if (Buffer.byteLength(this.editor.text) > messageBytesMax)
       return [plain(`over ${messageBytesMax / 1024} KB`, colours.red)];
@@ -64,10 +87,18 @@ export class Composer {
     } catch {
       return [plain(/@\S*$/.test(typed) ? "Tab completes the name" : "unknown name", colours.yellow)];
     }
-    const isForAll = to.some((name) => name.endsWith(everyone));
-    const woken = roster.agents
-      .filter(({ isPaused }) => !isPaused)
-      .filter(({ name }) => isForAll || to.includes(name) || to.includes(`!${name}`));
+    const { channel, thread, reach } = this.place;
+    if (channel?.isArchived) return [plain("archived", colours.yellow)];
+    const named = to.map((name) => name.replace(/^!/, ""));
+    const outsider = named.find((name) => this.isOutsider(name));
+    if (outsider) return [plain(`${outsider} cannot read this`, colours.yellow)];
+    const reached =
+      named.length === 0 ? reach?.plain : named.includes(wholeChannel) ? reach?.channel : (reach?.always ?? []);
+    const isWoken = ({ name, tags }: Member): boolean =>
+      (reached ?? [name]).includes(name) ||
+      (!this.isOutsider(name) && [name, everyone, ...tags].some((each) => named.includes(each)));
+    const woken = roster.agents.filter((agent) => !agent.isPaused && isWoken(agent));
+    const isForAll = (named.length === 0 || named.includes(everyone)) && !thread && roster.agents.every(isWoken);
     if (woken.length === 0) return [dim("Enter wakes nobody")];
     const names = woken.flatMap(({ name }, index): Span[] => [dim(index > 0 ? ", " : ""), roster.named(name)]);
     const verb = to.some((name) => name.startsWith("!")) ? "steers" : "wakes";
@@ -78,7 +109,7 @@ export class Composer {
   view(width: number, rowsMax: number): { lines: Line[]; cursor: Point } {
     const { editor } = this;
     if (!editor.text) {
-      const shown = this.offer ? plain(this.offer) : dim("message, @name or /help");
+      const shown = this.offer ? plain(this.offer) : dim(this.placeholder);
       return { lines: [[{ ...shown, isDim: true }]], cursor: { x: Math.min(this.offer.length, width), y: 0 } };
     }
     const { rows, cursor } = editor.layOut(width);
@@ -89,16 +120,40 @@ export class Composer {
     return { lines, cursor: { x: cursor.x, y: cursor.y - first } };
   }
 
+  private get place(): {
+    channel?: ChannelSummary | undefined;
+    thread?: number | undefined;
+    reach?: Reach | undefined;
+  } {
+    const { current, shown, reach } = this.ui.channels;
+    const isElsewhere = shown.channel !== general.channel || shown.thread !== undefined;
+    return this.options.isInConsole || !isElsewhere ? { channel: current, thread: shown.thread, reach } : {};
+  }
+
+  private get placeholder(): string {
+    const { channel, thread } = this.place;
+    if (thread) return `reply in thread #${thread}`;
+    return channel && channel.id !== general.channel ? `message ${labelOf(channel)}` : "message, @name or /help";
+  }
+
+  private isOutsider(name: string): boolean {
+    const { channel } = this.place;
+    const isPrivate = channel !== undefined && channel.kind !== "public";
+    return isPrivate && this.ui.roster.names.includes(name) && !channel.members.includes(name);
+  }
+
   /** A path such as /usr/bin is no command, and neither is pasted text. */
   private commandLine(): string | undefined {
-    return /^\/[a-z-]*(\s|$)/i.test(this.editor.typed) ? this.editor.text.slice(1) : undefined;
+    return !this.editing && /^\/[a-z-]*(\s|$)/i.test(this.editor.typed) ? this.editor.text.slice(1) : undefined;
   }
 
   private recipients(typed: string): string[] {
-    const mentions = checkedMentionsIn(typed, this.ui.roster.names);
-    return mentions.length > 0
-      ? [...new Set(mentions.map(({ name, steers }) => (steers ? `!${name}` : name)))]
-      : [everyone];
+    const opening = openingMentionsIn(typed).length;
+    // Further on in a private message, an outsider's name is only spoken of.
+    const mentions = checkedMentionsIn(typed, this.ui.roster.mentionable).filter(
+      ({ name }, index) => index < opening || !this.isOutsider(name),
+    );
+    return [...new Set(mentions.map(({ name, steers }) => (steers ? `!${name}` : name)))];
   }
 
   private candidates(typed: string): Candidate[] {
@@ -109,7 +164,9 @@ export class Composer {
     if (partial === undefined) return [];
     const stateOf = (name: string): string =>
       this.ui.team.seats.find((seat) => seat.name === name && seat.provider)?.state ?? "";
-    return [...this.ui.roster.names.filter((name) => name !== operatorName), everyone]
+    const hasChannels = this.ui.channels.all.length > 1;
+    return [...this.ui.roster.mentionable, everyone]
+      .filter((name) => name !== operatorName && !this.isOutsider(name) && (hasChannels || name !== wholeChannel))
       .filter((name) => `@${name}`.startsWith(partial))
       .map((name) => ({ text: `@${name}`, start: typed.length - partial.length, note: stateOf(name) }));
   }
@@ -125,12 +182,19 @@ export class Composer {
     this.completer.reset();
     try {
       if (line !== undefined) return options.done({ line, output: await ui.run(line) });
+      if (this.editing) {
+        await ui.run(lineOf(["edit", `${this.editing}`, "--", text]));
+        this.editing = undefined;
+        return;
+      }
       const to = this.recipients(typed);
       const named = to
         .map((name) => name.replace("!", ""))
-        .filter((name) => name !== everyone && name !== operatorName);
+        .filter((name) => ![everyone, wholeChannel, operatorName].includes(name));
       this.offer = named.map((name) => `@${name} `).join("");
-      await ui.run(lineOf(["say", ...to.flatMap((name) => ["--to", name]), "--", body]));
+      // With no flag for the place, `say` writes to the one that the console shows.
+      const place = options.isInConsole ? [] : ["--channel", "general"];
+      await ui.run(lineOf(["say", "--literal", ...place, ...to.flatMap((name) => ["--to", name]), "--", body]));
       options.done();
     } catch (error) {
       if (text) editor.restore();

@@ -4,6 +4,7 @@ import type { Flow } from "../../../panes/copy-selection.js";
 import { type Cursor, cursorAt, type Frame, hiddenCursor } from "../../../panes/frame.js";
 import { type Rect, type Size, sameSize } from "../../../panes/geometry.js";
 import { PaneText } from "../../../panes/pane-text.js";
+import type { Message } from "../../room/types.js";
 import { consoleName } from "../../shared/names.js";
 import { counted } from "../../shared/text.js";
 import { Canvas } from "../canvas.js";
@@ -11,14 +12,18 @@ import { Editor } from "../editor.js";
 import { bold, colours, fit, flowOf, lineWidth, outputLines, plain, rowOf, spread, wrap } from "../spans.js";
 import type { Tile, Typing } from "../tile.js";
 import type { Ui } from "../ui.js";
+import { general, type Place } from "./channel-list.js";
 import { Composer } from "./composer.js";
+import { headingLines } from "./heading.js";
 import { Transcript } from "./transcript.js";
 
 export class ConsoleTile implements Tile {
   readonly name = consoleName;
   readonly transcript: Transcript;
   cursor: Cursor = hiddenCursor;
-  private readonly composer: Composer;
+  private composer: Composer;
+  /** Those of other places that hold a draft, which must not be sent to the wrong one. */
+  private readonly setAside = new Map<string, Composer>();
   private readonly canvas = new Canvas();
   private readonly boxes = {
     transcript: this.canvas.box({ top: 0, left: 0, right: 0 }),
@@ -33,9 +38,40 @@ export class ConsoleTile implements Tile {
   private painted: Row[] | undefined;
 
   constructor(private readonly ui: Ui) {
-    const changed = (): void => this.changed();
-    this.transcript = new Transcript(ui.team.site.room, ui.roster, changed);
-    this.composer = new Composer(ui, { editor: new Editor(), changed, done: (command) => this.onDone(command) });
+    this.transcript = new Transcript(ui.team.site.room, ui.roster, () => this.changed());
+    this.composer = this.newComposer();
+  }
+
+  /** Shows a place in it, and gives it the focus. */
+  async open(place: Place, event?: number): Promise<void> {
+    this.ui.workspace.focus(this);
+    await this.show(place, event);
+  }
+
+  async jumpTo(message: number): Promise<void> {
+    const { room, operator } = this.ui.team.site;
+    const { channel, event } = await room.locate({ member: operator.id, id: message });
+    await this.open({ channel }, event);
+  }
+
+  async show(place: Place, event?: number): Promise<void> {
+    const { channels, copying } = this.ui;
+    const keyOf = ({ channel, thread }: Place): string => `${channel} ${thread}`;
+    if (copying.sessionOf(this)) copying.leave(this);
+    if (this.composer.hasDraft || keyOf(channels.shown) === keyOf(general))
+      this.setAside.set(keyOf(channels.shown), this.composer);
+    this.composer = this.setAside.get(keyOf(place)) ?? this.newComposer();
+    this.setAside.delete(keyOf(place));
+    channels.shown = place;
+    await this.transcript.show(place, event);
+    await channels.refresh();
+  }
+
+  async edit(message: Message): Promise<void> {
+    const isShown = message.channelId === this.ui.channels.shown.channel;
+    await (isShown ? this.ui.workspace.focus(this) : this.jumpTo(message.id));
+    this.composer.edit(message);
+    this.changed();
   }
 
   changed(): void {
@@ -59,9 +95,14 @@ export class ConsoleTile implements Tile {
     if (typing.type === "key" && typing.action === "release") return;
     const page = Math.max(1, this.size.rows - 6);
     const name = typing.type === "key" ? typing.name : "";
-    if (name === "PageUp" || name === "PageDown") this.transcript.scroll(name === "PageUp" ? -page : page);
+    const { shown } = this.ui.channels;
+    if (name === "Alt-Up" || name === "Alt-Down") this.step(name === "Alt-Up" ? -1 : 1);
+    else if (name === "Esc" && this.composer.editing) this.composer.input(typing);
+    else if (name === "Esc" && shown.thread && !this.transcript.isScrolled) void this.show({ channel: shown.channel });
+    else if (name === "PageUp" || name === "PageDown") this.transcript.scroll(name === "PageUp" ? -page : page);
     else if (name === "Esc" && this.transcript.isScrolled) this.transcript.toBottom();
     else this.composer.input(typing);
+    if (name === "PageDown" || name === "Esc") this.ui.channels.look();
     // A burst of keys is drawn once, when all of it has been read.
     this.drawn = undefined;
     this.ui.painter.soon();
@@ -75,6 +116,7 @@ export class ConsoleTile implements Tile {
 
   wheel(rows: number): boolean {
     this.transcript.scroll(rows);
+    if (rows > 0 && !this.transcript.isScrolled) this.ui.channels.look();
     this.changed();
     return true;
   }
@@ -94,9 +136,27 @@ export class ConsoleTile implements Tile {
     return [...above, ...shown].map(flowOf);
   }
 
+  private newComposer(): Composer {
+    const changed = (): void => this.changed();
+    return new Composer(this.ui, {
+      editor: new Editor(),
+      isInConsole: true,
+      changed,
+      done: (command) => this.onDone(command),
+    });
+  }
+
+  private step(by: 1 | -1): void {
+    const { own, shown } = this.ui.channels;
+    const next = own.at((own.findIndex(({ id }) => id === shown.channel) + by) % own.length);
+    if (next && own.length > 1) void this.show({ channel: next.id });
+  }
+
   private onDone(command: { line: string; output: string } | undefined): void {
+    // A command that prints nothing may have jumped to a message, or acted on one that was scrolled to.
+    if (command && !command.output) return;
     this.transcript.toBottom();
-    if (!command?.output) return;
+    if (!command) return;
     const { line, output } = command;
     this.transcript.note((width) => [[], fit([bold(`/${line}`)], width), ...outputLines(output, width)], true);
   }
@@ -111,8 +171,13 @@ export class ConsoleTile implements Tile {
       : composer.completer.lines(size.cols);
     const popup = above.slice(0, Math.max(0, editorTop - 1));
     const transcriptRows = Math.max(0, editorTop - popup.length - 1);
-    const view = this.transcript.view(size.cols, transcriptRows);
-    const more = view.below > 0 ? [plain(`↓ ${counted(view.below, "line")} `, colours.yellow)] : [];
+    const heading = transcriptRows > 1 ? headingLines(this.ui, size.cols) : [];
+    const entries = this.transcript.view(size.cols, transcriptRows - heading.length);
+    const view = { ...entries, shown: [...heading, ...entries.shown] };
+    const below = this.transcript.hasMoreBelow
+      ? "more · Esc to the end"
+      : view.below > 0 && counted(view.below, "line");
+    const more = below ? [plain(`↓ ${below} `, colours.yellow)] : [];
     const stickWidth = size.cols - lineWidth(more) - 2;
     const footer = spread([plain(" "), ...fit(this.ui.roster.stickLine(stickWidth), stickWidth)], more, size.cols);
     const intent = [plain(" "), ...fit(composer.intent(), size.cols - 6), plain(" ")];

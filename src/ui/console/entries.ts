@@ -1,8 +1,9 @@
 // How each thing that happened looks in the transcript.
 
-import type { Handoff, Message, Receipt, TimelineEntry } from "../../room/types.js";
+import type { ChannelChange, Handoff, Message, Receipt, TimelineEntry } from "../../room/types.js";
 import { changedText, namedPaths, visible } from "../../shared/file-lists.js";
 import { mentionsIn } from "../../shared/mentions.js";
+import { sizeText } from "../../shared/message-text.js";
 import { operatorName } from "../../shared/names.js";
 import { clockTime } from "../../shared/text.js";
 import { markdown } from "../markdown/markdown.js";
@@ -13,8 +14,9 @@ import { workEventText, workLines } from "../work/entries.js";
 /** The rows of an entry at a width. None for what the transcript leaves out. */
 export type View = (width: number) => Line[];
 
-export function entryView({ event, name, message }: TimelineEntry, roster: Roster): View {
-  if (message) return (width) => messageLines(message, roster, width);
+/** `thread` is the one that is being shown, if any. */
+export function entryView({ event, name, message }: TimelineEntry, roster: Roster, thread?: number): View {
+  if (message) return (width) => messageLines(message, roster, width, thread);
   const warning = warningText({ event, name, message });
   if (warning) return (width) => labelled(dim(`${clockTime(event.at)} ! `), [plain(warning, colours.yellow)], width);
   const text = quietText({ event, name, message });
@@ -55,25 +57,53 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
     case "paused":
     case "resumed":
       return `waking ${event.type}${name ? ` for ${name}` : ""}`;
+    case "channel":
+      return channelText(event.change, name!, event.by);
     default:
       return workEventText({ event, name });
   }
 }
 
-function messageLines(message: Message, roster: Roster, width: number): Line[] {
+function channelText(change: ChannelChange, name: string, by: string | undefined): string | undefined {
+  if (change === "opened" || change === "muted" || change === "unmuted") return undefined;
+  if (by) return `${by} ${change === "joined" ? "added" : "removed"} ${name}`;
+  return change === "topic" ? `${name} changed the topic` : `${name} ${change} the channel`;
+}
+
+function noteOn({ kind, replyTo, replies, editedAt, deleted }: Message, thread: number | undefined): string {
+  const notes = [
+    kind === "answer" ? "last answer" : replyTo && replyTo !== thread && `re #${replyTo}`,
+    editedAt && !deleted && "edited",
+    replies > 0 && thread === undefined && `${replies} ${replies === 1 ? "reply" : "replies"}`,
+  ].filter(Boolean);
+  return notes.length > 0 ? ` ${notes.join(" · ")}` : "";
+}
+
+/** What hangs on a message: its files and its reactions. */
+function extraLines({ attachments = [], reactions = [] }: Message, width: number): Line[] {
+  const files = attachments.map((file) => [plain(`+ ${file.name}`, colours.blue), dim(` ${sizeText(file)}`)]);
+  const reacted = reactions.flatMap(({ emoji, by }) => [plain(`${emoji} `), dim(`${by.join(", ")}  `)]);
+  return [...files, ...(reacted.length > 0 ? [reacted] : [])].flatMap((line) => labelled(plain("  "), line, width));
+}
+
+function messageLines(message: Message, roster: Roster, width: number, thread: number | undefined): Line[] {
   const { from, at, kind, handoff, text } = message;
   const time = dim(`${clockTime(at)} `);
-  const receipts = receiptLines(message, roster, width);
+  const receipts = [...extraLines(message, width), ...receiptLines(message, roster, width)];
   const work = workLines(message, roster, width);
   if (work) return [...work, ...receipts];
   if (kind === "notice")
     return [
-      ...labelled(dim(`${clockTime(at)} · `), [dim(`to ${message.receipts[0]?.to}: ${text}`)], width),
+      ...labelled(
+        dim(`${clockTime(at)} · `),
+        [dim(message.isPrivate ? text : `to ${message.receipts[0]?.to}: ${text}`)],
+        width,
+      ),
       ...receipts,
     ];
   if (handoff) return [[], ...handoffCard(message, handoff, roster, width), ...receipts];
-  const note = kind === "answer" ? " last answer" : message.replyTo ? ` re #${message.replyTo}` : "";
-  const heading = spread([time, roster.named(from), dim(note)], [dim(`#${message.id}`)], width);
+  const heading = spread([time, roster.named(from), dim(noteOn(message, thread))], [dim(`#${message.id}`)], width);
+  if (message.deleted) return [[], heading, [{ ...dim(`deleted by ${message.deleted.by}`), isItalic: true }]];
   const body = markdown(text.trimEnd(), (words) => highlighted(words, words, roster));
   return [[], heading, ...body(width), ...receipts];
 }
@@ -82,8 +112,11 @@ function messageLines(message: Message, roster: Roster, width: number): Line[] {
 export function highlighted(text: string, typed: string, roster: Roster): Span[] {
   const spans: Span[] = [];
   let done = 0;
-  for (const { name, start, end } of mentionsIn(typed, roster.names)) {
-    spans.push(plain(text.slice(done, start)), bold(text.slice(start, end), roster.colourOf(name)));
+  for (const { name, start, end } of mentionsIn(typed, roster.mentionable)) {
+    spans.push(
+      plain(text.slice(done, start)),
+      bold(text.slice(start, end), roster.names.includes(name) ? roster.colourOf(name) : undefined),
+    );
     done = end;
   }
   return [...spans, plain(text.slice(done))];
@@ -122,6 +155,7 @@ export function card(title: Line, body: readonly Line[], width: number): Line[] 
 function receiptSpans({ to, state, reason, outcome }: Receipt): Line {
   if (state === "delivered") return [plain("✓ ", colours.green), dim(`${to} delivered`)];
   if (state === "acked") return [plain("✓ ", colours.green), dim(`${to} acked${outcome ? `: ${outcome}` : ""}`)];
+  if (state === "failed" && reason?.startsWith("cancelled")) return [dim(`✗ ${to}: ${reason}`)];
   if (state === "failed") return [plain(`✗ failed: ${reason}. /wake ${to}`, colours.red)];
   if (state === "queued" && reason?.startsWith(`${to} `)) return [plain(`‖ held: ${reason}`, colours.yellow)];
   return [dim(`… ${to} ${state}${reason && state === "queued" ? `: ${reason}` : ""}`)];

@@ -1,8 +1,9 @@
-// The console's window onto the room's timeline. It holds the recent past and fetches more as one scrolls up.
+// The console's window onto the timeline of a channel or thread. It holds a stretch of it, and fetches more as one scrolls.
 import type { Room } from "../../room/rules.js";
 import type { RoomEvent, TimelineEntry } from "../../room/types.js";
 import type { Roster } from "../roster.js";
-import type { Line } from "../spans.js";
+import { colours, type Line } from "../spans.js";
+import { general, type Place } from "./channel-list.js";
 import { entryView, type View } from "./entries.js";
 
 interface Item {
@@ -15,6 +16,14 @@ interface Item {
 const pageEntries = 200;
 /** Older ones are let go while the view is at the bottom, and fetched again if need be. */
 const itemsMax = 600;
+/** What stays in view above a message that was jumped to. */
+const leadRows = 4;
+
+function withMark(lines: Line[]): Line[] {
+  const heading = lines.findIndex((line) => line.length > 0);
+  const mark = { colour: colours.yellow, isInverse: true };
+  return lines.map((line, row) => (row === heading ? line.map(({ text }) => ({ text, ...mark })) : line));
+}
 
 export class Transcript {
   private items: Item[] = [];
@@ -22,6 +31,11 @@ export class Transcript {
   private anchor: { item: Item; row: number } | undefined;
   private lastEvent = 0;
   private hasOlder = true;
+  /** After a jump into the past, until one has scrolled on to the present. */
+  private hasNewer = false;
+  private place = general;
+  /** The id of the message that was jumped to. */
+  private marked: number | undefined;
   private work: Promise<void> = Promise.resolve();
   private size = { cols: 80, rows: 24 };
 
@@ -35,7 +49,28 @@ export class Transcript {
   }
 
   get isScrolled(): boolean {
-    return this.anchor !== undefined;
+    return this.anchor !== undefined || this.hasNewer;
+  }
+
+  get hasMoreBelow(): boolean {
+    return this.hasNewer;
+  }
+
+  /** Goes to the end of a place, or to the entry of an event in it. */
+  show(place: Place, event?: number): Promise<void> {
+    this.inTurn(async () => {
+      const before = await this.room.timeline({ ...place, before: event && event + 1, limit: pageEntries });
+      this.place = place;
+      this.marked = event && before.at(-1)?.message?.id;
+      this.items = before.map((entry) => this.itemOf(entry));
+      this.lastEvent = before.at(-1)?.event.id ?? 0;
+      [this.anchor, this.hasOlder, this.hasNewer] = [undefined, before.length === pageEntries, event !== undefined];
+      if (!event) return;
+      const item = this.items.at(-1)!;
+      await this.fetchOnward();
+      this.scrollTo(this.rowOf(item) - Math.min(leadRows, this.size.rows >> 2));
+    });
+    return this.work;
   }
 
   /** `isRead` puts the note's first row at the top if it is taller than the view. */
@@ -48,12 +83,17 @@ export class Transcript {
   }
 
   scroll(rows: number): void {
+    this.scrollTo(this.top(this.allLines().length) + rows);
+  }
+
+  private scrollTo(wanted: number): void {
     const total = this.allLines().length;
-    const top = Math.max(0, this.top(total) + rows);
+    const top = Math.max(0, wanted);
     this.anchor = undefined;
     if (top < this.size.rows && this.hasOlder) this.inTurn(() => this.fetchOlder());
-    if (top >= total - this.size.rows) return;
-    let row = top;
+    if (top >= total - 2 * this.size.rows && this.hasNewer) this.inTurn(() => this.fetchOnward());
+    if (top >= total - this.size.rows && !this.hasNewer) return;
+    let row = Math.max(0, Math.min(top, total - this.size.rows));
     for (const item of this.items) {
       const { length } = this.linesOf(item);
       if (row < length) {
@@ -65,6 +105,7 @@ export class Transcript {
   }
 
   toBottom(): void {
+    if (this.hasNewer) void this.show(this.place);
     this.anchor = undefined;
   }
 
@@ -82,12 +123,11 @@ export class Transcript {
 
   private top(total: number): number {
     const bottom = Math.max(0, total - this.size.rows);
-    if (!this.anchor) return bottom;
-    const before = this.items.slice(0, this.items.indexOf(this.anchor.item));
-    return Math.min(
-      bottom,
-      before.reduce((sum, item) => sum + this.linesOf(item).length, this.anchor.row),
-    );
+    return this.anchor ? Math.min(bottom, this.rowOf(this.anchor.item) + this.anchor.row) : bottom;
+  }
+
+  private rowOf(item: Item): number {
+    return this.items.slice(0, this.items.indexOf(item)).reduce((sum, each) => sum + this.linesOf(each).length, 0);
   }
 
   private allLines(): Line[] {
@@ -101,7 +141,8 @@ export class Transcript {
   }
 
   private itemOf(entry: TimelineEntry): Item {
-    return { entry, view: entryView(entry, this.roster) };
+    const view = entryView(entry, this.roster, this.place.thread);
+    return { entry, view: entry.message && entry.message.id === this.marked ? (width) => withMark(view(width)) : view };
   }
 
   /** Fetches run one after another, so that entries and notes keep their order. */
@@ -109,31 +150,45 @@ export class Transcript {
     this.work = this.work.then(step).then(this.changed, console.error);
   }
 
-  private async follow(events: readonly RoomEvent[]): Promise<void> {
+  private async follow(all: readonly RoomEvent[]): Promise<void> {
+    const events = all.filter(({ channel }) => channel === this.place.channel);
     if (events.some(({ type, id }) => type !== "receipt" && id > this.lastEvent)) await this.fetchNewer();
-    for (const id of new Set(events.flatMap(({ type, message }) => (type === "receipt" ? (message ?? []) : [])))) {
-      const item = this.items.findLast(({ entry }) => entry?.message?.id === id);
-      if (item)
-        Object.assign(item, this.itemOf({ ...item.entry!, message: await this.room.messageWithId(id) }), {
-          drawn: undefined,
-        });
-    }
+    const touched = events.flatMap(({ type, message }) => (type === "message" ? [] : (message ?? [])));
+    for (const id of new Set(touched)) await this.redraw(id);
+  }
+
+  private async redraw(id: number): Promise<void> {
+    const item = this.items.findLast(({ entry }) => entry?.message?.id === id);
+    if (!item) return;
+    const message = await this.room.messageWithId(id);
+    Object.assign(item, this.itemOf({ ...item.entry!, message }), { drawn: undefined });
   }
 
   private async fetchNewer(): Promise<void> {
-    const entries = await this.room.timeline({ after: this.lastEvent, limit: pageEntries });
+    if (this.hasNewer) return;
+    const entries = await this.room.timeline({ ...this.place, after: this.lastEvent, limit: pageEntries });
     // More happened than one page holds. Start afresh, so that no gap is left in between.
     if (entries.length === pageEntries) [this.items, this.anchor, this.hasOlder] = [[], undefined, true];
     this.items.push(...entries.map((entry) => this.itemOf(entry)));
     this.lastEvent = entries.at(-1)?.event.id ?? this.lastEvent;
+    for (const root of new Set(entries.flatMap(({ message }) => message?.thread ?? []))) await this.redraw(root);
     if (this.anchor || this.items.length <= itemsMax) return;
     this.items = this.items.slice(-itemsMax);
     this.hasOlder = true;
   }
 
+  private async fetchOnward(): Promise<void> {
+    if (!this.hasNewer) return;
+    const query = { ...this.place, after: this.lastEvent, limit: pageEntries, isFromStart: true };
+    const entries = await this.room.timeline(query);
+    this.hasNewer = entries.length === pageEntries;
+    this.items.push(...entries.map((entry) => this.itemOf(entry)));
+    this.lastEvent = entries.at(-1)?.event.id ?? this.lastEvent;
+  }
+
   private async fetchOlder(): Promise<void> {
     const before = this.items.find(({ entry }) => entry)?.entry?.event.id ?? this.lastEvent + 1;
-    const entries = await this.room.timeline({ before, limit: pageEntries });
+    const entries = await this.room.timeline({ ...this.place, before, limit: pageEntries });
     this.hasOlder = entries.length === pageEntries;
     this.items.unshift(...entries.map((entry) => this.itemOf(entry)));
   }

@@ -1,0 +1,33 @@
+// What an agent was asked in its current turn and where, so that what it says goes back to the same place.
+import type { Letter } from "../room/types.js";
+
+export class Questions {
+  /** Those that it has not answered in their own channel. */
+  private owed: Letter[] = [];
+  private asked: Letter[] = [];
+  hasReadPrivate = false;
+
+  /** The id of the channel for what it says without naming one. A private one wins, so that a slip leaks nothing. */
+  get channel(): number | undefined {
+    const written = this.asked.filter(({ kind }) => kind === "text");
+    const channels = new Set(written.map(({ channelId }) => channelId));
+    return (written.findLast(({ isPrivate }) => isPrivate) ?? (channels.size === 1 ? written[0] : undefined))
+      ?.channelId;
+  }
+
+  add(letters: readonly Letter[]): void {
+    const asking = letters.filter(({ kind, urgency }) => urgency !== "quiet" && kind !== "answer");
+    this.owed.push(...asking);
+    this.asked.push(...asking);
+    this.hasReadPrivate ||= letters.some(({ isPrivate, kind }) => isPrivate && kind !== "notice");
+  }
+
+  answeredIn(channel: number): void {
+    this.owed = this.owed.filter(({ channelId }) => channelId !== channel);
+  }
+
+  /** Returns the ids of those that had no answer. */
+  settle(): number[] {
+    return this.owed.splice(0).map(({ id }) => id);
+  }
+}

@@ -1,0 +1,62 @@
+// What `say`, `dm` and `reply` share.
+import { readFile, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename, resolve } from "node:path";
+import * as z from "zod";
+import type { Upload } from "../room/attachments.js";
+import { attachmentBytesMax, attachmentsMax } from "../shared/limits.js";
+import { channelLabel } from "../shared/names.js";
+import { Refusal } from "../shared/refusal.js";
+import { oneLine } from "../shared/text.js";
+import type { ServerContext } from "./command.js";
+import { flag, list } from "./fields.js";
+
+export const sendingFields = {
+  text: z.string(),
+  attach: list("FILE", "Attach a file of up to 5 MB."),
+  quiet: flag("Wake nobody."),
+};
+
+interface Sending extends z.output<z.ZodObject<typeof sendingFields>> {
+  readonly channel?: string | undefined;
+  readonly replyTo?: number | undefined;
+  readonly to?: readonly string[] | undefined;
+}
+
+async function uploadOf(given: string, cwd: string): Promise<Upload> {
+  // No shell stands between the console and us.
+  const path = resolve(cwd, given.replace(/^~(?=\/)/, homedir()));
+  const refusal = (cause: string): Refusal => new Refusal(`${oneLine(path)} cannot be attached: ${cause}`);
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats?.isFile()) throw refusal(stats ? "it is no plain file." : "there is no such file.");
+  const content = stats.size > attachmentBytesMax ? undefined : await readFile(path);
+  if (content && content.length <= attachmentBytesMax) return { name: basename(path), content };
+  throw refusal(
+    `it has ${content?.length ?? stats.size} bytes and the limit is ${attachmentBytesMax >> 20} MB. Send its path.`,
+  );
+}
+
+/** Unless told where, it goes where the operator is looking, or where the agent was asked. */
+export async function send(
+  { room, caller, cwd, ui, isFromScreen }: ServerContext,
+  { attach = [], ...saying }: Sending,
+) {
+  if (attach.length > attachmentsMax)
+    throw new Refusal(`A message takes up to ${attachmentsMax} attachments. Send the rest in another.`);
+  const shown = isFromScreen && !saying.channel ? ui.channels.shown : undefined;
+  const files = attach.length > 0 ? await Promise.all(attach.map((path) => uploadOf(path, cwd))) : [];
+  const { id, channel, receipts } = await room.say({
+    ...saying,
+    files,
+    author: caller.member.id,
+    replyTo: saying.replyTo ?? shown?.thread,
+    usualChannel: shown?.channel ?? caller.agent?.askedIn,
+  });
+  const to = receipts.filter(({ urgency }) => urgency !== "quiet").map(({ to }) => to);
+  return { id, to, ...(channel !== "general" && { channel }) };
+}
+
+export function sentText({ id, to, channel }: Awaited<ReturnType<typeof send>>): string {
+  const where = channel ? ` in ${channelLabel(channel)}` : "";
+  return `Sent #${id}${where}${to.length > 0 ? ` to ${to.join(", ")}` : ", waking nobody"}.`;
+}

@@ -1,0 +1,16 @@
+// The rules of channels, threads and deliveries that the rest of the program calls.
+import { deleteMessage, edit, editable, react, setFollowing, trace } from "./amending.js";
+import * as admin from "./channel-admin.js";
+import { channelNamed } from "./channels.js";
+import { cancelDelivery, deliveries, retryDelivery } from "./deliveries.js";
+import { reach } from "./saying.js";
+import type { Store } from "./store.js";
+import { locate } from "./timeline.js";
+import { channels, markRead } from "./unread.js";
+
+export const conversationRules = {
+  ...{ ...admin, channels, markRead, reach, locate },
+  ...{ edit, editable, deleteMessage, trace, react, setFollowing, deliveries, retryDelivery, cancelDelivery },
+  findChannel: (store: Store, { member, channel }: { member: number; channel: string }) =>
+    channelNamed(store, member, channel),
+};

@@ -1,0 +1,97 @@
+// The operator's channels with their counts, as of the room's last event, and which of them the console shows.
+import type { Reach } from "../../room/saying.js";
+import type { RoomEvent } from "../../room/types.js";
+import type { ChannelSummary } from "../../room/unread.js";
+import { channelLabel, operatorName } from "../../shared/names.js";
+import type { Ui } from "../ui.js";
+import { switcherOverlay } from "./switcher.js";
+
+/** A channel's id, and within it perhaps a thread's. */
+export interface Place {
+  readonly channel: number;
+  readonly thread?: number | undefined;
+}
+
+export const general: Place = { channel: 1 };
+
+export const labelOf = ({ name }: ChannelSummary): string => channelLabel(name, operatorName);
+
+export class ChannelList {
+  all: readonly ChannelSummary[] = [];
+  shown = general;
+  /** Whom a message written there would wake. */
+  reach: Reach | undefined;
+  private last: Promise<void> = Promise.resolve();
+  private next: Promise<void> | undefined;
+
+  constructor(private readonly ui: Ui) {
+    const { room, operator } = ui.team.site;
+    const isNews = ({ type, member }: RoomEvent): boolean =>
+      ["message", "channel", "deleted", "joined", "left", "renamed", "removed", "followed", "unfollowed"].includes(
+        type,
+      ) ||
+      (type === "receipt" && member === operator.id);
+    room.listen((events) => events.some(isNews) && this.look());
+  }
+
+  get current(): ChannelSummary | undefined {
+    return this.all.find(({ id }) => id === this.shown.channel);
+  }
+
+  /** Those that the operator takes part in. */
+  get own(): ChannelSummary[] {
+    return this.all.filter(({ isJoined, isArchived }) => isJoined && !isArchived);
+  }
+
+  get names(): string[] {
+    return this.all.map((each) => labelOf(each).replace(/^#/, ""));
+  }
+
+  get mentions(): number {
+    return this.all.reduce((sum, { mentions }) => sum + mentions, 0);
+  }
+
+  /** Something may have been seen, or may have changed. A room that nobody looks at is not counted. */
+  look(): void {
+    if (this.ui.viewers.length > 0) void this.refresh();
+  }
+
+  /** However many ask while one count runs, one more serves them all. */
+  refresh(): Promise<void> {
+    this.next ??= this.last.then(() => {
+      this.next = undefined;
+      return this.count().catch(console.error);
+    });
+    this.last = this.next;
+    return this.next;
+  }
+
+  async showSwitcher(): Promise<void> {
+    await this.refresh();
+    this.ui.overlays.open(switcherOverlay(this.ui));
+  }
+
+  /** What the console shows, at its end and in a terminal that has the focus, is no longer in the operator's inbox. */
+  private get isBeingRead(): boolean {
+    const { ui } = this;
+    if (!ui.hasConsole || ui.workspace.isEmpty || !ui.latestViewer?.isFocused) return false;
+    return ui.workspace.window.placement.tiles.has(ui.console) && !ui.console.transcript.isScrolled;
+  }
+
+  private async count(): Promise<void> {
+    const { ui } = this;
+    const { room, operator } = ui.team.site;
+    const { shown } = this;
+    const place = { member: operator.id, ...shown };
+    const marked = this.isBeingRead && room.markRead(place);
+    const [all, reach] = await Promise.all([room.channels(operator.id), room.reach(place), marked]);
+    if (shown !== this.shown || JSON.stringify([all, reach]) === JSON.stringify([this.all, this.reach])) return;
+    [this.all, this.reach] = [all, reach];
+    ui.painter.chromeChanged();
+    ui.overlays.changed();
+    if (!ui.hasConsole) return;
+    const { current } = this;
+    if (current && (current.isJoined || current.kind === "public")) ui.console.changed();
+    else void ui.console.show(general);
+  }
+}
