@@ -6,7 +6,7 @@ import { capabilityNamed } from "./capabilities.js";
 import { memberWithId, systemId } from "./members.js";
 import { post } from "./messages.js";
 import { anyMemberNamed, presenceOf } from "./profiles.js";
-import { ack, hasRead, quieten } from "./receipts.js";
+import { ack, change, hasRead, unread } from "./receipts.js";
 import { isoTime, type Store } from "./store.js";
 import type { Member } from "./types.js";
 import type { Call } from "./work-types.js";
@@ -75,7 +75,10 @@ function end(store: Store, row: CallRow, state: keyof typeof endings, result: st
     causedBy: isOwners ? row.owner : row.caller,
   });
   store.run("UPDATE calls SET state = ?, result = ?, answer = ? WHERE id = ?", state, result, answer, row.id);
-  if (row.request !== null) quieten(store, row.owner, row.request);
+  // An owner that has not read the request yet must not start on it.
+  const cancelled = "state = 'cancelled', reason = 'the call is over'";
+  if (!isOwners) change(store, row.owner, cancelled, `${unread} AND NOT is_handed AND message = ?`, row.request);
+  else if (row.request !== null) ack(store, { member: row.owner, id: row.request });
   store.append({ type: "call", call: row.id, change: state }, row.owner);
 }
 

@@ -8,7 +8,7 @@ import { memberNamed, members, memberWithId, operatorId } from "./members.js";
 import { anyMemberNamed } from "./profiles.js";
 import type { Store } from "./store.js";
 import { addNeeds, dropNeeds, freedBy } from "./task-needs.js";
-import { report, type TaskNews } from "./task-thread.js";
+import { dropStaleWakes, report, type TaskNews } from "./task-thread.js";
 import { boardNamed, isBlocked, isOpen, openTasksOf, taskNamed, tasksWhere, taskWithId } from "./tasks.js";
 import type { Task, TaskState } from "./work-types.js";
 
@@ -178,6 +178,7 @@ export function claimTask(
   }
   if (isOwn && task.state === "doing") return task;
   checkIsUnblocked(task);
+  dropStaleWakes(store, task);
   store.run("UPDATE tasks SET owner = ?, state = 'doing' WHERE id = ?", actor, task.id);
   store.run("UPDATE members SET activity = NULL WHERE id = ?", actor);
   report(store, task, { actor, change: "doing", headline: "claimed", tell: [[task.owner, "quiet"]] });
@@ -194,6 +195,7 @@ export function assignTask(store: Store, { owner, ...on }: OnTask & { owner?: st
   checkIsAccepted(before);
   const member = owner === undefined ? undefined : memberNamed(store, owner);
   if ((member?.name ?? null) === before.owner) return before;
+  dropStaleWakes(store, before);
   store.run("UPDATE tasks SET owner = ?, state = 'todo' WHERE id = ?", member?.id ?? null, before.id);
   const task = taskWithId(store, before.id);
   const news: TaskNews = member ? assignment(store, actor, task) : { actor, change: "released", headline: "released" };
@@ -246,6 +248,7 @@ export function moveTask(
   if (state === before.state && (!note || note === before.result)) return before;
   if (state !== before.state) checkMove(store, actor, before, state, note);
   const isEnd = state !== "todo" && state !== "doing";
+  if (isEnd) dropStaleWakes(store, before);
   store.run(
     "UPDATE tasks SET state = ?, result = ?, owner = coalesce(owner, ?) WHERE id = ?",
     state,

@@ -1,7 +1,9 @@
 // Each change to a task is a message in its thread, written by whoever made it. So the brake counts the wakes.
+
 import { taskRef } from "../shared/task-text.js";
 import { post } from "./messages.js";
 import { anyMemberNamed } from "./profiles.js";
+import { quieten, unread } from "./receipts.js";
 import type { Store } from "./store.js";
 import type { Urgency } from "./types.js";
 import type { Task, WorkEvent } from "./work-types.js";
@@ -30,4 +32,13 @@ export function report(store: Store, task: Task, news: TaskNews): void {
   const message = post(store, { author: actor, kind: "task", text, recipients, replyTo: task.thread ?? undefined });
   store.run("UPDATE tasks SET thread = coalesce(thread, ?), changed_at = ? WHERE id = ?", message, store.now, task.id);
   store.append({ type: "task", task: task.id, change }, actor);
+}
+
+/** A call to start that its owner has not read is overtaken, so it comes with the next wake and costs none. */
+export function dropStaleWakes(store: Store, { owner, thread }: Task): void {
+  if (owner === null) return;
+  const { id: member } = anyMemberNamed(store, owner);
+  const sql = `SELECT id FROM messages JOIN receipts ON message = id AND member = ?
+    WHERE (id = ? OR thread = ?) AND kind = 'task' AND ${unread}`;
+  for (const { id } of store.all<{ id: number }>(sql, member, thread, thread)) quieten(store, member, id);
 }

@@ -59,7 +59,7 @@ export function taskNamed(store: Store, spelling: string): Task {
   if (task) return task;
   const [nearest] =
     id === undefined
-      ? tasksWhere(store, "instr(folded(title), folded(?)) ORDER BY id DESC LIMIT 1", spelling)
+      ? tasksWhere(store, "instr(lower(title), lower(?)) ORDER BY id DESC LIMIT 1", spelling)
       : tasksWhere(store, "true ORDER BY abs(id - ?) LIMIT 1", Number(id));
   const advice = nearest ? `Did you mean ${taskRef(nearest.id)}, ${quoted(nearest.title)}?` : "tasks lists them.";
   throw new Refusal(`There is no task ${quoted(spelling)}. ${advice}`);

@@ -53,12 +53,9 @@ export const settingsSchema = z.strictObject({
     .describe('Ignored files to copy into a new worktree, such as `[".env"]`. See [worktrees.md](worktrees.md)'),
   worktree_setup: z.string().optional().describe("A shell command, run once in a new worktree before its agent starts"),
   worktree_setup_seconds: whole(1, 86_400).default(600).describe("How long that may take"),
-  offline_seconds: z
-    .int()
-    .min(1)
-    .max(86_400)
+  offline_seconds: whole(1, 86_400)
     .default(300)
-    .describe("An outside member that has made no request for this long is offline."),
+    .describe("An outside member that has made no request for this long is offline"),
   tools: choice("core", "all")
     .default("core")
     .describe("`all` lists every command as an MCP tool. See [mcp.md](mcp.md)"),

@@ -58,13 +58,18 @@ function offsetMinutes(timeZone: string, at: number): number {
   return Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes));
 }
 
+const isAtStart = ({ index }: ParsedResult, text: string): boolean => /^((at|on)\s+)?$/i.test(text.slice(0, index));
+const startsWithTime = (text: string): boolean =>
+  casual.parse(text.slice(0, timeCharsMax)).some((time) => isAtStart(time, text));
+const noTime = (text: string): Refusal => new Refusal(`${quoted(text)} does not start with a time. ${examples}`, true);
+const noTimeOfDay = (): Refusal =>
+  new Refusal('Give a time of day, as in "every monday at 9:30". A time zone goes in --zone.', true);
+
 /** The time that a text opens with, and the text after it. */
 function leadingTime(text: string, clock: Clock): { time: ParsedResult; rest: string } {
   const reference = { instant: new Date(clock.now), timezone: clock.offset };
   const [time] = casual.parse(text.slice(0, timeCharsMax), reference, { forwardDate: true });
-  if (!time || time.end || !/^((at|on)\s+)?$/i.test(text.slice(0, time.index))) {
-    throw new Refusal(`${quoted(text)} does not start with a time. ${examples}`, true);
-  }
+  if (!time || time.end || !isAtStart(time, text)) throw noTime(text);
   const end = time.index + time.text.length;
   // In "at 17:00 get the logs", get is not Georgia's time zone. A zone is written in capitals.
   const word = /\s(?!utc$|gmt$)[A-Z]?[a-z]+$/.exec(time.text)?.[0];
@@ -96,11 +101,9 @@ function recurring(text: string, clock: Clock): Schedule | undefined {
   if (cron)
     return byCron(cron[1] ?? cron[2]!, `cron ${oneLine(cron[1] ?? cron[2]!)}`, text.slice(cron[0].length), clock);
   const days = everyDays.exec(text.slice(0, timeCharsMax));
-  if (days) {
+  if (days && startsWithTime(text.slice(days[0].length))) {
     const { time, rest } = leadingTime(text.slice(days[0].length), clock);
-    if (!time.start.isCertain("hour") || time.start.isCertain("timezoneOffset")) {
-      throw new Refusal('Give a time of day, as in "every monday at 9:30". A time zone goes in --zone.', true);
-    }
+    if (!time.start.isCertain("hour") || time.start.isCertain("timezoneOffset")) throw noTimeOfDay();
     const names = days[1]!.toLowerCase().split(/\s*,\s*|\s+and\s+/);
     const weekdays = names.map((name) => dayGroups[name.replace(/s$/, "")] ?? name.slice(0, 3));
     return byCron(
@@ -110,14 +113,13 @@ function recurring(text: string, clock: Clock): Schedule | undefined {
       clock,
     );
   }
+  if (days && !/^day$/i.test(days[1]!)) throw noTimeOfDay();
   if (!/^every\s/i.test(text)) return undefined;
   const span = text.replace(/^every\s+(?=\d)/i, "in ").replace(/^every\s+/i, "in 1 ");
   if (/^in [\d.]+\s*(mo|y|q)/i.test(span)) {
     throw new Refusal('Months and years differ in length. Write it with cron, as in "cron 0 9 1 * *".', true);
   }
-  if (!casual.parse(span.slice(0, timeCharsMax)).some(({ index }) => index === 0)) {
-    throw new Refusal(`${quoted(text)} does not start with a time. ${examples}`, true);
-  }
+  if (!startsWithTime(span)) throw noTime(text);
   const { time, rest } = leadingTime(span, clock);
   const everyMs = time.start.date().getTime() - clock.now;
   if (everyMs < repeatSecondsMin * 1000) {
