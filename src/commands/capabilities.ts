@@ -41,6 +41,7 @@ const add = defineCommand({
   name: "capability add",
   summary: "Offer a tool to the others. Each call reaches you as a message, with its input checked.",
   positional: "<name> <description...>",
+  isProse: true,
   input: z.strictObject({
     name: z.string(),
     description: z.string().trim().min(1).max(lineCharsMax),
@@ -69,6 +70,7 @@ const answer = defineCommand({
   name: "capability answer",
   summary: "Give the result of a call that was made to you.",
   positional: "<call> <text...>",
+  isProse: true,
   input: z.strictObject({
     call: z.string().meta({ description: "Its id, such as C4." }),
     text: z.string(),

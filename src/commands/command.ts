@@ -56,6 +56,8 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
   readonly positional?: string;
   /** Its text may hold lone quotes, backslashes and words that look like flags. */
   readonly isFreeText?: boolean;
+  /** Its text need not be quoted: a quote within a word, as in an apostrophe or in JSON, makes all its quotes text. */
+  readonly isProse?: boolean;
   readonly input: Input;
   readonly runs: Where;
   readonly callers: "anyone" | "operator";

@@ -18,7 +18,7 @@ interface Names {
 function choicesFor({ name, choices }: Field, { panes, windows, channels = [] }: Names): readonly string[] {
   if (name === "channel" || name === "where") return channels;
   if (name === "pane" || name === "other") return [...panes, consoleName];
-  if (name === "agent" || name === "to" || name === "member") return panes;
+  if (["agent", "to", "owner", "member"].includes(name) || name === "member") return panes;
   return name === "window" ? windows : choices;
 }
 

@@ -87,9 +87,22 @@ export function helpFor(command: Command): string {
 
 /** A line's words, as a shell splits it. Free text keeps its quotes and backslashes. */
 export function wordsIn(line: string, commands: readonly Command[]): string[] {
+  const opening = `${line.trim().toLowerCase().split(/\s+/, 2).join(" ")} `;
+  if (commands.some(({ name, isProse }) => isProse && opening.startsWith(`${name} `))) return proseWords(line);
   const words = line.match(/"[^"]*"(?!\S)|'[^']*'(?!\S)|\S+/g) ?? [];
   if (!commands.some(({ name, isFreeText }) => isFreeText && name === words[0]?.toLowerCase())) return wordsOf(line);
   return words.map((word, at) => (words[at - 1]?.startsWith("--") ? word.replace(/^(["'])(.*)\1$/s, "$2") : word));
+}
+
+const quotedWord = /(?:--[\w-]+=)?(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\')+(?!\S)/s;
+
+function proseWords(line: string): string[] {
+  const words = [...line.matchAll(new RegExp(`(${quotedWord.source})|\\S+`, "gs"))];
+  const keepsQuotes = words.some(([word, inQuotes]) => !inQuotes && /['"]/.test(word));
+  return words.map(([word, inQuotes], at) => {
+    const isFlagsValue = word.startsWith("--") || words[at - 1]?.[0].startsWith("--");
+    return inQuotes && (isFlagsValue || !keepsQuotes) ? wordsOf(word)[0]! : word;
+  });
 }
 
 export function parseWords(words: readonly string[], commands: readonly Command[]): Invocation {

@@ -17,6 +17,7 @@ const remind = defineCommand({
   name: "remind",
   summary: "Have a message delivered later, once or again and again, to yourself or another. It wakes like a mention.",
   positional: "<text...>",
+  isProse: true,
   input: z.strictObject({
     text: z.string().max(taskTextMax).meta({
       description:

@@ -68,6 +68,7 @@ const add = defineCommand({
   name: "task add",
   summary: "Put a task on a board. Giving it an owner wakes that member.",
   positional: "<title...>",
+  isProse: true,
   input: z.strictObject({ title, owner: text("NAME", "Who should do it."), ...contents }),
   run: ({ room, caller }, input) => room.addTask({ actor: caller.member.id, ...input }),
   show: (task) => `Added ${withOwner(task)}`,
@@ -78,6 +79,7 @@ const propose = defineCommand({
   name: "task propose",
   summary: "Put a task up for a vote. Nobody can claim it until it is accepted.",
   positional: "<title...>",
+  isProse: true,
   input: z.strictObject({ title, ...contents }),
   run: ({ room, caller }, input) => room.addTask({ actor: caller.member.id, ...input, isProposal: true }),
   show: taskLine,
@@ -195,6 +197,7 @@ const comment = defineCommand({
   name: "task comment",
   summary: "Write in a task's thread. That wakes those who follow it.",
   positional: "<task> <text...>",
+  isProse: true,
   input: z.strictObject({ task, text: z.string(), quiet: flag("Wake nobody.") }),
   async run({ room, caller }, { task, ...saying }) {
     const { thread } = await room.taskNamed(task);

@@ -1,5 +1,7 @@
 // What `help` says beyond the commands. Models read these too, so each ends in what to do.
+
 import { memoryTopic } from "./memory.js";
+import { workTopics } from "./work-topics.js";
 
 export const topics = {
   mail: `say sends a message. @name wakes that member, @everyone wakes all, and !@name reaches an agent at its next tool \
@@ -25,6 +27,8 @@ review NAME --snapshot ID --approve approves exactly that snapshot, and --object
 A later change makes an approval stale. An objection is open until you approve. Agents: run these with command.`,
 
   memory: memoryTopic,
+
+  ...workTopics,
 
   brake: `Each wake costs a model turn. When agents wake each other five times in a row and none of them does any work, \
 the next wake is held until the operator runs resume. So are those beyond 60 an hour.

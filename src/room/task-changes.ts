@@ -7,7 +7,7 @@ import { oneLine, plainText } from "../shared/text.js";
 import { memberNamed, members, memberWithId, operatorId } from "./members.js";
 import { anyMemberNamed } from "./profiles.js";
 import type { Store } from "./store.js";
-import { addNeeds, dropNeeds, freedBy } from "./task-needs.js";
+import { addNeeds, dropNeeds, freedBy, idsOf } from "./task-needs.js";
 import { dropStaleWakes, report, type TaskNews } from "./task-thread.js";
 import { boardNamed, isBlocked, isOpen, openTasksOf, taskNamed, tasksWhere, taskWithId } from "./tasks.js";
 import type { Task, TaskState } from "./work-types.js";
@@ -59,6 +59,8 @@ export function addTask(
   }: TaskFields & { actor: number; title: string; owner?: string; isProposal?: boolean },
 ): Task {
   checkRoomForOpenTask(store);
+  // Before it has an id, which would be offered as the nearest match to an unknown one.
+  idsOf(store, fields.needs ?? []);
   const id = store.run(
     `INSERT INTO tasks (board, title, details, criteria, state, is_proposal, owner, creator, created_at, changed_at)
      VALUES (?, '', '', '[]', ?, ?, ?, ?, ?, ?)`,

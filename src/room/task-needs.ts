@@ -24,7 +24,7 @@ function pathBetween(store: Store, from: number, to: number): number[] | undefin
 }
 
 /** People also write several in one word, as in `T1,T2`. */
-function idsOf(store: Store, spellings: readonly string[]): number[] {
+export function idsOf(store: Store, spellings: readonly string[]): number[] {
   return spellings.flatMap((each) => each.split(/[\s,]+/).filter(Boolean)).map((each) => taskNamed(store, each).id);
 }
 

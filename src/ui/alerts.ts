@@ -1,4 +1,5 @@
 // Bells and notifications: one for each need, and those of the programs themselves.
+
 import { spawn } from "node:child_process";
 import type { Signal } from "../../panes/signals.js";
 import type { Seat } from "../agents/seat.js";
@@ -6,6 +7,7 @@ import { clockTime, oneLine } from "../shared/text.js";
 import { colours, labelled, plain } from "./spans.js";
 import { keyFor } from "./status-line.js";
 import type { Ui } from "./ui.js";
+import { ringForReminders } from "./work/reminder-alerts.js";
 
 type Ring = Extract<Signal, { type: "bell" | "notification" }>;
 
@@ -23,6 +25,7 @@ export class Alerts {
 
   constructor(private readonly ui: Ui) {
     ui.team.on("changed", (seat) => this.alert(seat));
+    ringForReminders(ui);
   }
 
   /** Passes a program's bell, notification or clipboard text on to the terminals. */
@@ -62,7 +65,6 @@ export class Alerts {
     const last = this.alerted.get(seat);
     if (!need || (last?.since === need.since && (last.holdsUp || !need.holdsUp))) return;
     this.alerted.set(seat, need);
-    const { alert, notify_command } = ui.team.site.settings;
     const text = oneLine(`${name} ${need.text}`, 500);
     // An exit is in the timeline already.
     if (need.kind !== "exit" && ui.hasConsole) {
@@ -72,9 +74,16 @@ export class Alerts {
         labelled(plain(`${clockTime(need.since)} ! `, colours.yellow), note, width),
       );
     }
+    this.callOperator(name, text, seat);
+  }
+
+  /** A terminal that shows the seat in focus does not ring. */
+  callOperator(name: string, text: string, seat?: Seat): void {
+    const { ui } = this;
+    const { alert, notify_command } = ui.team.site.settings;
     if (!ui.latestViewer && notify_command) this.runNotifyCommand(notify_command, name, text);
     for (const viewer of ui.viewers) {
-      if (viewer.isFocused && ui.workspace.focused.seat === seat) continue;
+      if (seat && viewer.isFocused && ui.workspace.focused.seat === seat) continue;
       if (alert === "bell") viewer.send("\x07");
       if (alert === "desktop") viewer.notify(`agentmux: ${text}`);
     }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { keymaps } from "../../keymaps/presets.js";
-import { checkedInput, helpFor, parseWords } from "../../src/commands/grammar.js";
+import { checkedInput, helpFor, parseWords, wordsIn } from "../../src/commands/grammar.js";
 import { commands } from "../../src/commands/table.js";
 import { wordsOf } from "../../src/shared/text.js";
 
@@ -63,4 +63,16 @@ test("a line splits into the words that a shell would make of it", () => {
   ]);
   expect(wordsOf(String.raw`"'"'\\'`)).toEqual(["'\\\\"]);
   for (const line of [`say "${"x".repeat(100_000)}`, "say it's"]) expect(() => wordsOf(line)).toThrow("not closed");
+});
+
+test.each([
+  [
+    `task add Fix codex's "big" bug --criteria "it isn't slow"`,
+    { title: `Fix codex's "big" bug`, criteria: ["it isn't slow"] },
+  ],
+  [`task add --details='a b' -- 'it'\\''s  so'`, { title: "it's  so", details: "a b" }],
+  [`capability answer C1 {"a": "b c" }`, { call: "C1", text: `{"a": "b c" }` }],
+  [`remind "in 20m" look in C:\\logs`, { text: "in 20m look in C:\\logs" }],
+])("the prose in %s keeps its quotes", (line, input) => {
+  expect(parseWords(wordsIn(line, commands), commands).input).toEqual(input);
 });

@@ -6,7 +6,8 @@ import type { Ui } from "../ui.js";
 export function ringForReminders(ui: Ui): void {
   const { room, operator } = ui.team.site;
   room.listen(async (events) => {
-    if (!events.some((event) => event.type === "reminder" && event.change === "fired" && event.member === operator.id)) return;
+    if (!events.some((event) => event.type === "reminder" && event.change === "fired" && event.member === operator.id))
+      return;
     for (const { type, message } of events) {
       if (type !== "message" || message === null) continue;
       const { kind, text } = await room.messageWithId(message);
