@@ -261,6 +261,8 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       this.options.turns.toolCall(this.member.id, "all-ended");
       void this.room.rest(this.member.id);
     }
+    if (state === "blocked" && before.state !== "blocked") this.guard.sawDialog("asked");
+    if (state !== "blocked" && before.state === "blocked") this.guard.sawDialog("went-on");
     const isStalled = stalledStates.includes(state);
     if (isStalled !== stalledStates.includes(before.state))
       void this.room.setStalled({ member: this.member.id, isStalled });

@@ -41,6 +41,11 @@ export class Guard {
     return { context };
   }
 
+  /** What the operator saves while a call waits for their permission is not that call's work. */
+  sawDialog(edge: "asked" | "typed" | "went-on"): void {
+    this.options.turns.toolCall(this.options.member.id, edge);
+  }
+
   private async refusalOf(tool: ToolUse, deadline: number): Promise<string | undefined> {
     if (!tool.command && !tool.paths) return undefined;
     const { room, turns, settings, member, checkout, cwd } = this.options;

@@ -47,6 +47,7 @@ export class Seat extends EventEmitter<{ changed: [] }> {
 
   /** The operator's typing. Returns false if the program is gone or takes no more. */
   type(input: string | Buffer): boolean {
+    this.agent?.guard.sawDialog("typed");
     return this.agent ? this.agent.waker.type(Buffer.from(input)) : this.pane.write(input);
   }
 

@@ -78,6 +78,8 @@ export interface FileChange {
   readonly from?: string;
   /** It changed while the turn's holder was in no tool call, so someone else may have saved it. */
   readonly isOutside?: boolean;
+  /** It was huge or unreadable, so no snapshot holds it as the turn found it. */
+  readonly wasLeftOut?: boolean;
 }
 
 export interface ChangedFiles {

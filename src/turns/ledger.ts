@@ -27,6 +27,9 @@ export class Ledger {
   /** What the watcher saw change in the open turn while its holder ran no tool. */
   private readonly outside = new Set<string>();
 
+  /** By tree, the files that were on the disk in a version that it does not hold. */
+  private readonly leftOut = new Map<string, Set<string>>();
+
   constructor(
     checkout: string,
     roomFolder: string,
@@ -47,7 +50,9 @@ export class Ledger {
     const last = this.last?.tree;
     this.last = undefined;
     this.last = await takeSnapshot(this.shelf, last);
-    const news = this.last.skipped.filter((path) => this.isNews(path));
+    const { tree, skipped } = this.last;
+    if (skipped.length > 0) this.leftOut.set(tree, new Set([...(this.leftOut.get(tree) ?? []), ...skipped]));
+    const news = skipped.filter((path) => this.isNews(path));
     if (news.length > 0) {
       const why = `over ${snapshotFileBytesMax >> 20} MB, unreadable, or a repository with no commit`;
       await this.room.warn(`left out of diff and undo (${why}): ${namedPaths(news)}`);
@@ -128,8 +133,10 @@ export class Ledger {
   }
 
   /** Undefined if the earlier tree is gone, as when the repository was made anew. */
-  private filesSince(before: string, tree: string): Promise<FileChange[] | undefined> {
-    return filesBetween(this.shelf, before, tree).catch(() => undefined);
+  private async filesSince(before: string, tree: string): Promise<FileChange[] | undefined> {
+    const files = await filesBetween(this.shelf, before, tree).catch(() => undefined);
+    const leftOut = this.leftOut.get(before);
+    return files?.map((file) => (leftOut?.has(file.from ?? file.path) ? { ...file, wasLeftOut: true } : file));
   }
 
   private async recordStray(tree: string | null): Promise<void> {
@@ -170,6 +177,8 @@ export class Ledger {
   }
 
   private async prune(): Promise<void> {
-    await this.shelf.keepOnly(new Set([...(await this.room.forgetOldSnapshots()), this.last?.tree ?? ""]));
+    const kept = new Set([...(await this.room.forgetOldSnapshots()), this.last?.tree ?? ""]);
+    for (const tree of this.leftOut.keys()) if (!kept.has(tree)) this.leftOut.delete(tree);
+    await this.shelf.keepOnly(kept);
   }
 }

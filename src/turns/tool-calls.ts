@@ -1,7 +1,10 @@
 // When each member was inside a tool call. It is the only evidence of who changed a file.
 
-/** A call that fails or is interrupted may never report its end, so all end when their agent comes to rest. */
-export type ToolCallEdge = "began" | "ended" | "all-ended";
+/**
+ * A call that fails or is interrupted may never report its end, so all end when their agent comes to rest.
+ * One that has `asked` for permission does nothing until a key is `typed` in its pane, or it `went-on` without one.
+ */
+export type ToolCallEdge = "began" | "ended" | "all-ended" | "asked" | "typed" | "went-on";
 
 interface Span {
   readonly from: number;
@@ -16,15 +19,21 @@ export class ToolCalls {
   private readonly members = new Map<number, { running: number; readonly spans: Span[] }>();
 
   note(member: number, edge: ToolCallEdge): void {
-    const calls = this.members.get(member) ?? { running: 0, spans: [] };
-    if (edge === "began") {
-      this.members.set(member, calls);
-      if (calls.running++ === 0) calls.spans.push({ from: Date.now(), to: Infinity });
-      if (calls.spans.length > spansMax) calls.spans.shift();
-    } else if (calls.running > 0) {
-      calls.running = edge === "ended" ? calls.running - 1 : 0;
-      if (calls.running === 0) calls.spans.at(-1)!.to = Date.now();
+    if (edge === "began" && !this.members.has(member)) this.members.set(member, { running: 0, spans: [] });
+    const calls = this.members.get(member);
+    if (!calls) return;
+    const { spans } = calls;
+    const last = spans.at(-1)!;
+    const isAsking = calls.running > 0 && last.to < Infinity;
+    // Nobody knows since when it has run, so its wait counts as running.
+    if (isAsking && (edge === "went-on" || edge === "began" || edge === "ended")) last.to = Infinity;
+    if (edge === "began" ? calls.running++ === 0 : edge === "typed" && isAsking) {
+      spans.push({ from: Date.now(), to: Infinity });
+      if (spans.length > spansMax) spans.shift();
     }
+    if (edge === "ended") calls.running = Math.max(0, calls.running - 1);
+    if (edge === "all-ended") calls.running = 0;
+    if (calls.running === 0 || (edge === "asked" && calls.running === 1)) last.to = Math.min(last.to, Date.now());
   }
 
   /** False for a member that reports no calls: nothing is known of it. */

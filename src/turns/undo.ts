@@ -85,10 +85,12 @@ async function plan(
   if (all.length === 0) throw new Refusal(`Turn ${turn.turn} changed nothing, so there is nothing to undo.`);
   const wanted = chosen(all, turn, request);
   const older = await olderFiles(shelf, all, turn.before, Date.parse(turn.startedAt));
+  const recorded = turn.endedAt ? turn.files : ((await ledger.progress())?.files ?? []);
+  const leftOut = new Set(recorded.filter(({ wasLeftOut }) => wasLeftOut).map(({ path }) => path));
   const changes: Difference[] = [];
   const left: Undoing["left"][number][] = [];
   for (const change of wanted) {
-    const reason = reasonToLeave(change, older);
+    const reason = reasonToLeave(change, older, leftOut);
     if (reason) left.push({ path: readable(change.path), reason });
     else changes.push(change);
   }
@@ -104,7 +106,6 @@ async function plan(
     throw new Refusal(`There is nothing to undo in turn ${turn.turn}. ${why}.`);
   }
   await checkFilters(shelf, steps, turn.before);
-  const recorded = turn.endedAt ? turn.files : ((await ledger.progress())?.files ?? []);
   const outside = new Set(recorded.filter(({ isOutside }) => isOutside).map(({ path }) => path));
   const touched = new Set(steps.map(({ path }) => path));
   const files = changes
@@ -128,8 +129,13 @@ function chosen(all: readonly Difference[], { turn, checkout }: Turn, { paths, c
   return [...new Set(found)];
 }
 
-function reasonToLeave({ path, before, after }: Difference, older: ReadonlySet<string>): string | undefined {
+function reasonToLeave(
+  { path, before, after }: Difference,
+  older: ReadonlySet<string>,
+  leftOut: ReadonlySet<string>,
+): string | undefined {
   if ([before, after].some((version) => version?.startsWith("160000"))) return "it is a repository of its own";
+  if (leftOut.has(readable(path))) return "it was too large or unreadable before the turn";
   return older.has(path) ? "it is older than the turn" : undefined;
 }
 

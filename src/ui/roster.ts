@@ -3,6 +3,7 @@ import type { Seat } from "../agents/seat.js";
 import type { Room } from "../room/rules.js";
 import type { Member, Stick } from "../room/types.js";
 import type { Settings } from "../settings/schema.js";
+import { visible } from "../shared/file-lists.js";
 import { operatorName, systemName, wholeChannel } from "../shared/names.js";
 import { stickAt } from "../shared/places.js";
 import { clockTime } from "../shared/text.js";
@@ -11,6 +12,8 @@ import { bold, colours, dim, type Line, lineWidth, type Span } from "./spans.js"
 /** Red and yellow come last: they also mean trouble and attention. */
 const memberColours = [colours.magenta, colours.cyan, colours.green, colours.blue, colours.yellow, colours.red];
 export const stickMark = "◆";
+
+type Seated = { readonly seat?: Seat | undefined };
 
 export class Roster {
   members: readonly Member[] = [];
@@ -57,17 +60,18 @@ export class Roster {
   }
 
   /** The stick of a tile's checkout. With no tile, or the console, the room's own. */
-  stickOf(tile?: { readonly seat?: Seat | undefined }): Stick | undefined {
+  stickOf(tile?: Seated): Stick | undefined {
     return stickAt(this.sticks, tile?.seat?.occupant.cwd);
   }
 
   /** A stick's holder, since when, and who waits, in as many words as fit. */
-  stickLine(width: number, stick = this.stickOf()): Line {
-    const { holder, since, queue = [] } = stick ?? {};
-    if (!holder) return [dim("stick free")];
+  stickLine(width: number, tile?: Seated): Line {
+    const { holder, since, queue = [] } = this.stickOf(tile) ?? {};
+    const stick = tile?.seat?.place ? `stick on ${visible(tile.seat.place)}` : "stick";
+    if (!holder) return [dim(`${stick} free`)];
     const next = queue.length > 0 ? ` · next ${queue.join(", ")}` : "";
     const name = [bold(`${stickMark} `, this.colourOf(holder)), this.named(holder)];
-    const wordings = [` has the stick since ${clockTime(since!)}`, " has the stick", ""];
+    const wordings = [` has the ${stick} since ${clockTime(since!)}`, ` has the ${stick}`, " has the stick", ""];
     const lines = wordings.map((words) => [...name, dim(words + next)]);
     return lines.find((line) => lineWidth(line) <= width) ?? lines.at(-1)!;
   }

@@ -21,8 +21,8 @@ export function statusLine(ui: Ui, width: number): Line {
   const needs = needsPart(ui);
   const room = width - lineWidth(tabs);
   const stickWidth = room - lineWidth(needs) - 2;
-  const shown = ui.roster.stickOf(ui.workspace.focused);
-  const stick = shown?.holder ? [...ui.roster.stickLine(stickWidth, shown), plain("  ")] : [];
+  const { focused } = ui.workspace;
+  const stick = ui.roster.stickOf(focused)?.holder ? [...ui.roster.stickLine(stickWidth, focused), plain("  ")] : [];
   const help = dim(`${keyFor(ui, "keys")} help `);
   const detach = dim(` ${keyFor(ui, "detach")} detach `);
   const news = [...needs, ...stick];

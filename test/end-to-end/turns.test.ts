@@ -70,6 +70,32 @@ test("the console flags a change that no turn explains, and one outside the hold
   );
 });
 
+test("what is saved while the holder waits for permission is marked, and what the approved call writes is not", async () => {
+  const world = new World();
+  const launched = installFakeClaude(world);
+  await world.run("up", "claude", "--detach");
+  const claude = await launched("claude");
+  claude.model = () => undefined;
+  claude.start();
+  await claude.begin("build");
+  const tool = { tool_name: "Bash", tool_input: { command: "touch built" } };
+  await claude.hook("PreToolUse", tool);
+  await claude.askPermission("touch built");
+  await world.run("wait", "claude", "--until", "blocked");
+  // Saved again until its time is clear of the call's start.
+  await until(async () => {
+    world.write("repo/mine", "saved");
+    return (await turnsOf(world))[0].files[0]?.isOutside;
+  });
+  await world.run("type", "claude", "1");
+  world.write("repo/built", "");
+  await claude.hook("PostToolUse", tool);
+  expect((await turnsOf(world))[0].files).toEqual([
+    { path: "built", change: "added" },
+    { path: "mine", change: "added", isOutside: true },
+  ]);
+});
+
 test("a turn that a killed server left open is recorded by the next", async () => {
   const world = new World();
   await world.run("up", "--cmd", "cat", "--detach");

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { expect, test } from "vitest";
+import { snapshotFileBytesMax } from "../../src/shared/limits.js";
 import { until } from "../support/until.js";
 import { changesOf, testCheckout } from "./test-checkout.js";
 
@@ -191,4 +192,13 @@ test("after an undo, a holder that had not read its grant is woken with its hand
   await work.room.exit({ member: bob.id, code: 1 });
   await work.room.endUndo({ ...loan, paths: [] });
   expect((await work.room.sticks())[0].holder).toBe("ada");
+});
+
+test("a file that was too large to store is not put back to an older version", async () => {
+  const work = await testCheckout();
+  await work.turn(() => work.write("data", "old and small"));
+  fs.truncateSync(work.at("data"), snapshotFileBytesMax + 1);
+  const { turn } = await work.turn(() => [work.write("data", "rebuilt"), work.write("other", "")]);
+  expect((await work.undo(turn)).left).toEqual([{ path: "data", reason: expect.stringContaining("too large") }]);
+  expect(work.files()).toEqual({ data: "file rebuilt" });
 });

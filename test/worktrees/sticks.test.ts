@@ -15,7 +15,7 @@ test("the operator's keys, shell and status line mean the stick of the checkout 
   await project.run("focus", "lead");
   await statusShows("lead has the stick");
   await project.run("focus", "fix");
-  await statusShows("fix has the stick");
+  await statusShows("fix has the stick on agentmux/fix");
   terminal.type("\x1ct");
   await terminal.shows("Take the stick?");
   terminal.type("y");

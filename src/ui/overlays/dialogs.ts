@@ -82,9 +82,7 @@ export class Dialogs {
       hint: "y or Enter: yes · other keys: no",
       view: ({ cols }) => ({
         lines: [
-          line.startsWith("stick")
-            ? roster.stickLine(cols, roster.stickOf(focused))
-            : affected.map(({ name }) => bold(`${name} `)),
+          line.startsWith("stick") ? roster.stickLine(cols, focused) : affected.map(({ name }) => bold(`${name} `)),
         ],
       }),
       // If the focus has moved meanwhile, a yes would hit a pane that the question was not about.
