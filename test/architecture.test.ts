@@ -15,12 +15,14 @@ const mayLoad = {
   "src/work": ["src/shared"],
   "src/memory": ["src/shared"],
   "src/room": ["src/shared"],
+  "src/data": ["src/shared", "src/room", "src/checkout"],
   "src/settings": ["src/shared", "keymaps", "providers", "panes/layout.js", "panes/layout-presets.js"],
   "src/commands": ["src/shared", "src/settings", "keymaps", "panes/layout-presets.js"],
   "src/agents": ["src/shared", "src/checkout", "panes", "providers"],
   "src/ui": ["src/shared", "src/commands", "panes", "keymaps"],
   "src/demo": ["src/shared", "src/commands", "providers"],
   "src/cli": [
+    "src/data/index.js",
     ...["src/shared", "src/commands", "src/demo", "src/settings", "providers"],
     // Those parts of agents/ that load no native module.
     ...["installer", "instructions", "occupants", "replay"].map((name) => `src/agents/${name}.js`),

@@ -20,6 +20,8 @@ import { connectOrStart } from "./start-server.js";
 
 export class Local {
   readonly setup = setup;
+  /** Loads SQLite, which other commands start without. */
+  readonly data = () => import("../data/index.js");
 
   constructor(
     readonly commands: readonly Command[],

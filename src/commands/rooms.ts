@@ -92,8 +92,9 @@ export const status = defineCommand({
   runs: "server",
   callers: "anyone",
   run: ({ server }) => server.status(),
-  show: ({ room, pid, mcpUrl, panes, sticks }) =>
+  show: ({ room, pid, mcpUrl, panes, sticks, fault }) =>
     [
+      fault && `Not saving. ${fault}`,
       `Room ${room}, server ${pid}, MCP at ${mcpUrl}`,
       table(
         panes.map(({ name, provider, state, evidence }) => [

@@ -1,6 +1,7 @@
 import { capabilityCommands } from "./capabilities.js";
 import { channelCommands } from "./channels.js";
 import type { Command } from "./command.js";
+import * as data from "./data.js";
 import { deliveryCommands } from "./deliveries.js";
 import { command, help } from "./help.js";
 import { inbox } from "./inbox.js";
@@ -76,6 +77,7 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
     keys,
   ],
   Settings: [init, trust, configShow],
+  "A room's data": Object.values(data),
   "Setup and help": [
     doctor,
     health,

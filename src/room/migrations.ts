@@ -1,6 +1,7 @@
 // The database's format is its `user_version`: the number of these steps applied. A released step never changes.
 
 import { conversation } from "./schema/conversation.js";
+import { idempotencyStep } from "./schema/idempotency.js";
 import { memorySchema } from "./schema/memory.js";
 import { workSchema } from "./schema/work.js";
 
@@ -130,4 +131,5 @@ export const migrations: readonly string[] = [
   conversation,
   workSchema,
   memorySchema,
+  idempotencyStep,
 ];

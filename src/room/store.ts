@@ -1,6 +1,6 @@
-import Database from "better-sqlite3";
-import { Refusal } from "../shared/refusal.js";
-import { migrations } from "./migrations.js";
+import type Database from "better-sqlite3";
+import { databaseLockedMsMax } from "../shared/limits.js";
+import { type Connection, openDatabase } from "./database.js";
 import type { EventDetail, RoomEvent } from "./types.js";
 
 type Value = string | number | Buffer | null;
@@ -9,41 +9,41 @@ type Value = string | number | Buffer | null;
 export class Store {
   /** When the running rule began. Rules read no other clock. */
   now = 0;
-  private readonly db: Database.Database;
+  isReadOnly: boolean;
+  readonly db: Connection;
   private readonly statements = new Map<string, Database.Statement<Value[]>>();
   private appended: RoomEvent[] = [];
 
-  constructor(path: string) {
-    this.db = new Database(path);
-    try {
-      this.prepare(path);
-    } catch (error) {
-      this.db.close();
-      if (!(error instanceof Database.SqliteError && /NOTADB|CORRUPT/.test(error.code))) throw error;
-      throw new Refusal(`${path} is damaged: ${error.message}. Move it aside, and the room starts with no history.`);
-    }
-  }
-
-  private prepare(path: string): void {
-    const version = this.db.pragma("user_version", { simple: true }) as number;
-    if (version > migrations.length) {
-      throw new Refusal(`A newer agentmux wrote ${path}. Upgrade agentmux to open this room.`);
-    }
-    this.db.pragma("journal_mode = WAL");
-    // A reopened WAL database falls back to NORMAL, which can lose the last commits in a power cut.
-    this.db.pragma("synchronous = FULL");
-    this.db.pragma("foreign_keys = ON");
-    this.db.transaction(() => {
-      for (const step of migrations.slice(version)) this.db.exec(step);
-      this.db.pragma(`user_version = ${migrations.length}`);
-    })();
+  /** A path opens or creates the file. A connection is taken as it is. */
+  constructor(database: string | Connection) {
+    this.db = typeof database === "string" ? openDatabase(database) : database;
+    this.isReadOnly = this.db.readonly;
   }
 
   /** Runs a rule whole or not at all, and returns with its result the events that it committed. */
   transact<Result>(now: number, rule: () => Result): { result: Result; events: RoomEvent[] } {
     this.now = now;
     this.appended = [];
-    return { result: this.db.transaction(rule)(), events: this.appended };
+    const transaction = this.db.transaction(rule);
+    // SQLite waits for another program's lock only at the start of a transaction.
+    return { result: this.isReadOnly ? transaction.deferred() : transaction.immediate(), events: this.appended };
+  }
+
+  /** While it is set, a rule that writes fails at once. */
+  setReadOnly(isReadOnly: boolean): void {
+    this.isReadOnly = isReadOnly;
+    this.db.pragma(`query_only = ${isReadOnly}`);
+  }
+
+  /** Throws, without waiting, unless this much can be written now. */
+  tryWriting(bytes: number): void {
+    this.db.pragma("busy_timeout = 0");
+    try {
+      this.run("INSERT OR REPLACE INTO facts (name, value) VALUES ('headroom', hex(randomblob(?)))", bytes / 2);
+      this.run("DELETE FROM facts WHERE name = 'headroom'");
+    } finally {
+      this.db.pragma(`busy_timeout = ${databaseLockedMsMax}`);
+    }
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {

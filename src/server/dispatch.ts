@@ -1,9 +1,10 @@
 // The one way into a command, from the socket, MCP, the console or a key.
 import type { Command, ServerContext } from "../commands/command.js";
 import { checkedInput, checkMemberMayCall, helpFor, parseWords, wordsIn } from "../commands/grammar.js";
-import { Refusal } from "../shared/refusal.js";
+import { failureOf, Refusal } from "../shared/refusal.js";
 import { jsonText, plainText } from "../shared/text.js";
 import { CallRate } from "./call-rate.js";
+import { roomWithKey } from "./repeats.js";
 
 const callRate = new CallRate();
 
@@ -19,7 +20,17 @@ export async function dispatch(command: Command, input: unknown, context: Server
     throw new Refusal(`${name} needs an attached terminal. Run agentmux attach first.`);
   // What an agent was handed has arrived if it goes on to call us.
   context.caller.agent?.courier.sawLife();
-  return command.run(context as never, checkedInput(command, input, isOperator));
+  const { idempotency_key: key, ...checked }: { idempotency_key?: string } = checkedInput(command, input, isOperator);
+  const room = key === undefined ? context.room : roomWithKey(context, command, checked, key);
+  // Never the input: it may be a private message, or a password typed into a pane.
+  console.debug(`${context.caller.member.name} runs ${name}`);
+  try {
+    return await command.run({ ...context, room } as never, checked as never);
+  } catch (error) {
+    if (failureOf(error).kind === "bug") console.error(error);
+    else console.info(`${name} by ${context.caller.member.name} is refused`);
+    throw error;
+  }
 }
 
 /** Resolves to what the line prints. */

@@ -1,13 +1,18 @@
 // The server's process. `up` starts it detached, in the room's folder, with its errors going to the room's log.
 import { existsSync, rmSync, writeSync } from "node:fs";
+import { version } from "../shared/build.js";
 import type { ServerOptions, StartReport } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import { Log } from "./log.js";
 import { Server } from "./server.js";
+import { reportTroubles } from "./troubles.js";
 
 const options = JSON.parse(process.argv[2]!) as ServerOptions;
 const folder = process.cwd();
 const isNewRoom = !existsSync("room.db");
 process.title = `agentmux server ${options.room}`;
+const log = new Log(folder);
+log.takeOverConsole();
 
 function report(outcome: StartReport): void {
   try {
@@ -35,15 +40,8 @@ const server = await Server.start(options).catch((error: unknown) => {
 report({ isServing: server !== undefined });
 if (!server) process.exit(0);
 
-// A bug in one command or view must not take every agent with it.
-let lastBug: string | undefined;
-process.on("uncaughtException", (error) => {
-  // Telling of a bug paints the screen, which may be where the bug is.
-  if (failureOf(error).message === lastBug) return;
-  lastBug = failureOf(error).message;
-  console.error(new Date(), error);
-  server.ui.tell(`Internal error: ${failureOf(error).message}. See ${folder}/server.log`, true);
-});
+reportTroubles(server, log);
+console.info(`agentmux ${version} serves room ${options.room} as process ${process.pid}`);
 for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => void server.stop());
 process.on("SIGHUP", () => {});
 

@@ -1,47 +1,69 @@
-import { join } from "node:path";
+import { EventEmitter } from "node:events";
 import { Worker } from "node:worker_threads";
+import type { Fault } from "../room/faults.js";
+import type { CallKey } from "../room/idempotency.js";
 import type { Room, RuleName } from "../room/rules.js";
 import type { RoomEvent } from "../room/types.js";
-import type { RoomAnswer, RoomCall, RoomFiles } from "../room/worker.js";
+import type { RoomAnswer, RoomCall } from "../room/worker.js";
 import { builtFile } from "../shared/build.js";
-import { errorOf } from "../shared/refusal.js";
+import { errorOf, failureOf, Refusal } from "../shared/refusal.js";
 
 type Listener = (events: readonly RoomEvent[]) => void;
 
-/** The main thread's end of the room. */
-export class RoomThread {
-  readonly room: Room;
-  private readonly worker: Worker;
-  private readonly waiting: { resolve(result: unknown): void; reject(error: Error): void }[] = [];
-  private readonly listeners = new Set<Listener>();
-  private isClosed = false;
-  private failure: Error | undefined;
+interface Waiting {
+  readonly call: RoomCall;
+  resolve(result: unknown): void;
+  reject(error: Error): void;
+}
 
-  constructor(folder: string) {
-    const workerData: RoomFiles = { database: join(folder, "room.db"), lock: join(folder, "server.lock") };
-    this.worker = new Worker(builtFile("room.cjs"), { workerData, resourceLimits: { maxYoungGenerationSizeMb: 2 } });
-    this.worker.on("message", (answer: RoomAnswer) => this.onAnswer(answer));
-    this.worker.on("error", (error) => {
-      this.failure = error;
-      for (const { reject } of this.waiting.splice(0)) reject(error);
-    });
+/** No system tells when a disk has space again, so during a fault, and only then, we ask. */
+const mendingMs = 2000;
+
+/** The main thread's end of the room. If the thread dies, the next call starts another. */
+export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined] }> {
+  readonly room = this.keyed(() => undefined);
+  /** Why the room cannot save, while it cannot. */
+  fault: Fault | undefined;
+  private worker: Worker | undefined;
+  private waiting: Waiting[] = [];
+  private readonly eventListeners = new Set<Listener>();
+  private mendingTimer: NodeJS.Timeout | undefined;
+  private isClosed = false;
+
+  constructor(private readonly folder: string) {
+    super();
+  }
+
+  /** The room, where a rule that `keyFor` gives a key takes effect only once. */
+  keyed(keyFor: (rule: RuleName) => CallKey | undefined): Room {
     const listen = (listener: Listener): (() => void) => {
-      this.listeners.add(listener);
-      return () => this.listeners.delete(listener);
+      this.eventListeners.add(listener);
+      return () => this.eventListeners.delete(listener);
     };
-    this.room = new Proxy({} as Room, {
+    return new Proxy({} as Room, {
       get: (_, name: RuleName | "listen") =>
-        name === "listen" ? listen : (input: unknown) => this.call({ name, input }),
+        name === "listen" ? listen : (input: unknown) => this.call({ name, input, key: keyFor(name) }),
     });
   }
 
   /** Resolves to false if another server has the room. */
   async start(): Promise<boolean> {
+    const worker = new Worker(builtFile("room.cjs"), {
+      workerData: this.folder,
+      resourceLimits: { maxYoungGenerationSizeMb: 2 },
+    });
+    let death: unknown = "it exited";
+    this.worker = worker
+      .on("message", (answer: RoomAnswer) => this.worker === worker && this.onAnswer(answer))
+      .on("error", (error) => {
+        death = error;
+      })
+      .on("exit", () => this.worker === worker && this.onDeath(death));
     return (await this.call({ name: "start" })) === true;
   }
 
   async close(): Promise<void> {
-    this.listeners.clear();
+    this.eventListeners.clear();
     const closed = this.call({ name: "close" });
     this.isClosed = true;
     await closed;
@@ -50,17 +72,58 @@ export class RoomThread {
   private call(call: RoomCall): Promise<unknown> {
     // The process is about to end, and a view or a waker that asks now has nobody left to tell.
     if (this.isClosed) return new Promise(() => {});
-    if (this.failure) return Promise.reject(this.failure);
-    return new Promise((resolve, reject) => {
-      this.worker.postMessage(call);
-      this.waiting.push({ resolve, reject });
-    });
+    return new Promise((resolve, reject) => this.send({ call, resolve, reject }));
+  }
+
+  private send(waiting: Waiting): void {
+    // A start that fails refuses the calls behind it.
+    if (!this.worker) this.start().catch(() => {});
+    this.worker!.postMessage(waiting.call);
+    this.waiting.push(waiting);
   }
 
   private onAnswer(answer: RoomAnswer): void {
-    const { resolve, reject } = this.waiting.shift()!;
-    if ("failure" in answer) return reject(errorOf(answer.failure));
-    resolve(answer.result);
-    if (answer.events.length > 0) for (const listener of this.listeners) listener(answer.events);
+    const { call, resolve, reject } = this.waiting.shift()!;
+    for (const bug of answer.bugs) console.error(bug);
+    if ("failure" in answer) reject(errorOf(answer.failure));
+    else resolve(answer.result);
+    if (call.name === "start" && "failure" in answer) return this.giveUp(errorOf(answer.failure));
+    if (call.name === "start" && "result" in answer && !answer.result) {
+      return this.giveUp(new Refusal("Another process has taken this room's database. End it, or run down."));
+    }
+    this.follow(answer.fault);
+    if (answer.events.length === 0) return;
+    for (const listener of this.eventListeners) {
+      try {
+        listener(answer.events);
+      } catch (error) {
+        console.error(error);
+      }
+    }
+  }
+
+  private follow(fault: Fault | undefined): void {
+    const isNews = fault?.cause !== this.fault?.cause;
+    this.fault = fault;
+    clearTimeout(this.mendingTimer);
+    if (fault) this.mendingTimer = setTimeout(() => this.call({ name: "mend" }).catch(console.error), mendingMs);
+    if (isNews) this.emit("fault", fault);
+  }
+
+  private giveUp(error: Error): void {
+    void this.worker?.terminate();
+    this.worker = undefined;
+    for (const { reject } of this.waiting.splice(0)) reject(error);
+  }
+
+  /** Only the first of the waiting calls can have begun, so the others go to the next thread. */
+  private onDeath(cause: unknown): void {
+    console.error(cause instanceof Error ? cause : `The room's thread died: ${cause}`);
+    const error = new Error(`The room's thread died (${failureOf(cause).message}). Check whether the call took effect`);
+    if (this.waiting[0]?.call.name === "start") return this.giveUp(error);
+    this.worker = undefined;
+    const [begun, ...others] = this.waiting.splice(0);
+    begun?.reject(error);
+    for (const waiting of others) this.send(waiting);
   }
 }

@@ -96,7 +96,7 @@ export class Server {
   }
 
   private constructor(
-    private readonly thread: RoomThread,
+    readonly thread: RoomThread,
     site: Site,
   ) {
     this.operator = { member: site.operator };
@@ -176,7 +176,8 @@ export class Server {
 
   async status(): Promise<RoomStatus> {
     const { name, url, room } = this.team.site;
-    const sticks = await room.sticks();
+    // A damaged room must still be listed, and say so.
+    const sticks = await room.sticks().catch((error) => (this.thread.fault ? [] : Promise.reject(error)));
     const panes = this.team.seats.map((seat) => {
       const evidence = seat.agent?.tracker.look().evidence ?? null;
       const { pid = null, exitCode = null } = seat.pane;
@@ -190,6 +191,7 @@ export class Server {
       clients: this.ui.viewers.length,
       panes,
       sticks,
+      fault: this.thread.fault?.message ?? null,
     };
   }
 

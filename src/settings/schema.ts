@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { keymaps } from "../../keymaps/presets.js";
 import { memberNameMax } from "../shared/limits.js";
+import { logLevels } from "../shared/logs.js";
 import { choice, filled, keyName } from "./fields.js";
 import { providerDefinitions } from "./providers.js";
 import { agents, commands, layouts } from "./team-schema.js";
@@ -36,6 +37,9 @@ export const settingsSchema = z.strictObject({
     .describe(
       "A shell command, run when an agent needs you and nobody is attached. It gets `AGENTMUX_ROOM`, `AGENTMUX_PANE` and `AGENTMUX_NOTICE`",
     ),
+  log_level: choice(...logLevels)
+    .default("warn")
+    .describe("`error`, `warn`, `info` or `debug`. See [data.md](data.md#the-log)"),
   brake_chain: whole(1, 1000).default(5).describe("Agent-to-agent wakes in a row that may pass without progress"),
   brake_wakes_per_hour: whole(1, 100_000)
     .default(60)

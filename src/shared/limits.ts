@@ -133,3 +133,13 @@ export const notesMax = 1000;
 export const recapBytesMax = 4000;
 /** For a caller that cannot take a stream, which is mostly a model. */
 export const eventsPageMax = 100;
+/** A client repeats a call within seconds, or when it is started again after a weekend. */
+export const idempotencyDaysMax = 7;
+export const idempotencyKeyMax = 200;
+/** Every other call of the room waits as long, so after this the database counts as locked. */
+export const databaseLockedMsMax = 2000;
+/** What happened while the room could not save, such as an exit or a delivery, and waits in memory. */
+export const unsavedReportsMax = 10_000;
+/** Each of the log's two files, and one entry in them. */
+export const logBytesMax = 1 << 20;
+export const logEntryCharsMax = 8000;

@@ -18,4 +18,6 @@ export interface RoomStatus {
     readonly exitCode: number | null;
   }[];
   readonly sticks: readonly Stick[];
+  /** Why the room cannot save, while it cannot. */
+  readonly fault: string | null;
 }

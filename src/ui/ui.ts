@@ -57,6 +57,8 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
   viewers: readonly Viewer[] = [];
   /** A line in place of the status line, until the next key. */
   notice: { readonly text: string; readonly isError: boolean } | undefined;
+  /** Stays in the status line while the room cannot save. */
+  alarm: string | undefined;
   private noticeTimer: NodeJS.Timeout | undefined;
   private madeConsole: ConsoleTile | undefined;
 
