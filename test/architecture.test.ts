@@ -20,10 +20,12 @@ const mayLoad = {
   "src/commands": ["src/shared", "src/settings", "keymaps", "panes/layout-presets.js"],
   "src/agents": ["src/shared", "src/checkout", "panes", "providers"],
   "src/ui": ["src/shared", "src/commands", "panes", "keymaps"],
+  "src/recovery": ["src/shared", "src/ui", "panes/layout-presets.js"],
   "src/demo": ["src/shared", "src/commands", "providers"],
   "src/cli": [
     "src/data/index.js",
     ...["src/shared", "src/commands", "src/demo", "src/settings", "providers"],
+    "src/recovery/saved-room.js",
     // Those parts of agents/ that load no native module.
     ...["installer", "instructions", "occupants", "replay"].map((name) => `src/agents/${name}.js`),
   ],

@@ -95,6 +95,10 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     return this.turn.questions.channel;
   }
 
+  get hasHadPrompt(): boolean {
+    return this.turn.startedAt > 0;
+  }
+
   /** Nothing stops its edits, and none of them takes the stick. */
   get isUnguarded(): boolean {
     return this.provider.lacksToolHooks === true || this.options.settings.enforce === "off";
@@ -187,7 +191,10 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   }
 
   private async onPrompt(event: HookEvent & { type: "prompt" }, signal: AbortSignal): Promise<HookAnswer> {
-    this.conversation = event.conversation ?? this.conversation;
+    if (event.conversation && event.conversation !== this.conversation) {
+      this.conversation = event.conversation;
+      this.emit("changed");
+    }
     const isTyped = this.waker.lastInputAt > this.turn.startedAt;
     // A prompt in mid-turn joins that turn, which still owes its answer. Some CLIs make one of the stop guard's words.
     const questions = this.turn.endedAt === undefined || this.wasAskedToHandOff ? this.turn.questions : new Questions();

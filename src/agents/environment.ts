@@ -1,5 +1,6 @@
 // The environment that programs in panes get.
-import { renameSync, rmSync, symlinkSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { realpathSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../shared/protocol.js";
 
@@ -12,17 +13,28 @@ const ofTheLogin = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION"
 const socketPathBytesMax = 103;
 
 export class PaneEnvironment {
+  /** The values of `AGENTMUX_ORIGIN`, by which all that agents and other panes start is found again. */
+  readonly marks: { readonly agent: string; readonly other: string };
   private readonly variables: Record<string, string>;
   private readonly agentLink: string;
 
   constructor(env: Env, roomFolder: string) {
     this.variables = Object.fromEntries(Object.entries(env).filter(([name]) => !outerOnly.test(name)));
     this.agentLink = join(roomFolder, "ssh-agent");
+    const room = createHash("sha256").update(realpathSync(roomFolder)).digest("hex").slice(0, 16);
+    this.marks = { agent: `${room}-agent`, other: room };
+    this.variables.AGENTMUX_ORIGIN = room;
     this.follow(env);
   }
 
   get current(): Env {
     return { ...this.variables, TERM: "xterm-256color", COLORTERM: "truecolor", TERM_PROGRAM: "agentmux" };
+  }
+
+  /** Puts these folders at the end of the PATH. */
+  alsoSearch(path: string): void {
+    const own = this.variables.PATH?.split(":") ?? [];
+    this.variables.PATH = [...own, ...path.split(":").filter((folder) => folder && !own.includes(folder))].join(":");
   }
 
   /** Panes reach ssh-agent through a link, so that running ones also get the newest login's socket. */

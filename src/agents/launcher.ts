@@ -109,13 +109,18 @@ export function launchAgent(
     },
   });
   const folder = join(site.folder, "agents", `${member.id}`);
-  const env = { ...from.env, ...occupant.env, ...roomVariables(site, member, ticket) };
+  const env = {
+    ...from.env,
+    ...occupant.env,
+    ...roomVariables(site, member, ticket),
+    AGENTMUX_ORIGIN: site.environment.marks.agent,
+  };
   const end = (): void => {
     clearTimeout(slowStart);
     revoke();
     agent.close();
     seat.conversation = agent.conversation;
-    seat.agent = undefined;
+    seat.agent = seat.guest = undefined;
     rmSync(folder, { recursive: true, force: true });
   };
   const slowStart = setTimeout(() => seat.update(), startMsMax + 1);

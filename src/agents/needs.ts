@@ -18,6 +18,8 @@ export function whoWaits(names: readonly string[]): string {
 
 export function needOf(seat: Seat, now: number): Need | undefined {
   const { agent, name, pane } = seat;
+  if (seat.unstarted)
+    return seat.unstarted.plan.kind === "agent" ? { kind: "exit", text: seat.unstarted.text } : undefined;
   if (pane.exitCode !== undefined) {
     const isNews = seat.occupant.kind === "agent" || pane.exitCode !== 0;
     return isNews ? { kind: "exit", text: `exited with code ${pane.exitCode}` } : undefined;

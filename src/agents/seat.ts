@@ -3,10 +3,20 @@ import type { Pane } from "../../panes/pane.js";
 import type { StatusReport } from "../../panes/signals.js";
 import type { PaneState } from "../../providers/verdict.js";
 import type { Member } from "../room/types.js";
+import type { PanePlan } from "../ui/floor-plan.js";
 import type { Agent } from "./agent.js";
 import { type Need, needOf } from "./needs.js";
-import type { Occupant } from "./occupants.js";
+import type { AgentOccupant, Occupant } from "./occupants.js";
 import { record } from "./recorder.js";
+
+/** What a restored pane waits to run: a command that is not rerun unasked, or an agent that could not start. */
+export interface Unstarted {
+  readonly plan: PanePlan;
+  /** Why it waits, after its name. */
+  readonly text: string;
+  /** Refuses if it still cannot start. */
+  resolve(): Occupant;
+}
 
 /** A pane and whoever is in it. It outlives its program, so a name, a place and a conversation survive a restart. */
 export class Seat extends EventEmitter<{ changed: [] }> {
@@ -14,7 +24,10 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   member: Member | undefined;
   /** The running agent: the pane's own program, or one started by hand in its shell. */
   agent: Agent | undefined;
+  /** What was asked for, if that agent was started by hand. */
+  guest: AgentOccupant | undefined;
   conversation: string | undefined;
+  unstarted: Unstarted | undefined;
   /** The last status report of whatever runs in the pane. */
   lastReport: StatusReport | undefined;
   startedAt = Date.now();
@@ -38,6 +51,11 @@ export class Seat extends EventEmitter<{ changed: [] }> {
 
   get provider(): string | null {
     return this.agent?.provider.name ?? (this.occupant.kind === "agent" ? this.occupant.provider.name : null);
+  }
+
+  /** Null while the program runs, and if it never did. */
+  get exitCode(): number | null {
+    return this.unstarted ? null : (this.pane.exitCode ?? null);
   }
 
   get state(): PaneState {

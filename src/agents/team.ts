@@ -20,7 +20,11 @@ import { runSetUp } from "./set-up.js";
 /** A pane gets its real size from its place in a window, before its program starts. */
 const unplacedSize: Size = { cols: 80, rows: 24 };
 
-export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: Seat] }> {
+export class Team extends EventEmitter<{
+  added: [seats: readonly Seat[]];
+  removed: [seat: Seat];
+  changed: [seat: Seat];
+}> {
   seats: readonly Seat[] = [];
   readonly looks = new OuterLooks();
   private readonly restarting = new Set<Seat>();
@@ -96,16 +100,22 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
       await Promise.all(seats.map((seat) => this.remove(seat)));
       throw error;
     }
+    this.emit("added", seats);
     return seats;
   }
 
   start(seat: Seat): void {
     if (!this.seats.includes(seat) || this.isClosing) return;
+    if (seat.unstarted) {
+      seat.pane.failToStart(`${seat.name} ${oneLine(seat.unstarted.text, 1000)}`);
+      return seat.update();
+    }
     if (seat.occupant.setUpIn) return this.setUp(seat, seat.occupant.setUpIn);
     let launched: Launched | undefined;
     seat.pane.once("exit", (code) => {
+      const wasResuming = seat.conversation !== undefined && seat.agent?.hasHadPrompt === false;
       launched?.end();
-      this.onExit(seat, code);
+      this.onExit(seat, code, wasResuming);
     });
     try {
       launched = this.launch(seat);
@@ -124,7 +134,9 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
       await seat.pane.stop();
       if (isFresh) seat.conversation = undefined;
       if (!this.seats.includes(seat)) return;
-      seat.member = await this.join(seat.occupant);
+      const occupant = seat.unstarted ? { ...seat.unstarted.resolve(), name: seat.name } : seat.occupant;
+      seat.member = await this.join(occupant);
+      if (seat.unstarted) [seat.occupant, seat.unstarted] = [occupant, undefined];
       this.start(seat);
     } finally {
       this.restarting.delete(seat);
@@ -157,6 +169,7 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
       await this.site.room.leave(member.id);
       throw error;
     }
+    seat.guest = occupant;
     seat.update();
     const end = (): void => {
       launched.end();
@@ -233,15 +246,20 @@ export class Team extends EventEmitter<{ removed: [seat: Seat]; changed: [seat: 
     });
   }
 
-  private onExit(seat: Seat, code: number): void {
+  private onExit(seat: Seat, code: number, wasResuming: boolean): void {
     if (this.isClosing || !this.seats.includes(seat)) return;
     if (seat.member) void this.site.room.exit({ member: seat.member.id, code });
     if (this.restarting.has(seat)) return;
     if (code !== 0) seat.pane.print(epitaph(seat.occupant, code));
+    if (code !== 0 && wasResuming) seat.pane.print(resumeHint(seat));
     // Leaving a shell is how one closes its pane. Anything else stays, so that its last words can be read.
     if (seat.occupant.kind === "shell" && code === 0) setImmediate(() => void this.remove(seat));
     seat.update();
   }
+}
+
+function resumeHint({ name }: Seat): string {
+  return `\r\n\x1b[0;2mIf it cannot resume its conversation, start a new one: respawn ${name} --fresh\x1b[0m`;
 }
 
 /** A pane's name does not say what it ran, and a program may fail without a word. */

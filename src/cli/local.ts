@@ -5,11 +5,12 @@ import type { JudgedMarker } from "../agents/replay.js";
 import type { Command } from "../commands/command.js";
 import type { LaunchInput, UpInput } from "../commands/rooms.js";
 import { playDemo, prepareDemo } from "../demo/director.js";
+import { savedFolder } from "../recovery/saved-room.js";
 import { ask, connectToRoom, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
 import type { Env, ServerOptions } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
-import type { RoomStatus } from "../shared/status.js";
+import type { Launched, RoomStatus } from "../shared/status.js";
 import { oneLine, quoted } from "../shared/text.js";
 import { attach, checkedTerminalSize, hasTerminal } from "./attach.js";
 import { type Check, examine } from "./doctor.js";
@@ -45,13 +46,16 @@ export class Local {
     detach,
     no_console,
     layout,
+    fresh,
     ...wishes
-  }: UpInput): Promise<{ room: string; started: string[] } | undefined> {
+  }: UpInput): Promise<Launched | undefined> {
     const terminal = detach ? undefined : checkedTerminalSize("add --detach");
-    const problem = await prepare(this.room, await this.isRunning(), wishes, layout);
+    const namesPanes = Boolean(wishes.agents?.length || wishes.cmd?.length || layout);
+    const cwd = (namesPanes ? undefined : savedFolder(this.room, !terminal)) ?? process.cwd();
+    const problem = await prepare(this.room, await this.isRunning(), wishes, layout, cwd);
     const started = await launch(
-      { room: this.room, cwd: process.cwd() },
-      { wishes, layout, hasConsole: !no_console, terminal },
+      { room: this.room, cwd },
+      { wishes, layout, hasConsole: !no_console, terminal, fresh },
     );
     if (detach && problem) console.error(`agentmux: ${oneLine(problem, 1000)}`);
     if (detach) return started;
@@ -102,10 +106,7 @@ async function isRoomRunning(room: string): Promise<boolean> {
   return (await connectToRoom(room))?.destroy() !== undefined;
 }
 
-async function launch(
-  options: ServerOptions,
-  input: Omit<LaunchInput, "env">,
-): Promise<{ room: string; started: string[] }> {
+async function launch(options: ServerOptions, input: Omit<LaunchInput, "env">): Promise<Launched> {
   const socket = await connectOrStart(options);
   try {
     return await ask(socket, options.room, "launch", { ...input, env: process.env as Env } satisfies LaunchInput);

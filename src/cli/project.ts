@@ -19,8 +19,8 @@ async function offered(checkout: string): Promise<Config> {
 }
 
 /** Asks for trust if it is due and there is a terminal. A broken file stops a new room, and keeps nobody from a running one. */
-async function settledConfig(room: string, isRunning: boolean): Promise<Config | undefined> {
-  if (!isRunning) return offered(checkoutOf(process.cwd()));
+async function settledConfig(room: string, isRunning: boolean, cwd: string): Promise<Config | undefined> {
+  if (!isRunning) return offered(checkoutOf(cwd));
   try {
     return await offered((await askRoom<RoomStatus>(room, "status", {})).sticks[0]!.checkout);
   } catch (error) {
@@ -35,11 +35,12 @@ export async function prepare(
   isRunning: boolean,
   wishes: Wishes & { agents?: string[] | undefined },
   layout: string | undefined,
+  cwd = process.cwd(),
 ): Promise<string | undefined> {
   const namesPanes = Boolean(wishes.agents?.length || wishes.cmd?.length);
   if (namesPanes && layout !== undefined)
     throw new Refusal("Give --layout or name panes, not both. Add more afterwards with: agentmux add", true);
-  const config = await settledConfig(room, isRunning);
+  const config = await settledConfig(room, isRunning, cwd);
   if (!config) return undefined;
   const isTeamDue = !namesPanes && !config.untrusted && (!isRunning || layout !== undefined);
   const team = isTeamDue ? teamOf(config.current, config.checkout, layout) : undefined;

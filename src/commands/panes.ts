@@ -176,9 +176,9 @@ export const wait = defineCommand({
     await team.until(seat, () => isReached() || seat.state === "exited", timeout && timeout * 1000, signal);
     const isClosed = !team.seats.includes(seat);
     const state = isClosed ? "exited" : seat.state;
-    if (isClosed ? until === "exited" : isReached())
-      return { pane: seat.name, state, exitCode: seat.pane.exitCode ?? null };
+    if (isClosed ? until === "exited" : isReached()) return { pane: seat.name, state, exitCode: seat.exitCode };
     if (isClosed) throw new Refusal(`${seat.name} did not become ${until}: its pane was closed.`);
+    if (seat.unstarted) throw new Refusal(`${seat.name} ${seat.unstarted.text}`);
     const cause =
       state === "exited"
         ? `exited with code ${seat.pane.exitCode}`

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { roomFlag } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
+import type { Launched } from "../shared/status.js";
 import { clockTime, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, nothing, text, wishes, yes } from "./fields.js";
@@ -10,6 +11,7 @@ const upInput = z.strictObject({
   ...wishes,
   layout: text("NAME", "Start this layout of the settings. Default: the project's team."),
   detach: flag("Start the room and return."),
+  fresh: flag("Give the agents new conversations, where they would resume their last."),
   no_console: flag("Leave the console hidden."),
 });
 export type UpInput = z.output<typeof upInput>;
@@ -19,6 +21,9 @@ const launchInput = z.strictObject({
   env: z.record(z.string(), z.string()),
   layout: z.string().optional(),
   hasConsole: z.boolean(),
+  fresh: z.boolean().optional(),
+  /** After a restart: each agent's own variables, since the secrets among them are in no file. */
+  handed: z.record(z.string(), z.record(z.string(), z.string())).optional(),
   /** The size of the terminal that is about to attach. */
   terminal: z.strictObject({ cols: z.int().min(1), rows: z.int().min(1) }).optional(),
 });
@@ -27,15 +32,20 @@ export type LaunchInput = z.output<typeof launchInput>;
 export const up = defineCommand({
   name: "up",
   summary:
-    "Start a room with these agents or the project's team, or attach to the one that runs. `agentmux` alone does the same.",
+    "Start a room with these agents or the project's team, restore its last panes, or attach to it. `agentmux` alone does the same.",
   positional: "[agents...]",
   input: upInput,
   runs: "local",
   callers: "operator",
   run: (local, input) => local.up(input),
-  show: (started) =>
-    started ? `Room ${started.room} is running. Attach with: agentmux attach ${roomFlag(started.room)}` : "",
+  show: (launched) => (launched ? launchedText(launched) : ""),
 });
+
+function launchedText({ room, restored = [], problem }: Launched): string {
+  const panes = table(restored.map(({ name, text }) => [`  ${name}`, text]));
+  const running = `Room ${room} is running. Attach with: agentmux attach ${roomFlag(room)}`;
+  return [problem, running, panes].filter(Boolean).join("\n");
+}
 
 export const launch = defineCommand({
   name: "launch",
@@ -127,9 +137,16 @@ export const down = defineCommand({
     const text = [busyRows && `These agents are busy:\n${busyRows}`, keptText(kept)].filter(Boolean).join("\n");
     const isAsked = ask && !yes && text !== "";
     if (isAsked) await askFirst(ask, { title: `End room ${team.site.name}?`, text });
-    return { ...(await server.stop()), kept, isAsked };
+    return { ...(await server.stop("down")), kept, isAsked };
   },
-  show: ({ room, kept, isAsked }) => `Room ${room} is down.\n${isAsked ? "" : keptText(kept)}`.trimEnd(),
+  show: ({ room, kept, isAsked, survivors = [] }) =>
+    [
+      `Room ${room} is down.`,
+      survivors.length > 0 && `These of its processes could not be ended: ${survivors.join(" ")}`,
+      !isAsked && keptText(kept),
+    ]
+      .filter(Boolean)
+      .join("\n"),
 });
 
 export const demo = defineCommand({

@@ -76,7 +76,11 @@ export const host = defineCommand({
     if (!caller.seat) throw new Refusal("exec works only in a pane of a room. From here, run: agentmux add PROVIDER");
     const [planned] = team.plan({ agents: [agent] }, cwd, { path: env.PATH ?? "" });
     if (planned?.kind !== "agent") throw new Error("an agent was planned as something else");
-    const { program, end } = await team.host(caller.seat, { ...planned, args: [...planned.args, ...args] }, env);
+    const { program, end } = await team.host(
+      caller.seat,
+      { ...planned, args: [...planned.args, ...args], own: { args, env: {} } },
+      env,
+    );
     whenAborted(signal, end);
     return program;
   },

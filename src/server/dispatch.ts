@@ -25,7 +25,10 @@ export async function dispatch(command: Command, input: unknown, context: Server
   // Never the input: it may be a private message, or a password typed into a pane.
   console.debug(`${context.caller.member.name} runs ${name}`);
   try {
-    return await command.run({ ...context, room } as never, checked as never);
+    const result = await command.run({ ...context, room } as never, checked as never);
+    // What it did to the panes is on disk before it answers.
+    await context.server.recovery.saver.saved;
+    return result;
   } catch (error) {
     if (failureOf(error).kind === "bug") console.error(error);
     else console.info(`${name} by ${context.caller.member.name} is refused`);

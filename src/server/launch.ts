@@ -1,4 +1,4 @@
-// The server's half of `up`: start what was asked for and is not running yet.
+// The server's half of `up`: start what was asked for and is not running yet, or bring back what ran before.
 import { once } from "node:events";
 import { clamp, sizeMax } from "../../panes/geometry.js";
 import { installChanges } from "../agents/installer.js";
@@ -6,9 +6,14 @@ import { type Occupant, programIn, programOf } from "../agents/occupants.js";
 import type { Seat } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
 import type { LaunchInput } from "../commands/rooms.js";
+import type { SavedRoom } from "../recovery/saved-room.js";
 import { terminalSizeMin } from "../shared/limits.js";
 import { freeName } from "../shared/names.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import type { Launched, Restored } from "../shared/status.js";
+import { planOf } from "../ui/floor-plan.js";
+import type { Overlay } from "../ui/overlays/overlays.js";
+import { restoreOverlay, showProblem } from "../ui/overlays/restore.js";
 import { welcomeOverlay } from "../ui/overlays/welcome.js";
 import type { Ui } from "../ui/ui.js";
 import type { Server } from "./server.js";
@@ -16,41 +21,140 @@ import type { Server } from "./server.js";
 /** Programs ask for the terminal's colours as they start, so they wait until it has told us, or this long. */
 const greetingMsMax = 400;
 
-export async function launch(server: Server, input: LaunchInput, cwd: string): Promise<string[]> {
-  const { team, ui } = server;
-  const { wishes, env, hasConsole, terminal } = input;
-  const isNew = ui.workspace.isEmpty;
-  team.site.config.refresh();
-  const namesPanes = Boolean(wishes.agents?.length || wishes.cmd?.length);
-  const layout = input.layout !== undefined || (isNew && !namesPanes) ? server.layouts.teamFor(input) : undefined;
-  const wanted = layout ? [] : team.plan(wishes, cwd, { taken: [], path: env.PATH ?? "" });
-  if (!isNew) {
-    if (layout) return server.layouts.open(layout, input, cwd);
-    const missing = missingAmong(wanted, team);
-    // A command that has ended has done its job, and `up` is also how one comes back to read its output.
-    const isNamed = (seat: Seat): boolean =>
-      wanted.some((occupant) => occupant.kind === "agent" && isRunning(occupant, seat));
-    const exited = team.seats.filter((seat) => seat.pane.exitCode !== undefined && isNamed(seat));
-    if (missing.length + exited.length === 0) return [];
-    team.site.environment.follow(env);
-    const added = missing.length > 0 ? await server.layouts.start(missing) : [];
-    await Promise.all(exited.map((seat) => team.respawn(seat, false)));
-    return [...added, ...exited].map(({ name }) => name);
+type Outcome = Omit<Launched, "room">;
+
+export class Launcher {
+  /** Open while the operator has yet to say whether to restore the room. */
+  private offer: Overlay | undefined;
+
+  constructor(private readonly server: Server) {}
+
+  async launch(input: LaunchInput, cwd: string): Promise<Outcome> {
+    const { team, ui } = this.server;
+    team.site.config.refresh();
+    const isNew = ui.workspace.isEmpty || this.offer !== undefined;
+    return this.resuming(input, () => (isNew ? this.open(input, cwd) : this.add(input, cwd)));
   }
 
-  if (terminal) {
-    const fitted = (side: "cols" | "rows"): number => clamp(terminal[side], terminalSizeMin[side], sizeMax[side]);
-    ui.workspace.resize({ cols: fitted("cols"), rows: fitted("rows") });
+  private wanted({ wishes, env }: LaunchInput, cwd: string): Occupant[] {
+    return this.server.team.plan(wishes, cwd, { taken: [], path: env.PATH ?? "" });
   }
-  const greeted = terminal && once(ui, "greeted", { signal: AbortSignal.timeout(greetingMsMax) }).catch(() => {});
-  if (layout) return server.layouts.open(layout, input, cwd, greeted);
-  const showConsole = (): void => void (hasConsole && ui.workspace.focus(ui.console));
-  const seats = await server.layouts.start(wanted.length > 0 ? wanted : [team.shell()], {
-    placed: showConsole,
-    ready: greeted,
-  });
-  if (wanted.length === 0 && terminal) welcome(server, seats[0]!, cwd);
-  return seats.map(({ name }) => name);
+
+  /** Agents that `start` adds get their last conversations. Nothing is saved until it is through. */
+  private async resuming({ fresh }: LaunchInput, start: () => Promise<Outcome>): Promise<Outcome> {
+    const { team, recovery } = this.server;
+    const resumed: Restored[] = [];
+    const resume = (seats: readonly Seat[]): void => void resumed.push(...recovery.resume(seats));
+    if (!fresh) team.on("added", resume);
+    try {
+      return { restored: resumed, ...(await recovery.saver.after(start)) };
+    } finally {
+      team.off("added", resume);
+    }
+  }
+
+  private async add(input: LaunchInput, cwd: string): Promise<Outcome> {
+    const { team, layouts } = this.server;
+    const { env, fresh = false } = input;
+    const layout = input.layout === undefined ? undefined : layouts.teamFor(input);
+    if (layout) return { started: await layouts.open(layout, input, cwd) };
+    const wanted = this.wanted(input, cwd);
+    const missing = missingAmong(wanted, team);
+    const exited = team.seats.filter((seat) => {
+      const occupant = wanted.find((each) => isRunning(each, seat));
+      if (occupant && seat.unstarted) seat.unstarted = { ...seat.unstarted, resolve: () => occupant };
+      // A command that has ended has done its job, and `up` is also how one comes back to read its output.
+      return occupant && seat.pane.exitCode !== undefined && (occupant.kind === "agent" || seat.unstarted);
+    });
+    if (missing.length + exited.length === 0) {
+      if (fresh) throw new Refusal("The room is running. Give an agent a new conversation with: respawn NAME --fresh");
+      return { started: [] };
+    }
+    team.site.environment.follow(env);
+    const added = missing.length > 0 ? await layouts.start(missing) : [];
+    await Promise.all(exited.map((seat) => team.respawn(seat, fresh)));
+    return { started: namesOf([...added, ...exited]) };
+  }
+
+  private async open(input: LaunchInput, cwd: string): Promise<Outcome> {
+    const { ui, recovery } = this.server;
+    const { terminal, fresh, handed } = input;
+    const saved = this.dueForRestore(input);
+    if (terminal) {
+      const fitted = (side: "cols" | "rows"): number => clamp(terminal[side], terminalSizeMin[side], sizeMax[side]);
+      ui.workspace.resize({ cols: fitted("cols"), rows: fitted("rows") });
+    }
+    if (saved && terminal && !fresh) {
+      if (!this.offer) this.makeOffer(saved, input, cwd);
+      return { started: [] };
+    }
+    const ready = terminal && once(ui, "greeted", { signal: AbortSignal.timeout(greetingMsMax) }).catch(() => {});
+    if (saved) {
+      const restored = await recovery.restore(saved, { isFresh: fresh === true, handed: handed ?? {}, ready });
+      return { started: namesOf(restored.filter(({ outcome }) => outcome !== "waiting")), restored };
+    }
+    const started = await this.openAnew(input, cwd, ready);
+    const { problem } = recovery;
+    if (problem && ui.hasConsole) showProblem(ui, problem);
+    return { started, problem };
+  }
+
+  /** After `down`, the project's team comes before the last one, so that a change to its file takes effect. */
+  private dueForRestore(input: LaunchInput): SavedRoom | undefined {
+    const { recovery, layouts } = this.server;
+    if (namesPanes(input) || input.layout !== undefined) return undefined;
+    const saved = recovery.restorable(input.handed !== undefined);
+    return saved?.isDown && layouts.teamFor(input) ? undefined : saved;
+  }
+
+  private async openAnew(
+    input: LaunchInput,
+    cwd: string,
+    ready?: Promise<unknown>,
+  ): Promise<string[]> {
+    const { team, ui, layouts } = this.server;
+    const { hasConsole, terminal } = input;
+    const layout = namesPanes(input) ? undefined : layouts.teamFor(input);
+    if (layout) return layouts.open(layout, input, cwd, ready);
+    const wanted = this.wanted(input, cwd);
+    const placed = (): void => void (hasConsole && ui.workspace.focus(ui.console));
+    const seats = await layouts.start(wanted.length > 0 ? wanted : [team.shell()], { placed, ready });
+    if (wanted.length === 0 && terminal) welcome(this.server, seats[0]!, cwd);
+    return namesOf(seats);
+  }
+
+  /** Over the console alone, which shows what was last said. */
+  private makeOffer(saved: SavedRoom, input: LaunchInput, cwd: string): void {
+    const { server } = this;
+    const { ui, team } = server;
+    const failed = (error: unknown): void => ui.tell(failureOf(error).message, true);
+    const anew = async (): Promise<Outcome> => ({ started: await this.openAnew(input, cwd) });
+    this.offer = restoreOverlay(saved, {
+      restore: (fresh) => void server.launch({ ...input, terminal: undefined, fresh }, cwd).catch(failed),
+      closed: () => {
+        if (!this.offer) return;
+        this.offer = undefined;
+        server.inTurn(() => this.resuming(input, anew)).catch(failed);
+      },
+    });
+    team.once("added", () => this.withdrawOffer());
+    ui.workspace.add([ui.console]);
+    ui.overlays.open(this.offer);
+  }
+
+  private withdrawOffer(): void {
+    const { offer } = this;
+    this.offer = undefined;
+    if (offer) this.server.ui.overlays.close(offer);
+  }
+}
+
+function namesPanes({ wishes }: LaunchInput): boolean {
+  return Boolean(wishes.agents?.length || wishes.cmd?.length);
+}
+
+function namesOf(panes: readonly { readonly name: string }[]): string[] {
+  return panes.map(({ name }) => name);
 }
 
 /** Running `up` again with the same words attaches, and starts nothing twice. */
@@ -65,13 +169,14 @@ function missingAmong(wanted: readonly Occupant[], team: Team): Occupant[] {
   });
 }
 
-function isRunning(wanted: Occupant, { occupant }: Seat): boolean {
-  if (wanted.kind === "command" && occupant.kind === "command" && wanted.command === occupant.command) return true;
+function isRunning(wanted: Occupant, { name, occupant, unstarted }: Seat): boolean {
+  const there = unstarted ? { ...unstarted.plan, name } : planOf(occupant);
+  if (wanted.kind === "command") return there.kind === "command" && wanted.command === there.command;
   return (
-    wanted.name === occupant.name &&
     wanted.kind === "agent" &&
-    occupant.kind === "agent" &&
-    wanted.provider === occupant.provider
+    there.kind === "agent" &&
+    wanted.name === there.name &&
+    wanted.provider.name === there.provider
   );
 }
 

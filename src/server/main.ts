@@ -42,7 +42,7 @@ if (!server) process.exit(0);
 
 reportTroubles(server, log);
 console.info(`agentmux ${version} serves room ${options.room} as process ${process.pid}`);
-for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => void server.stop());
+for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => void server.stop("signal"));
 process.on("SIGHUP", () => {});
 
 const { wasUsed } = await server.stopped;

@@ -11,13 +11,15 @@ import { commands } from "../commands/table.js";
 import { scriptedProvider } from "../demo/provider.js";
 import { keepIndexed } from "../memory/indexer.js";
 import { Config } from "../settings/config.js";
+import { Recovery } from "../recovery/recovery.js";
+import type { Ending } from "../recovery/saver.js";
 import { version } from "../shared/build.js";
 import { runningRooms } from "../shared/connection.js";
 import { checkoutOf, roomFolder } from "../shared/places.js";
 import type { Env, ServerOptions } from "../shared/protocol.js";
 import type { Ask } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
-import type { RoomStatus } from "../shared/status.js";
+import type { Launched, RoomStatus } from "../shared/status.js";
 import { Turns } from "../turns/turns.js";
 import { showAwayCard } from "../ui/away.js";
 import { Ui } from "../ui/ui.js";
@@ -26,7 +28,7 @@ import * as worktrees from "../worktrees/index.js";
 import { keepLabels } from "../worktrees/labels.js";
 import { dispatchLine } from "./dispatch.js";
 import { listenOnHttp, serveHttp } from "./http.js";
-import { launch } from "./launch.js";
+import { Launcher } from "./launch.js";
 import { Layouts } from "./layouts.js";
 import { RoomThread } from "./room-thread.js";
 import { listenOnSocket } from "./socket.js";
@@ -34,18 +36,26 @@ import { listenOnSocket } from "./socket.js";
 /** A server whose `up` died before it asked for any pane has no reason to stay. */
 const firstLaunchMsMax = 30_000;
 
+interface Stopped {
+  readonly wasUsed: boolean;
+  /** Processes of the room that could not be ended. */
+  readonly survivors: readonly number[];
+}
+
 export class Server {
   readonly team: Team;
   readonly ui: Ui;
   readonly work: Work;
+  readonly recovery: Recovery;
   readonly operator: Caller;
   readonly worktrees = worktrees;
   readonly meaning = () => import("../memory/meaning.js");
   readonly layouts = new Layouts(this);
   /** Resolves when all programs have ended and the database is closed. Says whether any was ever started. */
-  readonly stopped: Promise<{ wasUsed: boolean }>;
-  private beginStop: () => void = () => {};
+  readonly stopped: Promise<Stopped>;
+  private beginStop: (ending: Ending) => void = () => {};
   private closeDoors: () => void = () => {};
+  private readonly launcher = new Launcher(this);
   private launches: Promise<unknown> = Promise.resolve();
   private wasUsed = false;
   private isStopping = false;
@@ -78,6 +88,7 @@ export class Server {
       environment,
       tickets: new Tickets(),
     });
+    await server.recovery.endOrphans();
     await server.ui.roster.refresh();
     http.on("request", (request, response) => {
       serveHttp(server, request, response).catch((error) => {
@@ -119,9 +130,10 @@ export class Server {
         }),
       ),
     );
-    this.stopped = new Promise<void>((resolve) => {
+    this.recovery = new Recovery(this.ui);
+    this.stopped = new Promise<Ending>((resolve) => {
       this.beginStop = resolve;
-    }).then(() => this.shutDown());
+    }).then((ending) => this.shutDown(ending));
     this.ui.workspace.on("emptied", () => void this.stop());
     this.greetReturningOperator();
     setTimeout(() => this.wasUsed || this.stop(), firstLaunchMsMax).unref();
@@ -159,12 +171,16 @@ export class Server {
     return dispatchLine(line, context);
   }
 
-  /** One at a time, so that two `up`s at once start each pane once. */
-  launch(input: LaunchInput, cwd: string): Promise<{ room: string; started: string[] }> {
+  async launch(input: LaunchInput, cwd: string): Promise<Launched> {
+    return { room: this.team.site.name, ...(await this.inTurn(() => this.launcher.launch(input, cwd))) };
+  }
+
+  /** One launch at a time, so that two `up`s at once start each pane once. */
+  inTurn<Result>(launch: () => Promise<Result>): Promise<Result> {
     const launched = this.launches.then(async () => {
       if (this.isStopping) throw new Refusal("The room is just going down. Run up again.");
       try {
-        return { room: this.team.site.name, started: await launch(this, input, cwd) };
+        return await launch();
       } finally {
         this.wasUsed ||= !this.ui.workspace.isEmpty;
         if (!this.wasUsed) await this.stop();
@@ -179,8 +195,11 @@ export class Server {
     // A damaged room must still be listed, and say so.
     const sticks = await room.sticks().catch((error) => (this.thread.fault ? [] : Promise.reject(error)));
     const panes = this.team.seats.map((seat) => {
-      const evidence = seat.agent?.tracker.look().evidence ?? null;
-      const { pid = null, exitCode = null } = seat.pane;
+      const evidence = seat.agent?.tracker.look().evidence ?? seat.unstarted?.text ?? null;
+      const {
+        exitCode,
+        pane: { pid = null },
+      } = seat;
       return { name: seat.name, provider: seat.provider, pid, state: seat.state, evidence, exitCode };
     });
     return {
@@ -199,22 +218,21 @@ export class Server {
     return runningRooms();
   }
 
-  async stop(): Promise<{ room: string }> {
+  async stop(ending: Ending = "down"): Promise<{ room: string; survivors: readonly number[] }> {
     this.isStopping = true;
-    this.beginStop();
-    await this.stopped;
-    return { room: this.team.site.name };
+    this.beginStop(ending);
+    return { room: this.team.site.name, survivors: (await this.stopped).survivors };
   }
 
-  private async shutDown(): Promise<{ wasUsed: boolean }> {
+  private async shutDown(ending: Ending): Promise<Stopped> {
     const { name, room } = this.team.site;
     for (const viewer of this.ui.viewers) this.ui.detach(viewer, { message: `Room ${name} is down.` });
-    await this.team.close();
+    const survivors = await this.recovery.closeTeam(ending);
     this.closeDoors();
     await room.vacate().catch(console.error);
     await this.team.site.turns.close().catch(console.error);
     await this.thread.close().catch(console.error);
-    return { wasUsed: this.wasUsed };
+    return { wasUsed: this.wasUsed, survivors };
   }
 
   private greetReturningOperator(): void {

@@ -1,6 +1,21 @@
 import type { PaneState } from "../../providers/verdict.js";
 import type { Stick } from "../room/types.js";
 
+/** What became of a pane of the room's last server. `text` follows its name in a sentence. */
+export interface Restored {
+  readonly name: string;
+  readonly outcome: "resumed" | "new" | "waiting";
+  readonly text: string;
+}
+
+/** The answer to `up`. */
+export interface Launched {
+  readonly room: string;
+  readonly started: readonly string[];
+  readonly restored?: readonly Restored[] | undefined;
+  readonly problem?: string | undefined;
+}
+
 export interface RoomStatus {
   readonly room: string;
   readonly pid: number;

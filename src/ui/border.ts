@@ -49,7 +49,8 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
   return spread(copy ? [rule, label] : left, right.length > 0 ? [...right, rule] : [], width, rule);
 }
 
-function stateOf({ state, need, provider, pane }: Seat, width: number): Span | undefined {
+function stateOf({ state, need, provider, pane, unstarted }: Seat, width: number): Span | undefined {
+  if (unstarted) return bold("not started", colours.yellow);
   if (pane.exitCode !== undefined)
     return bold(`exited ${pane.exitCode}`, pane.exitCode === 0 ? undefined : colours.red);
   if (need?.kind === "limit")
@@ -78,8 +79,9 @@ function placeOf({ place }: Seat): Span | undefined {
   return place ? plain(`on ${visible(place)}`, colours.magenta) : undefined;
 }
 
-function aboutOf({ name, provider, agent, pane }: Seat, width: number): Span | undefined {
-  if (pane.exitCode !== undefined) return dim(`Enter restarts${width < narrowCols ? "" : ", Ctrl-d closes"}`);
+function aboutOf({ name, provider, agent, pane, unstarted }: Seat, width: number): Span | undefined {
+  if (pane.exitCode !== undefined)
+    return dim(`Enter ${unstarted ? "starts" : "restarts"}${width < narrowCols ? "" : ", Ctrl-d closes"}`);
   const about = provider
     ? [name.startsWith(provider) ? "" : provider, agent?.role].filter(Boolean).join(", ")
     : pane.emulator.title;

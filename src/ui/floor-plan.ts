@@ -46,7 +46,7 @@ export interface FloorPlan {
 
 export function readFloorPlan({ team, workspace }: Ui): FloorPlan {
   return {
-    panes: team.seats.map(({ occupant }) => planOf(occupant)),
+    panes: team.seats.map(planIn),
     windows: workspace.windows.map((window) => ({ ...window.plan, isShown: window === workspace.window })),
   };
 }
@@ -55,6 +55,11 @@ export function readFloorPlan({ team, workspace }: Ui): FloorPlan {
 export function openFloorPlan(ui: Ui, { panes, windows }: FloorPlan, ready?: Promise<unknown>): Promise<Seat[]> {
   const occupants = panes.map((pane) => occupantOf(pane, ui.team));
   return ui.opener.open(occupants, { windows, ready });
+}
+
+/** A shell in which an agent was started by hand counts as that agent. */
+function planIn({ name, unstarted, guest, occupant }: Seat): PanePlan {
+  return { ...(unstarted?.plan ?? planOf(guest ?? occupant)), name };
 }
 
 export function planOf(occupant: Occupant): PanePlan {

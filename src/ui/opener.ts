@@ -13,7 +13,7 @@ interface Opening {
   /** Without these, the panes join the shown window. */
   readonly windows?: readonly WindowPlan[];
   /** Finishes the layout, so that programs start at their final size. */
-  placed?(): void;
+  placed?(seats: readonly Seat[]): void;
   readonly ready?: Promise<unknown> | undefined;
 }
 
@@ -30,7 +30,7 @@ export class Opener {
       windows,
       seats.map((seat) => this.tileOf(seat)),
     );
-    placed?.();
+    placed?.(seats);
     const start = (): void => {
       for (const seat of seats) team.start(seat);
     };

@@ -7,11 +7,6 @@ import type { Seat } from "../agents/seat.js";
 
 export type Typing = Key | { readonly type: "paste"; readonly text: string };
 
-/** A shell keeps its own name in a floor plan, whichever agent runs in it now. */
-export function plannedName({ seat, name }: Tile): string {
-  return seat?.occupant.name ?? name;
-}
-
 /** Something with a place in a window: a pane, or the console. */
 export interface Tile {
   readonly name: string;

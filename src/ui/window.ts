@@ -2,7 +2,7 @@ import type { Direction, Point, Rect } from "../../panes/geometry.js";
 import * as layouts from "../../panes/layout.js";
 import { type LayoutPreset, layoutPresets, presetLayout } from "../../panes/layout-presets.js";
 import type { WindowPlan } from "./floor-plan.js";
-import { plannedName, type Tile } from "./tile.js";
+import type { Tile } from "./tile.js";
 
 type Layout = layouts.Layout<Tile>;
 
@@ -64,17 +64,17 @@ export class Window {
     return {
       number: this.number,
       name: this.givenName,
-      panes: this.tiles.map(plannedName),
+      panes: this.tiles.map(({ name }) => name),
       preset: this.preset,
-      layout: this.isArrangedByHand ? layouts.mapped(this.layout, plannedName) : undefined,
-      focus: plannedName(this.focused),
+      layout: this.isArrangedByHand ? layouts.mapped(this.layout, ({ name }) => name) : undefined,
+      focus: this.focused.name,
       isZoomed: this.isZoomed,
     };
   }
 
   /** Makes a new window what the plan says. `tiles` include its first. */
   follow(plan: WindowPlan, tiles: readonly Tile[]): void {
-    const unplaced = new Map(tiles.map((tile) => [plannedName(tile), tile]));
+    const unplaced = new Map(tiles.map((tile) => [tile.name, tile]));
     const focused = unplaced.get(plan.focus ?? "");
     const take = (name: string): Tile | undefined => {
       const tile = unplaced.get(name);

@@ -5,7 +5,7 @@ import { bareName, consoleName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
 import type { WindowPlan } from "./floor-plan.js";
-import { plannedName, type Tile } from "./tile.js";
+import type { Tile } from "./tile.js";
 import { Window } from "./window.js";
 
 const detachedSize: Size = { cols: 200, rows: 50 };
@@ -109,8 +109,10 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
 
   /** Opens the planned windows for these new tiles, and shows one of them. */
   addPlanned(plans: readonly WindowPlan[], tiles: readonly Tile[]): void {
+    // A console on its own only stood in for these windows.
+    if (plans.length > 0 && !this.tiles.some(({ seat }) => seat)) this.recent = [];
     const unplaced = (name: string): Tile[] => {
-      const tile = name === consoleName ? this.console() : tiles.find((each) => plannedName(each) === name);
+      const tile = name === consoleName ? this.console() : tiles.find((each) => each.name === name);
       return tile && !this.tiles.includes(tile) ? [tile] : [];
     };
     let shown: Window | undefined;
@@ -128,7 +130,7 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
 
   /** Moves open tiles into the planned windows. Those that no plan names stay, but for a console that is left alone. */
   rearrange(plans: readonly WindowPlan[]): void {
-    const moving = this.tiles.filter((tile) => plans.some(({ panes }) => panes.includes(plannedName(tile))));
+    const moving = this.tiles.filter((tile) => plans.some(({ panes }) => panes.includes(tile.name)));
     for (const tile of moving) this.takeOut(tile);
     const lone = this.windows.find(({ tiles }) => tiles.every(({ seat }) => !seat));
     if (lone) this.takeOut(lone.focused);

@@ -42,6 +42,7 @@ export class Overlays {
 
   /** Does nothing if another overlay has taken its place. */
   close(overlay = this.current): void {
+    if (overlay === this.covered) this.covered = undefined;
     if (overlay === this.current) {
       [this.current, this.covered] = [this.covered, undefined];
       overlay?.closed?.();
