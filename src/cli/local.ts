@@ -42,13 +42,7 @@ export class Local {
     return isRoomRunning(this.room);
   }
 
-  async up({
-    detach,
-    no_console,
-    layout,
-    fresh,
-    ...wishes
-  }: UpInput): Promise<Launched | undefined> {
+  async up({ detach, no_console, layout, fresh, ...wishes }: UpInput): Promise<Launched | undefined> {
     const terminal = detach ? undefined : checkedTerminalSize("add --detach");
     const namesPanes = Boolean(wishes.agents?.length || wishes.cmd?.length || layout);
     const cwd = (namesPanes ? undefined : savedFolder(this.room, !terminal)) ?? process.cwd();

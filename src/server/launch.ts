@@ -107,11 +107,7 @@ export class Launcher {
     return saved?.isDown && layouts.teamFor(input) ? undefined : saved;
   }
 
-  private async openAnew(
-    input: LaunchInput,
-    cwd: string,
-    ready?: Promise<unknown>,
-  ): Promise<string[]> {
+  private async openAnew(input: LaunchInput, cwd: string, ready?: Promise<unknown>): Promise<string[]> {
     const { team, ui, layouts } = this.server;
     const { hasConsole, terminal } = input;
     const layout = namesPanes(input) ? undefined : layouts.teamFor(input);

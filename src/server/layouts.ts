@@ -33,7 +33,9 @@ export class Layouts {
   async open(plan: TeamPlan, input: LaunchInput, cwd: string, ready?: Promise<unknown>): Promise<string[]> {
     const { team, ui } = this.server;
     const isRunning = ({ name, kind }: Occupant): boolean =>
-      team.seats.some(({ occupant, unstarted }) => occupant.name === name && (unstarted?.plan ?? occupant).kind === kind);
+      team.seats.some(
+        ({ occupant, unstarted }) => occupant.name === name && (unstarted?.plan ?? occupant).kind === kind,
+      );
     const agents = team.plan(this.wishesFor(plan, input.wishes), cwd, { taken: [], path: input.env.PATH ?? "" });
     const missing = [...agents, ...plan.others].filter((occupant) => !isRunning(occupant));
     if (missing.length === 0 && this.lastOpened === JSON.stringify(plan)) return [];

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { until } from "../support/until.js";
+import { isAlive } from "../support/world.js";
 
 /** Bad input gets one line on stderr, with nothing in it that a terminal acts on, and nothing on stdout. */
 export async function expectRefusal(world, args, code, wanted, options = {}) {
@@ -47,3 +48,11 @@ export function addStandIn(world, settings = "") {
 export const launchOf = (world, name) => until(() => world.read(`home/${name}.env`));
 
 export const paneNamed = async (world, name) => (await world.json("status")).panes.find((pane) => pane.name === name);
+
+/** Kills the room's server, and resolves to its last status once it is gone. */
+export async function crash(world) {
+  const status = await world.json("status");
+  process.kill(status.pid, "SIGKILL");
+  await until(() => !isAlive(status.pid));
+  return status;
+}
