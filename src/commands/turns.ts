@@ -9,7 +9,7 @@ import type { Undoing } from "../turns/undo.js";
 import { defineCommand } from "./command.js";
 import { list, yes } from "./fields.js";
 
-function turnRow({ turn, holder, startedAt, endedAt, files, handoff, undoes }: Turn): string[] {
+function turnRow({ turn, holder, startedAt, endedAt, files, handoff, undoes, ending }: Turn): string[] {
   const paths = files.map(({ path }) => path);
   const time = `${clockTime(startedAt)}-${endedAt ? clockTime(endedAt) : "now"}`;
   const changed = namedPaths(paths, paths.length, 3) || "no changes";
@@ -18,7 +18,11 @@ function turnRow({ turn, holder, startedAt, endedAt, files, handoff, undoes }: T
     holder ?? "(nobody)",
     time,
     changed,
-    undoes ? `undid turn ${undoes}` : oneLine(handoff?.status ?? "", 60),
+    undoes
+      ? `undid turn ${undoes}`
+      : ending === "broken"
+        ? "broken off: the room ended"
+        : oneLine(handoff?.status ?? "", 60),
   ];
 }
 

@@ -128,7 +128,7 @@ interface TurnRow extends Omit<Turn, "startedAt" | "endedAt" | "files" | "handof
 }
 
 const selectTurns = `SELECT turn, name AS holder, path AS checkout, started_at AS startedAt, ended_at AS endedAt,
-    before, after, files, undoes, handoff_message AS message
+    before, after, files, undoes, ending, handoff_message AS message
   FROM turn_changes JOIN turns t ON t.id = turn JOIN checkouts c ON c.id = t.checkout
   LEFT JOIN members m ON m.id = holder`;
 

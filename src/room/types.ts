@@ -101,6 +101,8 @@ export interface Turn {
   readonly files: readonly FileChange[];
   /** The turn that this one took back. */
   readonly undoes: number | null;
+  /** `broken` if the room's server ended during it. Null while it lasts, and for one with no holder. */
+  readonly ending: TurnEnding | null;
   readonly handoff: Handoff | null;
 }
 

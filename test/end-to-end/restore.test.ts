@@ -95,8 +95,8 @@ test("agentmux offers to restore, and the windows come back as they were arrange
   second.type("\r");
   await second.shows("Restored", /echo +not started/, "1:logs", "Enter starts");
   expect(borders(second)).toEqual(before);
-  await world.run("type", "shell", "echo in ${PWD##*/}\r");
-  await world.paneShows("shell", "in deep");
+  await world.run("type", "shell", "pwd\r");
+  await world.paneShows("shell", `${world.repo}/deep`);
   expect(world.read("repo/runs")).toBe("ran\n");
   second.type("\r");
   await until(() => world.read("repo/runs") === "ran\nran\n");
@@ -204,11 +204,9 @@ test("an agent that outlives a killed server is ended before its successor start
 
   const detached = `node -e 'require("child_process").spawn("sh", ["-c", process.argv[1]], { detached: true, stdio: "ignore" }).unref()'`;
   world.write("bin/daemon", `#!/bin/sh\nexec ${deaf("daemon")}\n`, 0o755);
-  await world.run(
-    "add",
-    "--cmd",
-    `${detached} daemon; env -i ${deaf("blank")} & agentmux up --detach -r other --cmd cat; wait`,
-  );
+  await world.run("add", "--cmd", `${detached} daemon; env -i ${deaf("blank")} & wait`);
+  await world.run("split");
+  await world.run("type", "shell", "agentmux up -r other --cmd cat\r");
   const others = await Promise.all(["daemon", "blank"].map(pidOf));
   const bystander = await until(
     async () => (await world.json("ls")).rooms.find(({ room }) => room === "other")?.panes[0]?.pid,
