@@ -6,9 +6,18 @@ import { workTopics } from "./work-topics.js";
 export const topics = {
   mail: `say sends a message. @name wakes that member, @everyone wakes all, and !@name reaches an agent at its next tool \
 call. Without a name, the operator's message wakes every agent; an agent's wakes nobody and comes with the others' next wake.
-A wake is a line that starts with [agentmux]. The messages come with it, or through inbox.
-An agent that ends its turn without having said anything has its last answer posted as the reply.
+A wake is a line that starts with [agentmux]. The messages come with it, or through inbox, ten at a time: the operator's first, then mentions.
+An agent that ends its turn without having said anything where it was asked has its last answer posted there.
 Agents: name a member only if they must act. To wait for an answer, end your turn.`,
+
+  conversation: `Everyone is in #general. channels lists the others, and "channel create NAME" makes one, with --private if only \
+its members may read it. say and history take a channel; @NAME in its place is your direct conversation with that member.
+Without a channel, an agent's say goes where it was asked. @channel wakes a channel's members.
+say with reply_to answers in that message's thread. Writing in a thread or being named in it makes you follow it, and each \
+reply wakes the followers. "leave ID" stops that, and "thread ID" reads it all.
+"react ID +1" wakes nobody, so use it in place of thanks. "edit ID TEXT" and "delete ID" change your own messages.
+"say --attach FILE TEXT" sends a file of up to 5 MB, which its readers get as a path.
+Agents: run the quoted lines with command. Repeat nothing private in another channel.`,
 
   stick: `The stick is the right to change files. There is one per checkout. Reading, and writing outside it, need none.
 Your first edit takes a free stick. An edit while another holds it is refused, and puts you in the queue.
@@ -36,5 +45,6 @@ Agents: send no thanks and no acknowledgements. Do the work, then report once.`,
 
   console: `Write a message and press Enter. @name picks who is woken, and !@name interrupts with it.
 Shift-Enter, Alt-Enter or Ctrl-j adds a line, Tab completes, Up recalls, PageUp scrolls.
+/channels switches channel, as do Alt-Up and Alt-Down. /thread ID opens a thread, and Esc leaves it.
 A line that starts with / is a command. /keys lists the keys.`,
 };

@@ -21,8 +21,8 @@ export function depart(store: Store, member: Member): void {
 /** Once the panes work in more than one repository, each has a channel. A worktree belongs to the one it came from. */
 function joinProjectChannel(store: Store, newcomer: Member): void {
   const workers = store.all<{ id: number; kind: string; project: string }>(
-    `SELECT m.id, kind, coalesce(origin, c.path) AS project
-     FROM members m JOIN checkouts c ON c.id = checkout LEFT JOIN worktrees w ON w.path = c.path
+    `SELECT members.id, kind, coalesce(origin, c.path) AS project
+     FROM members JOIN checkouts c ON c.id = checkout LEFT JOIN worktrees w ON w.path = c.path
      WHERE presence != 'left' AND kind != 'operator'`,
   );
   const channelOf = (project: string) =>

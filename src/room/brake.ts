@@ -53,9 +53,11 @@ export function countWake(store: Store, member: number): void {
 export function progress(store: Store, { member, since }: { member: number; since: number }): void {
   store.run("UPDATE members SET chain = 0 WHERE id = ?", member);
   const sent = store.all<{ member: number; message: number }>(
-    `UPDATE receipts SET chain = 1 WHERE state IN ('queued', 'typed', 'failed') AND chain > 1
-       AND EXISTS (SELECT 1 FROM messages WHERE id = message AND author = ? AND at >= ?) RETURNING member, message`,
+    `UPDATE receipts SET chain = 1 WHERE +state IN ('queued', 'typed', 'failed') AND chain > 1 AND message IN (
+       SELECT id FROM messages WHERE author = ? AND at >= ?
+         AND id > coalesce((SELECT id FROM messages WHERE at < ? ORDER BY id DESC LIMIT 1), 0)) RETURNING member, message`,
     member,
+    since,
     since,
   );
   for (const receipt of sent) store.append({ type: "receipt" }, receipt.member, receipt.message);

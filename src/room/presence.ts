@@ -4,7 +4,7 @@ import { Refusal } from "../shared/refusal.js";
 import { arrive, depart } from "./arrival.js";
 import { endCallsTo } from "./calls.js";
 import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
-import { hold, offerAgain } from "./receipts.js";
+import { hold, offerAgain, unread } from "./receipts.js";
 import { breakOpenTurns } from "./stick.js";
 import type { Store } from "./store.js";
 import { giveUp } from "./succession.js";
@@ -32,7 +32,10 @@ export function join(store: Store, { name, kind, provider, checkout }: Joining):
   const inherit = "UPDATE members SET is_paused = 1 WHERE id = ? AND (SELECT is_paused FROM members WHERE id = ?)";
   store.run(inherit, joined.id, operatorId);
   // Wakes that its last program did not take do not count against this one.
-  store.run("UPDATE receipts SET wakes = 0 WHERE member = ? AND state IN ('queued', 'typed', 'failed')", joined.id);
+  store.run(
+    `UPDATE receipts INDEXED BY waking SET wakes = 0 WHERE member = ? AND ${unread} AND urgency != 'quiet'`,
+    joined.id,
+  );
   store.append({ type: "joined" }, joined.id);
   const member = memberWithId(store, joined.id);
   arrive(store, member);

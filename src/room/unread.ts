@@ -48,7 +48,7 @@ export function channels(store: Store, member: number): ChannelSummary[] {
 /** Others' conversations count once something was said, and the room's own notes to a member never do. */
 function isWorthListing(store: Store, channel: number, member: number): boolean {
   const sql = `SELECT 1 FROM channels c WHERE id = ? AND (? IN (first, second)
-    OR (? NOT IN (first, second) AND EXISTS (SELECT 1 FROM messages WHERE channel = c.id)))`;
+    OR (? NOT IN (first, second) AND EXISTS (SELECT 1 FROM messages WHERE channel = c.id LIMIT 1)))`;
   return store.get(sql, channel, member, systemId) !== undefined;
 }
 

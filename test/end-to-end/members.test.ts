@@ -30,6 +30,22 @@ test("the CLI acts as the member in a command pane, and as the operator in a she
 
 test("a member may run exactly these commands, and is refused every other", async () => {
   const forMembers = [
+    ...[
+      "create",
+      "join",
+      "invite",
+      "leave",
+      "remove",
+      "mute",
+      "unmute",
+      "topic",
+      "rename",
+      "archive",
+      "reopen",
+      "delete",
+    ].map((verb) => `channel ${verb}`),
+    ...["channels", "dm", "reply", "thread", "follow", "leave", "react", "edit", "delete", "message"],
+    ...["deliveries", "deliveries retry", "deliveries cancel"],
     ...["add", "show", "claim", "assign", "release", "done", "move", "edit", "comment", "propose", "vote"].map(
       (verb) => `task ${verb}`,
     ),
