@@ -15,7 +15,7 @@ import { checkedName } from "../shared/names.js";
 import { checkoutOf, isWithin, worktreesFolder } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
-import { quoted, suggestion, table } from "../shared/text.js";
+import { quoted, suggestion } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, list, yes } from "./fields.js";
 
@@ -49,9 +49,6 @@ function listed({ current }: Config): Shown[] {
   });
 }
 
-/** A longer value pushes only its own origin out of line. */
-const alignedCharsMax = 48;
-
 export const configShow = defineCommand({
   name: "config show",
   summary: "Print each setting and where its value comes from. While the room runs, these are the room's.",
@@ -69,16 +66,12 @@ export const configShow = defineCommand({
     return { checkout: config.checkout, settings, problem: config.problem ?? null };
   },
   show({ checkout, settings, problem }) {
-    const lines = settings.map(({ key, value }) =>
-      value === null ? `# ${key} is not set` : `${key} = ${valueText(value)}`,
-    );
-    const width = Math.max(...lines.map(({ length }) => (length > alignedCharsMax ? 0 : length)));
     const short = (origin: string): string =>
       origin.startsWith(projectFile(checkout))
         ? origin.slice(checkout.length + 1)
         : origin.replace(`${homedir()}/`, "~/");
-    const rows = settings.map(({ value, origin }, at) =>
-      value === null ? lines[at] : table([[lines[at]!.padEnd(width), `# ${short(origin)}`]]),
+    const rows = settings.map(({ key, value, origin }) =>
+      value === null ? `# ${key} is not set` : `${key} = ${valueText(value)}  # ${short(origin)}`,
     );
     return [...rows, ...(problem ? ["", `# ${problem}`] : [])].join("\n");
   },

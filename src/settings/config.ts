@@ -118,7 +118,8 @@ export class Config {
     const user = readTextFile(this.userPath);
     const onDisk = readTextFile(this.projectFile);
     this.untrusted = onDisk && !isTrusted(onDisk) ? onDisk : undefined;
-    const project = this.untrusted ? this.kept.project : onDisk;
+    const lastTrusted = this.kept.project && isTrusted(this.kept.project) ? this.kept.project : undefined;
+    const project = this.untrusted ? lastTrusted : onDisk;
     if (!this.current || user?.text !== this.kept.user?.text || project?.text !== this.kept.project?.text) {
       this.current = this.layered(user, project);
       Object.assign(this.kept, { user, project });

@@ -25,14 +25,15 @@ export function starterText(agents: readonly Starter[]): string {
     return at === agents.length - 1 ? lines + choices : lines;
   });
   const dev = freeName("dev", names);
-  return `# The team that \`agentmux up\` starts here. Any other setting may go above the first [table].
-# After an edit, agentmux shows this file and asks you to trust it.
+  return `# The team that \`agentmux up\` starts here. After an edit, agentmux shows
+# this file and asks you to trust it. Other settings go above the tables.
 
 ${tables.join("\n")}
 [commands]
 # ${dev} = "npm run dev"
 
-# A line is a window. "a | b" is side by side, "a / b" is stacked, and names alone are arranged for you.
+# A line is a window. "a | b" is side by side, "a / b" is stacked, and
+# names alone are arranged for you.
 [layouts.default]
 team = "${names.join(" ")} console"
 # tools = "${dev} 60% | shell"

@@ -56,6 +56,7 @@ export function trustQuestion({ path, text }: TextFile): Question {
   return {
     title: `Trust these ${lines.length} lines of ${basename(path)}?`,
     text: [`${path} can start programs as you.${state}`, "", ...numbered, ""].join("\n"),
+    mustBeSeenWhole: true,
   };
 }
 

@@ -6,6 +6,8 @@ export interface Question {
   readonly title: string;
   /** What will happen on a yes. */
   readonly text: string;
+  /** A yes counts only once the end of the text has been on the screen. */
+  readonly mustBeSeenWhole?: boolean;
 }
 
 /** Resolves to whether the operator said yes. */

@@ -73,7 +73,10 @@ test("a cloned file starts nothing until the operator trusts it, and a member ca
     '[layouts.now]\nada = "ada console"\nplanted = "planted | shell"\n',
   );
   await world.run("trust", "--revoke");
-  expect((await world.json("config", "show")).problem).toContain("is not trusted yet");
+  expect(await world.json("config", "show", "commands")).toMatchObject({
+    settings: [],
+    problem: expect.stringContaining("is not trusted yet"),
+  });
 });
 
 test("at a terminal the file is shown first, and keys follow each edit that is sound and trusted", async () => {
@@ -98,10 +101,12 @@ test("at a terminal the file is shown first, and keys follow each edit that is s
   );
 
   world.settings("");
-  world.write("repo/agentmux.toml", `prefix = "C-a"\n${team}`);
+  world.write("repo/agentmux.toml", `prefix = "C-a"\n${team}${"\n".repeat(50)}# the end`);
   await terminal.shows("agentmux.toml has changed");
   terminal.type("/trust\r");
-  await terminal.shows('+  1  prefix = "C-a"', "y: yes");
+  await terminal.shows('+  1  prefix = "C-a"', "Space scrolls");
+  terminal.type("y ");
+  await terminal.shows("# the end", "y: yes");
   terminal.type("y");
   await terminal.lacks("y: yes");
   expect(await world.run("config", "show", "prefix")).toMatch(/^prefix = "Ctrl-a" +# agentmux.toml:1\n$/);

@@ -85,22 +85,29 @@ export function listOverlay({ heading = () => [], items, key, selected = 0, ...l
 }
 
 /** Only `y` agrees, so a second Enter after the command does no harm. */
-export function questionOverlay({ title, text }: Question, answer: (isYes: boolean) => void): Overlay {
+export function questionOverlay({ title, text, mustBeSeenWhole }: Question, answer: (isYes: boolean) => void): Overlay {
   const body = textOverlay(oneLine(title), plainText(text), () => answer(false));
+  const takesYes = (): boolean => !mustBeSeenWhole || body.wasEndShown();
   return {
     ...body,
     get hint() {
-      return `y: yes · ${body.hint.replace("q closes", "n: no")}`;
+      return `${takesYes() ? "y: yes · " : ""}${body.hint.replace("q closes", "n: no")}`;
     },
-    input: (typing) => (/^[yn]$/i.test(nameOf(typing)) ? answer(/y/i.test(nameOf(typing))) : body.input(typing)),
+    input(typing) {
+      const key = nameOf(typing).toLowerCase();
+      if (key === "n" || (key === "y" && takesYes())) answer(key === "y");
+      else body.input(typing);
+    },
   };
 }
 
-export function textOverlay(title: string, text: string, close: () => void): Overlay {
+export function textOverlay(title: string, text: string, close: () => void): Overlay & { wasEndShown(): boolean } {
   let top = 0;
   let page = 1;
   let below = 0;
+  let wasEndShown = false;
   return {
+    wasEndShown: () => wasEndShown,
     title,
     get hint() {
       return below > 0 ? `↓ ${below} more · Space scrolls · q closes` : "q closes";
@@ -113,6 +120,7 @@ export function textOverlay(title: string, text: string, close: () => void): Ove
       page = rows;
       top = clamp(top, 0, Math.max(0, lines.length - rows));
       below = lines.length - top - rows;
+      wasEndShown ||= below <= 0;
       return { lines: lines.slice(top, top + rows) };
     },
     input(typing) {
