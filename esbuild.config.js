@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
@@ -54,3 +55,5 @@ for (const { path, contents } of builds.flatMap(({ outputFiles }) => outputFiles
   writeFileSync(`${path}.${process.pid}`, contents);
   renameSync(`${path}.${process.pid}`, path);
 }
+
+writeFileSync("dist/agentmux.1", execFileSync(process.execPath, ["bin/agentmux.cjs", "man"]));

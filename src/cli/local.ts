@@ -84,6 +84,18 @@ export class Local {
     return (await import("../agents/replay.js")).replayRecording(provider, text);
   }
 
+  async completion(shell: "bash" | "zsh" | "fish", line: string | undefined): Promise<string> {
+    const { scripts, completions } = await import("./complete.js");
+    return line === undefined ? scripts[shell] : completions(line, this.commands);
+  }
+
+  async man(): Promise<string> {
+    const { manPage, openManPage } = await import("./man-page.js");
+    if (!hasTerminal()) return manPage(this.commands);
+    openManPage();
+    return "";
+  }
+
   async demo(): Promise<{ transcript: string } | undefined> {
     const terminal = hasTerminal() ? checkedTerminalSize("") : undefined;
     const demo = prepareDemo(this.namedRoom, terminal !== undefined);

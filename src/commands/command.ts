@@ -83,6 +83,8 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
 export type Command = Omit<Definition<Place, z.ZodObject, unknown>, "run"> & {
   /** Its heading in help, which the table gives it. */
   readonly group?: string;
+  /** Its lines in examples.ts. */
+  readonly examples?: readonly string[] | undefined;
   run(context: never, input: never): unknown;
 };
 

@@ -15,11 +15,36 @@ interface Names {
   readonly channels?: readonly string[];
 }
 
-function choicesFor({ name, choices }: Field, { panes, windows, channels = [] }: Names): readonly string[] {
+const memberFields = ["agent", "to", "member", "members", "with", "owner", "holder", "from", "tree", "in"];
+
+/** Whether what may go in a field depends on the running room. */
+export function namesPartOfRoom({ name }: Field): boolean {
+  return ["pane", "other", "window", ...memberFields].includes(name);
+}
+
+export function choicesFor({ name, choices }: Field, { panes, windows, channels = [] }: Names): readonly string[] {
   if (name === "channel" || name === "where") return channels;
   if (name === "pane" || name === "other") return [...panes, consoleName];
-  if (["agent", "to", "owner", "member"].includes(name) || name === "member") return panes;
+  if (memberFields.includes(name)) return panes;
   return name === "window" ? windows : choices;
+}
+
+export function flagsOf(command: Command): Omit<Candidate, "start">[] {
+  const positionals = positionalsOf(command).map(({ name }) => name);
+  const flags = fieldsOf(command).filter(({ name }) => !positionals.includes(name));
+  return flags.map(({ flag, description }) => ({ text: flag, note: description }));
+}
+
+/** The field that the word being typed belongs to, after these words that follow the command's name. */
+export function fieldAwaited(command: Command, words: readonly string[], partial: string): Field | undefined {
+  const fields = fieldsOf(command);
+  const takingValue = (word: string | undefined): Field | undefined =>
+    fields.find(({ flag, type }) => flag === word && type !== "boolean");
+  if (partial.startsWith("-")) return undefined;
+  const given = words.filter((word, at) => !word.startsWith("-") && !takingValue(words[at - 1])).length;
+  const positionals = positionalsOf(command);
+  const next = positionals[given] ?? positionals.find(({ syntax }) => syntax.includes("..."));
+  return takingValue(words.at(-1)) ?? fields.find(({ name }) => name === next?.name);
 }
 
 /** The ways to go on from the start of a command line. */
@@ -37,16 +62,8 @@ export function completeLine(line: string, commands: readonly Command[], names: 
   if (!command) return [];
   const words = line.slice(command.name.length + 1).split(" ");
   const partial = words.pop()!;
-  const fields = fieldsOf(command);
-  const positionals = positionalsOf(command).map(({ name }) => name);
-  const awaited =
-    fields.find(({ flag, type }) => flag === words.at(-1) && type !== "boolean") ??
-    fields.find(({ name }) => name === positionals[words.length] && !partial.startsWith("-"));
-  const choices = awaited
-    ? choicesFor(awaited, names).map((text) => ({ text, note: "" }))
-    : fields
-        .filter(({ name }) => !positionals.includes(name))
-        .map(({ flag, description }) => ({ text: flag, note: description }));
+  const awaited = fieldAwaited(command, words, partial);
+  const choices = awaited ? choicesFor(awaited, names).map((text) => ({ text, note: "" })) : flagsOf(command);
   const start = line.length - partial.length;
   return choices.filter(({ text }) => text.startsWith(partial)).map((choice) => ({ ...choice, start }));
 }

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, quoted, suggestion, wordsOf } from "../shared/text.js";
 import type { Command } from "./command.js";
+import { examplesText } from "./examples.js";
 
 export interface Field {
   readonly name: string;
@@ -55,6 +56,11 @@ export function commandIn(words: readonly string[], commands: readonly Command[]
 /** Marks a word that opens with a dash and yet is prose, such as "- first item". No argument can hold a NUL. */
 const prose = "\0";
 
+export const commonOptions = [
+  { flags: "-r, --room <NAME>", description: "Default: the room of this checkout." },
+  { flags: "--json", description: "Print the result as JSON." },
+];
+
 function parserFor(command: Command): Parser {
   const parser = new Parser(`agentmux ${command.name}`).description(command.summary);
   parser
@@ -76,13 +82,13 @@ function parserFor(command: Command): Parser {
   if (command.isFreeText) parser.allowUnknownOption();
   // What follows the program's name belongs to that program.
   if (command.positional?.endsWith("[args...]")) parser.passThroughOptions();
-  return parser
-    .option("-r, --room <NAME>", "Default: the room of this checkout.")
-    .option("--json", "Print the result as JSON.");
+  for (const { flags, description } of commonOptions) parser.option(flags, description);
+  return parser;
 }
 
 export function helpFor(command: Command): string {
-  return parserFor(command).helpInformation().trimEnd();
+  const usage = parserFor(command).helpInformation().trimEnd();
+  return command.examples ? `${usage}\n\n${examplesText(command.examples)}` : usage;
 }
 
 /** A line's words, as a shell splits it. Free text keeps its quotes and backslashes. */

@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { table } from "../shared/text.js";
+import { firstSentence, table } from "../shared/text.js";
 import { type Command, defineCommand } from "./command.js";
+import { examplesText, firstSteps } from "./examples.js";
 import { commandIn, helpFor } from "./grammar.js";
 import { topics } from "./topics.js";
 
 function listing(commands: readonly Command[]): string {
-  const rows = table(commands.map(({ name, summary }) => [`  ${name}`, summary.replace(/\. .*/, ".")])).split("\n");
+  const rows = table(commands.map(({ name, summary }) => [`  ${name}`, firstSentence(summary)])).split("\n");
   const headed = commands.map(({ group }, at) => (group === commands[at - 1]?.group ? "" : `\n${group}\n`) + rows[at]);
   return headed.join("\n").trimStart();
 }
@@ -34,7 +35,7 @@ export const help = defineCommand({
         ? "Run any of these with the command tool:"
         : caller
           ? topics.console
-          : "Usage: agentmux [COMMAND] [-r ROOM] [--json]";
+          : `Usage: agentmux [COMMAND] [-r ROOM] [--json]\n\n${examplesText(firstSteps)}`;
       return { text: `${how}\n\n${listing(usable)}\n\nMore: help COMMAND, or help ${Object.keys(topics).join(" | ")}` };
     }
     const word = words.join(" ");

@@ -3,6 +3,7 @@ import { channelCommands } from "./channels.js";
 import type { Command } from "./command.js";
 import * as data from "./data.js";
 import { deliveryCommands } from "./deliveries.js";
+import { examplesFor } from "./examples.js";
 import { command, help } from "./help.js";
 import { inbox } from "./inbox.js";
 import { focus, layoutSet, resize, swap, toggleConsole, zoom } from "./layout.js";
@@ -40,6 +41,7 @@ import {
   record,
   uninstall,
 } from "./setup.js";
+import { completion, man } from "./shell.js";
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
 import { stickDecline, stickNext, stickPass, stickTake } from "./stick.js";
 import { taskCommands } from "./tasks.js";
@@ -91,12 +93,16 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
     enlist,
     record,
     detect,
+    completion,
+    man,
     help,
     command,
   ],
 };
 
+const names = Object.values(groups).flatMap((members) => members.map(({ name }) => name));
+
 /** In the order that help lists them. */
 export const commands: readonly Command[] = Object.entries(groups).flatMap(([group, members]) =>
-  members.map((member) => ({ ...member, group })),
+  members.map((member) => ({ ...member, group, examples: examplesFor(member.name, names) })),
 );

@@ -26,6 +26,10 @@ export function quoted(word: string): string {
   return `"${word.slice(0, 80).replace(/\p{Cc}/gu, "?")}"`;
 }
 
+export function firstSentence(text: string): string {
+  return text.replace(/\. .*/, ".");
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -37,6 +37,7 @@ function entryOf(command, at, all) {
     `### \`${[name, positional].filter(Boolean).join(" ")}\``,
     [summary, ...facts].filter(Boolean).join(" "),
     ...(rows.length > 0 ? [["| Argument | Meaning |", "|---|---|", ...rows].join("\n")] : []),
+    ...(command.examples ? [["```sh", ...command.examples.map((line) => `agentmux ${line}`), "```"].join("\n")] : []),
   ].join("\n\n");
 }
 
