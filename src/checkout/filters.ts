@@ -1,17 +1,26 @@
 // Files that go through a git filter. They are stored as git would store them, so that what git-crypt encrypts stays
 // encrypted and what LFS keeps out of the repository stays out. Every other file is stored byte for byte.
+import { rm } from "node:fs/promises";
 import { rawList, rawPathsIn } from "./raw-paths.js";
 import type { Shelf } from "./shelf.js";
 
 /** These give back exactly what they were given. Any other may drop content, as nbstripout does. */
 export const isLossless = (filter: string): boolean => /^(lfs|git-crypt(-.+)?)$/.test(filter);
 
-/** The filter's name for each of these raw paths that has one. As in git, a filter that is not set up is none. */
-export async function filtersOf(shelf: Shelf, paths: readonly string[]): Promise<Map<string, string>> {
+/**
+ * The filter's name for each of these raw paths that has one, by the attributes of a tree or else of the checkout.
+ * As in git, a filter that is not set up is none.
+ */
+export async function filtersOf(shelf: Shelf, paths: readonly string[], tree?: string): Promise<Map<string, string>> {
   if (paths.length === 0 || shelf.isPlain) return new Map();
-  // Given no index, git has none to read first.
-  const env = { GIT_INDEX_FILE: `${shelf.index}.none` };
-  const { stdout } = await shelf.run(["check-attr", "-z", "--stdin", "filter"], { env, input: rawList(paths) });
+  // Without a tree there is no such file, which saves git reading an index.
+  const env = { GIT_INDEX_FILE: `${shelf.index}.${tree ? "attributes" : "none"}` };
+  if (tree) {
+    await rm(`${env.GIT_INDEX_FILE}.lock`, { force: true });
+    await shelf.run(["read-tree", tree], { env });
+  }
+  const args = ["check-attr", ...(tree ? ["--cached"] : []), "-z", "--stdin", "filter"];
+  const { stdout } = await shelf.run(args, { env, input: rawList(paths) });
   const fields = rawPathsIn(stdout);
   const named = paths
     .map((path, at) => [path, fields[at * 3 + 2]!] as const)

@@ -141,11 +141,9 @@ function reasonToLeave(
 
 /** What a filter dropped is in no snapshot, so such a file can be neither restored exactly nor brought back. */
 async function checkFilters(shelf: Shelf, steps: readonly Step[], before: string): Promise<void> {
-  const filters = await filtersOf(
-    shelf,
-    steps.map(({ path }) => path),
-  );
-  const lossy = [...filters].filter(([, filter]) => !isLossless(filter));
+  const touched = steps.map(({ path }) => path);
+  const filters = [...(await filtersOf(shelf, touched)), ...(await filtersOf(shelf, touched, before))];
+  const lossy = [...new Map(filters.filter(([, filter]) => !isLossless(filter)))];
   if (lossy.length === 0) return;
   const paths = namedPaths(lossy.map(([path]) => readable(path)));
   throw new Refusal(

@@ -142,6 +142,8 @@ test("a file whose filter may drop content is refused, and an encrypted one is s
   await expect(work.undo(turn)).rejects.toThrow(/Nothing was undone: of book, .*"strip"/);
   await work.undo(turn, ["key", "plain"]);
   expect(names.map(work.read)).toEqual(["new\noutput\n", "old\noutput\n", "old\noutput\n"]);
+  const removal = await work.turn(() => [fs.rmSync(work.at("book")), fs.rmSync(work.at(".gitattributes"))]);
+  await expect(work.undo(removal.turn)).rejects.toThrow('"strip"');
 });
 
 test.each([
