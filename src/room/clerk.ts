@@ -1,4 +1,5 @@
 // Runs the room's calls. While the storage fails, reading goes on and changes are refused, until it works again.
+
 import { statSync } from "node:fs";
 import { unsavedReportsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
@@ -7,6 +8,7 @@ import { connectReadOnly, damageIn, formatOf } from "./database.js";
 import { type Fault, faultOf, gone } from "./faults.js";
 import { type CallKey, once } from "./idempotency.js";
 import { type RuleName, rules } from "./rules.js";
+import { seal } from "./seal.js";
 import { Store } from "./store.js";
 import type { RoomEvent } from "./types.js";
 
@@ -15,6 +17,8 @@ export interface RuleCall {
   readonly input?: unknown;
   readonly key?: CallKey | undefined;
 }
+
+export type Outcome = ({ readonly result: unknown } | { readonly error: unknown }) & { readonly events: RoomEvent[] };
 
 /** The rules that record what has happened already, and so cannot be refused. During a fault they wait in memory. */
 const reports: readonly RuleName[] = [
@@ -58,6 +62,30 @@ export class Clerk {
     return this.runDuringFault(call);
   }
 
+  /**
+   * Runs calls that came together under one commit, each still whole or not at all. Undefined if the storage is in
+   * trouble: then none has taken effect, and each must be run alone.
+   */
+  runTogether(calls: readonly RuleCall[]): Outcome[] | undefined {
+    if (this.fault || this.file?.ino !== this.inode) return undefined;
+    const outcomeOf = (call: RuleCall): Outcome => {
+      try {
+        return { result: this.transact(call, Date.now()), events: this.takeEvents() };
+      } catch (error) {
+        if (faultOf(error, this.path) || !this.store.db.inTransaction) throw error;
+        return { error, events: [] };
+      }
+    };
+    try {
+      return this.store.transact(Date.now(), () => calls.map(outcomeOf)).result;
+    } catch (error) {
+      // Each call would wait for the lock again.
+      const fault = faultOf(error, this.path);
+      if (fault?.cause === "database locked") this.enter(fault);
+      return undefined;
+    }
+  }
+
   /** What has been committed since this was last called. */
   takeEvents(): RoomEvent[] {
     return this.events.splice(0);
@@ -93,6 +121,7 @@ export class Clerk {
     }
     this.store.close();
     last?.close();
+    if (!this.fault && this.file?.ino === this.inode) seal(this.path);
   }
 
   private get file(): { ino: number; mtimeMs: number } | undefined {

@@ -1,4 +1,5 @@
 // The room's file: checking it before anything is written, copying it, and bringing it to this version's format.
+
 import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
@@ -6,6 +7,7 @@ import { databaseLockedMsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { damaged, faultOf } from "./faults.js";
 import { migrations } from "./migrations.js";
+import { isSealed } from "./seal.js";
 
 export type Connection = Database.Database;
 
@@ -50,7 +52,7 @@ export function readChecked<Result>(path: string, read: (db: Connection) => Resu
       // The check reads every page once, and the server would keep the memory.
       db.pragma("cache_size = 100");
       const isForeign = formatOf(db) <= 0 && db.prepare("SELECT 1 FROM sqlite_schema").get();
-      const damage = isForeign ? "it holds no room" : damageIn(db);
+      const damage = isForeign ? "it holds no room" : isSealed(path) ? null : damageIn(db);
       if (damage) throw new Refusal(damaged(path, damage).message);
       return read(db);
     } finally {

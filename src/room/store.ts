@@ -12,21 +12,23 @@ export class Store {
   isReadOnly: boolean;
   readonly db: Connection;
   private readonly statements = new Map<string, Database.Statement<Value[]>>();
+  private readonly transaction: Database.Transaction<(rule: () => unknown) => unknown>;
   private appended: RoomEvent[] = [];
 
   /** A path opens or creates the file. A connection is taken as it is. */
   constructor(database: string | Connection) {
     this.db = typeof database === "string" ? openDatabase(database) : database;
     this.isReadOnly = this.db.readonly;
+    this.transaction = this.db.transaction((rule) => rule());
   }
 
   /** Runs a rule whole or not at all, and returns with its result the events that it committed. */
   transact<Result>(now: number, rule: () => Result): { result: Result; events: RoomEvent[] } {
     this.now = now;
     this.appended = [];
-    const transaction = this.db.transaction(rule);
     // SQLite waits for another program's lock only at the start of a transaction.
-    return { result: this.isReadOnly ? transaction.deferred() : transaction.immediate(), events: this.appended };
+    const result = this.transaction[this.isReadOnly ? "deferred" : "immediate"](rule) as Result;
+    return { result, events: this.appended };
   }
 
   /** While it is set, a rule that writes fails at once. */

@@ -4,7 +4,7 @@ import type { Fault } from "../room/faults.js";
 import type { CallKey } from "../room/idempotency.js";
 import type { Room, RuleName } from "../room/rules.js";
 import type { RoomEvent } from "../room/types.js";
-import type { RoomAnswer, RoomCall } from "../room/worker.js";
+import type { RoomAnswer, RoomCall, RoomWork } from "../room/worker.js";
 import { builtFile } from "../shared/build.js";
 import { errorOf, failureOf, Refusal } from "../shared/refusal.js";
 
@@ -25,6 +25,7 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
   /** Why the room cannot save, while it cannot. */
   fault: Fault | undefined;
   private worker: Worker | undefined;
+  private begun: Int32Array = new Int32Array(1);
   private waiting: Waiting[] = [];
   private readonly eventListeners = new Set<Listener>();
   private mendingTimer: NodeJS.Timeout | undefined;
@@ -48,8 +49,9 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
 
   /** Resolves to false if another server has the room. */
   async start(): Promise<boolean> {
+    this.begun = new Int32Array(new SharedArrayBuffer(4));
     const worker = new Worker(builtFile("room.cjs"), {
-      workerData: this.folder,
+      workerData: { folder: this.folder, begun: this.begun } satisfies RoomWork,
       resourceLimits: { maxYoungGenerationSizeMb: 2 },
     });
     let death: unknown = "it exited";
@@ -84,6 +86,7 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
 
   private onAnswer(answer: RoomAnswer): void {
     const { call, resolve, reject } = this.waiting.shift()!;
+    Atomics.sub(this.begun, 0, 1);
     for (const bug of answer.bugs) console.error(bug);
     if ("failure" in answer) reject(errorOf(answer.failure));
     else resolve(answer.result);
@@ -116,14 +119,13 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
     for (const { reject } of this.waiting.splice(0)) reject(error);
   }
 
-  /** Only the first of the waiting calls can have begun, so the others go to the next thread. */
+  /** The waiting calls that had not begun go to the next thread. */
   private onDeath(cause: unknown): void {
     console.error(cause instanceof Error ? cause : `The room's thread died: ${cause}`);
     const error = new Error(`The room's thread died (${failureOf(cause).message}). Check whether the call took effect`);
     if (this.waiting[0]?.call.name === "start") return this.giveUp(error);
     this.worker = undefined;
-    const [begun, ...others] = this.waiting.splice(0);
-    begun?.reject(error);
-    for (const waiting of others) this.send(waiting);
+    for (const { reject } of this.waiting.splice(0, Math.max(1, this.begun[0]!))) reject(error);
+    for (const waiting of this.waiting.splice(0)) this.send(waiting);
   }
 }
