@@ -90,6 +90,7 @@ export class Launcher {
     }
     const ready = terminal && once(ui, "greeted", { signal: AbortSignal.timeout(greetingMsMax) }).catch(() => {});
     if (saved) {
+      this.server.team.site.config.resume();
       const restored = await recovery.restore(saved, { isFresh: fresh === true, handed: handed ?? {}, ready });
       return { started: namesOf(restored.filter(({ outcome }) => outcome !== "waiting")), restored };
     }

@@ -19,7 +19,7 @@ import type { Settings } from "./schema.js";
 import { checkLayouts } from "./team.js";
 import { readTextFile, type TextFile } from "./toml.js";
 import type { Path } from "./toml-lines.js";
-import { copyOf, isTrusted, untrustedNotice } from "./trust.js";
+import { copyOf, isTrusted, trustedText, untrustedNotice } from "./trust.js";
 import { watchFiles } from "./watch.js";
 
 /** Layers put together, and checked against each other. */
@@ -68,6 +68,8 @@ export class Config {
   untrusted: TextFile | undefined;
   /** Hears that the settings or the problem have changed. */
   onChange: () => void = () => {};
+  private lastTrusted: TextFile | undefined;
+  /** The texts that `current` was made from. */
   private readonly kept: { user?: TextFile | undefined; project?: TextFile | undefined } = {};
 
   /** Refuses a broken file. An untrusted one is left out. */
@@ -97,6 +99,14 @@ export class Config {
     return watchFiles([this.userPath, this.projectFile, copyOf(this.projectFile)], () => this.refresh());
   }
 
+  /** For a room that comes back: a file that has changed meanwhile counts as it was last trusted, as in a running one. */
+  resume(): void {
+    const text = this.untrusted && trustedText(this.projectFile);
+    if (text === undefined) return;
+    this.lastTrusted = { path: this.projectFile, text };
+    this.refresh();
+  }
+
   /** Refuses a broken file, also one that is not trusted. */
   check(): this {
     if (this.untrusted) this.withProject(this.untrusted);
@@ -118,8 +128,8 @@ export class Config {
     const user = readTextFile(this.userPath);
     const onDisk = readTextFile(this.projectFile);
     this.untrusted = onDisk && !isTrusted(onDisk) ? onDisk : undefined;
-    const lastTrusted = this.kept.project && isTrusted(this.kept.project) ? this.kept.project : undefined;
-    const project = this.untrusted ? lastTrusted : onDisk;
+    if (onDisk && !this.untrusted) this.lastTrusted = onDisk;
+    const project = onDisk && this.lastTrusted && isTrusted(this.lastTrusted) ? this.lastTrusted : undefined;
     if (!this.current || user?.text !== this.kept.user?.text || project?.text !== this.kept.project?.text) {
       this.current = this.layered(user, project);
       Object.assign(this.kept, { user, project });

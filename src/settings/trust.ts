@@ -19,7 +19,7 @@ export function copyOf(path: string): string {
   return join(trustFolder(), createHash("sha256").update(place).digest("hex"));
 }
 
-function trustedText(path: string): string | undefined {
+export function trustedText(path: string): string | undefined {
   return readTextFile(copyOf(path))?.text;
 }
 

@@ -1,4 +1,4 @@
-// The tables of docs/settings.md follow the schema. After a change to it: node test/run.js test/commands --update
+// The manual's tables of settings follow the schema. After a change to it: node test/run.js test/commands --update
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod";
@@ -28,12 +28,15 @@ function tableOf(name) {
   return [head, ...rows.map((row) => rowOf(row, isTop))].join("\n");
 }
 
-test("docs/settings.md is what the schema says", async () => {
+test.each([
+  ["docs/settings.md", ["settings", "agents", "commands"]],
+  ["docs/providers.md", ["providers"]],
+])("%s is what the schema says", async (file, wanted) => {
   const tables = [];
-  const page = readFileSync("docs/settings.md", "utf8").replace(
+  const page = readFileSync(file, "utf8").replace(
     /(<!-- from the schema: (\w+) -->\n)(?:\n?\|.*\n)*/g,
     (_, mark, name) => tables.push(name) && `${mark}\n${tableOf(name)}\n`,
   );
-  expect(tables).toEqual(["settings", "agents", "commands"]);
-  await expect(page).toMatchFileSnapshot("../../docs/settings.md");
+  expect(tables).toEqual(wanted);
+  await expect(page).toMatchFileSnapshot(`../../${file}`);
 });

@@ -6,7 +6,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { World } from "../support/world.js";
-import { addStandIn, expectRefusal, launchOf } from "./helpers.js";
+import { addStandIn, crash, expectRefusal, launchOf } from "./helpers.js";
 
 const panesOf = async (world) => (await world.json("status")).panes.map(({ name }) => name).sort();
 
@@ -72,6 +72,10 @@ test("a cloned file starts nothing until the operator trusts it, and a member ca
   expect(world.read("repo/agentmux.toml")).toContain(
     '[layouts.now]\nada = "ada console"\nplanted = "planted | shell"\n',
   );
+  world.write("repo/agentmux.toml", '[commands]\nplanted = "changed"');
+  await crash(world);
+  await world.run("up", "--detach");
+  expect(await world.run("config", "show", "commands.planted")).toMatch(/= "cat" .*has changed/s);
   await world.run("trust", "--revoke");
   expect(await world.json("config", "show", "commands")).toMatchObject({
     settings: [],

@@ -69,6 +69,16 @@ test("a yes trusts the text that was shown, and not one that took its place mean
   expect(project.config().problem).toContain("has changed since you trusted it");
 });
 
+test("a changed file is left out of a new room, and counts as it was trusted in one that comes back", () => {
+  const project = new Project("scrollback = 1");
+  project.write("scrollback = 2");
+  const config = project.config();
+  expect(config.settings.scrollback).toBe(10_000);
+  config.resume();
+  expect(config.settings.scrollback).toBe(1);
+  expect(config.problem).toContain("has changed");
+});
+
 test("the question marks new lines, and spells out what a terminal would hide", () => {
   const project = new Project("\ufeffmouse = true\r\n");
   const { text } = trustQuestion({ path: project.file, text: 'mouse = true\nx = "\u009d\u202ea\x1b[8m\rb"\n' });
