@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Seat } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
 import type { DeliveryFigures, Profile } from "../room/work-types.js";
-import { lineCharsMax } from "../shared/limits.js";
+import { lineCharsMax, waitingCountedMax } from "../shared/limits.js";
 import { checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { taskLine } from "../shared/task-text.js";
@@ -18,7 +18,7 @@ function seatOf(team: Team, id: number): Seat | undefined {
 }
 
 export function figuresText({ delivered, acked, waiting, failed, wakesInLastHour }: DeliveryFigures): string {
-  return `${delivered} delivered, ${acked} acked, ${waiting} waiting, ${failed} failed; ${counted(wakesInLastHour, "wake")} in the last hour`;
+  return `${delivered} delivered, ${acked} acked, ${waiting}${waiting + failed >= waitingCountedMax ? "+" : ""} waiting, ${failed} failed; ${counted(wakesInLastHour, "wake")} in the last hour`;
 }
 
 function profileRows({ name, presence, description, task, tags }: Profile): string[][] {

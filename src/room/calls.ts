@@ -53,7 +53,7 @@ export function startCall(
   const text = [
     `C${id} calls ${owner.name}'s ${capability.name}`,
     jsonText(input),
-    `Answer within ${timeoutMs / 1000} s with: capability answer C${id} 'RESULT' (add --failed if you cannot)`,
+    `With command, within ${timeoutMs / 1000} s: "capability answer C${id} 'RESULT'". Add --failed if you cannot do it.`,
   ].join("\n");
   const request = post(store, { author: caller, kind: "call", text, recipients: [{ member: owner, urgency: "wake" }] });
   store.run("UPDATE calls SET request = ? WHERE id = ?", request, id);

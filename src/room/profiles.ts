@@ -1,5 +1,5 @@
 // What members say of themselves, whether they can be reached, and how their mail has fared.
-import { tagsPerMemberMax } from "../shared/limits.js";
+import { tagsPerMemberMax, waitingCountedMax } from "../shared/limits.js";
 import { bareName, checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { taskRef } from "../shared/task-text.js";
@@ -47,8 +47,8 @@ export function deliveryFigures(store: Store, member: number): DeliveryFigures {
   return store.get<DeliveryFigures>(
     `SELECT delivered, acked, waiting, failed,
        (SELECT count(*) FROM wakes WHERE member = members.id AND at > ?) AS wakesInLastHour
-     FROM members, (SELECT total(state != 'failed') AS waiting, total(state = 'failed') AS failed FROM receipts
-                    WHERE member = ? AND state IN ('queued', 'typed', 'failed'))
+     FROM members, (SELECT total(state != 'failed') AS waiting, total(state = 'failed') AS failed
+       FROM (SELECT state FROM receipts WHERE member = ? AND state IN ('queued', 'typed', 'failed') LIMIT ${waitingCountedMax}))
      WHERE id = ?`,
     store.now - hourMs,
     member,

@@ -87,7 +87,7 @@ function proposal(store: Store, actor: number, task: Task): TaskNews {
     actor,
     change: "proposed",
     headline: "proposed",
-    body: [...taskBrief(task), `Vote with: task vote ${taskRef(task.id)} up|down --reason TEXT`],
+    body: [...taskBrief(task), `With command: "task vote ${taskRef(task.id)} up|down --reason 'TEXT'".`],
     tell: voters.map(({ name }) => [name, actor === operatorId ? "wake" : "quiet"]),
   };
 }
@@ -99,7 +99,7 @@ function howToWork(store: Store, task: Task): string[] {
     const { state, result } = taskWithId(store, id);
     return `${taskRef(id)} is ${state}${result ? `: ${oneLine(result, quotedResultChars)}` : "."}`;
   });
-  return [...results, `Start with: task claim ${ref}. End with: task done ${ref} --result TEXT`];
+  return [...results, `With command: "task claim ${ref}" to start, and "task done ${ref} --result 'TEXT'" to end.`];
 }
 
 /** A task that cannot start yet is not worth a turn, so that wake comes when it is unblocked. */

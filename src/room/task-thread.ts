@@ -1,6 +1,7 @@
 // Each change to a task is a message in its thread, written by whoever made it. So the brake counts the wakes.
 
 import { taskRef } from "../shared/task-text.js";
+import { memberWithId } from "./members.js";
 import { post } from "./messages.js";
 import { anyMemberNamed } from "./profiles.js";
 import { quieten, unread } from "./receipts.js";
@@ -28,7 +29,11 @@ export function report(store: Store, task: Task, news: TaskNews): void {
         : [],
     )
     .filter(({ member }) => member.id !== actor || tellsActor);
-  const text = [`${taskRef(task.id)} ${headline}: ${task.title}`, ...body].filter(Boolean).join("\n");
+  // The message is the actor's, and a reader must not take another's words in it for the operator's, or the reverse.
+  const isAnothers = (change === "assigned" || change === "unblocked") && memberWithId(store, actor).name !== task.creator;
+  const heading = `${taskRef(task.id)} ${headline}${isAnothers ? ` (added by ${task.creator})` : ""}: ${task.title}`;
+  const text = [heading, ...body].filter(Boolean).join("
+");
   const message = post(store, { author: actor, kind: "task", text, recipients, replyTo: task.thread ?? undefined });
   store.run("UPDATE tasks SET thread = coalesce(thread, ?), changed_at = ? WHERE id = ?", message, store.now, task.id);
   store.append({ type: "task", task: task.id, change }, actor);

@@ -60,6 +60,8 @@ export const remindersPerMemberMax = 200;
 /** Each repeat may cost a model turn. */
 export const repeatSecondsMin = 60;
 export const tagsPerMemberMax = 20;
+/** A member's figures count its unread mail up to here, so that a backlog slows nothing. */
+export const waitingCountedMax = 1000;
 /** Each is a tool in every other agent's context. */
 export const capabilitiesMax = 64;
 export const schemaBytesMax = 16 * 1024;

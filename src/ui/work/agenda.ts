@@ -29,9 +29,9 @@ export function agendaView(views: WorkViews): LiveView {
         line: [
           bold(`R${id} `),
           plain(`${dayAndTime(dueAt)} `, colours.cyan),
-          dim(repeat ? `${repeat.words} ` : ""),
+          dim(repeat ? `(${repeat.words}) ` : ""),
           roster.named(to),
-          plain(` ${oneLine(text)}`),
+          plain(`: ${oneLine(text)}`),
         ],
         text: `R${id}, set by ${from} for ${to}\nNext: ${dayAndTime(dueAt)}${repeat ? `, then ${repeat.words}` : ""}\n\n${text}`,
         removal: `reminder cancel R${id}`,
@@ -53,16 +53,18 @@ export function agendaView(views: WorkViews): LiveView {
           dim(" by "),
           roster.named(owner),
           dim(isAvailable ? "" : " (away)"),
-          plain(` ${description}`),
+          plain(`: ${description}`),
         ],
         text: `${name}, by ${owner}\n${description}\n\n${JSON.stringify(schema, null, 2)}`,
         removal: lineOf(["capability", "remove", name]),
       })),
     ];
+    // Keeps the mark on the list when its last entry goes.
+    overlay.scroll?.(0);
   }
 
   function key(name: string, index: number): boolean {
-    const entry = entries[Math.min(index, entries.length - 1)];
+    const entry = entries[index];
     if (name === "q") ui.overlays.close();
     else if (name === "n")
       views.prompt("Remind: [@name] in 20m | at 17:00 | every 2h, then the text", (text) =>

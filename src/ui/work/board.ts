@@ -1,7 +1,9 @@
 // A task board over the whole screen, and its keys.
+
 import { clamp, type Size } from "../../../panes/geometry.js";
 import type { Task } from "../../room/work-types.js";
 import { closedTasksShownMax } from "../../shared/limits.js";
+import { operatorName } from "../../shared/names.js";
 import { isClosed, taskRef } from "../../shared/task-text.js";
 import { lineOf } from "../command-line.js";
 import type { Overlay } from "../overlays/overlays.js";
@@ -17,6 +19,7 @@ export class BoardView implements LiveView {
   private names: string[] = [];
   private columns: Column[] = [];
   private chosen: Task | undefined;
+  private newestId = Infinity;
 
   constructor(
     private readonly views: WorkViews,
@@ -38,7 +41,7 @@ export class BoardView implements LiveView {
     };
   }
 
-  /** The chosen task stays chosen when it moves to another column. */
+  /** The chosen task stays chosen when it moves to another column. One that the operator adds takes its place. */
   async load(): Promise<void> {
     const { room } = this.views;
     // A board ends when its last task is moved to another.
@@ -50,7 +53,10 @@ export class BoardView implements LiveView {
     this.name = name;
     this.names = [...new Set([...boards.map((board) => board.name), name])];
     this.columns = columnsOf(tasks, boards.find((board) => board.name === name)?.counts ?? {});
-    this.chosen = tasks.find(({ id }) => id === this.chosen?.id) ?? this.columns.flatMap((column) => column.tasks)[0];
+    const justAdded = tasks.find(({ id, creator }) => id > this.newestId && creator === operatorName);
+    this.newestId = Math.max(0, ...tasks.map(({ id }) => id));
+    this.chosen =
+      justAdded ?? tasks.find(({ id }) => id === this.chosen?.id) ?? this.columns.flatMap((column) => column.tasks)[0];
   }
 
   private title(): string {
@@ -67,7 +73,7 @@ export class BoardView implements LiveView {
         : isClosed(chosen)
           ? "y reopen"
           : `a assign · d done · ${chosen.state === "review" ? "y send back" : "x cancel"}`;
-    return `Enter opens · ${own} · n new · c comment · e edit · m move · p propose · q closes`;
+    return `Enter opens · ${own} · n new · c comment · t thread · e edit · m move · p propose · q closes`;
   }
 
   private lines({ cols, rows }: Size): Line[] {
@@ -75,6 +81,7 @@ export class BoardView implements LiveView {
     const detailRows = Math.min(detailRowsMax, rows >> 2);
     const empty = "No tasks yet. n adds one. Agents add and claim them too: ask one to plan its work on the board.";
     const details = this.chosen ? detailLines(this.chosen, cols, roster) : wrap([dim(empty)], cols);
+    if (details.length > detailRows) details.splice(detailRows - 1, Infinity, [dim("… Enter shows all")]);
     return [...boardLines(this.columns, this.chosen, { cols, rows: rows - detailRows }, roster), ...details];
   }
 
@@ -120,6 +127,10 @@ export class BoardView implements LiveView {
             ? move(`What should change in ${ref}?`, "doing")
             : () => (task.state === "proposed" || isClosed(task)) && views.run(`task move ${ref} todo`),
         c: () => views.prompt(`Comment on ${ref}`, (text) => lineOf(["task", "comment", ref, "--", text])),
+        t: () => {
+          views.ui.overlays.close();
+          views.run(`thread ${task.thread}`);
+        },
         e: () => views.ui.dialogs.command(`task edit ${ref} --`),
         "+": () => views.run(`task vote ${ref} up`),
         "-": () => views.run(`task vote ${ref} down`),

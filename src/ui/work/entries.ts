@@ -11,7 +11,7 @@ const marks: Partial<Record<Message["kind"], readonly [mark: string, colour: num
 };
 const bodyRowsMax = 4;
 /** The lines that tell an agent which command to run. */
-const advice = /^(Start with|Vote with|Answer within \S+ s with): /;
+const advice = /^With command[:,] /;
 
 /** Undefined for any other kind of message. */
 export function workLines({ id, kind, at, from, text }: Message, roster: Roster, width: number): Line[] | undefined {

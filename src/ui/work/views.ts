@@ -15,6 +15,8 @@ export interface LiveView {
 }
 
 export class WorkViews {
+  /** One for all prompts, so that Up recalls a line that was refused. */
+  private readonly editor = new Editor();
   private stopFollowing = (): void => {};
 
   constructor(readonly ui: Ui) {}
@@ -42,7 +44,8 @@ export class WorkViews {
   /** Asks for a line of text over the view, and runs the command line made from it. */
   prompt(title: string, lineFor: (text: string) => string, start = ""): void {
     const { overlays } = this.ui;
-    const editor = new Editor();
+    const { editor } = this;
+    editor.clear();
     editor.replace(0, 0, start);
     const submit = (text: string): void => {
       overlays.close();
