@@ -7,7 +7,7 @@ import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
 import { hold, offerAgain, unread } from "./receipts.js";
 import { breakOpenTurns } from "./stick.js";
 import type { Store } from "./store.js";
-import { giveUp } from "./succession.js";
+import { giveUp, setStalled } from "./succession.js";
 import type { Member, MemberKind } from "./types.js";
 
 export interface Joining {
@@ -54,6 +54,15 @@ export function exit(store: Store, { member, code }: { member: number; code: num
   if (memberWithId(store, member).presence === "left") return;
   store.append({ type: "exited", code }, member);
   withdraw(store, memberWithId(store, member), "exited");
+}
+
+/** An outside member has fallen silent, or has spoken again. It stays a member: its mail waits, and the stick passes it over. */
+export function setOffline(store: Store, { member, isOffline }: { member: number; isOffline: boolean }): void {
+  const { presence, isOffline: was } = memberWithId(store, member);
+  if (presence !== "here" || was === Number(isOffline)) return;
+  store.run("UPDATE members SET is_offline = ? WHERE id = ?", Number(isOffline), member);
+  store.append({ type: isOffline ? "offline" : "online" }, member);
+  setStalled(store, { member, isStalled: isOffline });
 }
 
 export function leave(store: Store, member: number): void {

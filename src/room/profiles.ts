@@ -97,10 +97,3 @@ export function setProfile(
   store.append({ type: "profile" }, member.id);
   return profileOf(store, member.id);
 }
-
-/** An outside member has fallen silent, or has spoken again. It stays a member, and its mail waits. */
-export function setOffline(store: Store, { member, isOffline }: { member: number; isOffline: boolean }): void {
-  const sql =
-    "UPDATE members SET is_offline = NOT is_offline WHERE id = ? AND presence = 'here' AND is_offline != ? RETURNING id";
-  if (store.get(sql, member, Number(isOffline))) store.append({ type: isOffline ? "offline" : "online" }, member);
-}

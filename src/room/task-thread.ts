@@ -32,8 +32,7 @@ export function report(store: Store, task: Task, news: TaskNews): void {
   // The message is the actor's, and a reader must not take another's words in it for the operator's, or the reverse.
   const isAnothers = (change === "assigned" || change === "unblocked") && memberWithId(store, actor).name !== task.creator;
   const heading = `${taskRef(task.id)} ${headline}${isAnothers ? ` (added by ${task.creator})` : ""}: ${task.title}`;
-  const text = [heading, ...body].filter(Boolean).join("
-");
+  const text = [heading, ...body].filter(Boolean).join("\n");
   const message = post(store, { author: actor, kind: "task", text, recipients, replyTo: task.thread ?? undefined });
   store.run("UPDATE tasks SET thread = coalesce(thread, ?), changed_at = ? WHERE id = ?", message, store.now, task.id);
   store.append({ type: "task", task: task.id, change }, actor);

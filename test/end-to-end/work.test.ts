@@ -30,7 +30,7 @@ test("one of several who claim at once gets the task, and an agent is woken when
   const claims = await Promise.all(members.map(({ run }) => run("task claim T1")));
   expect(claims.filter(({ isError }) => !isError)).toMatchObject([{ text: expect.stringContaining("- is short") }]);
   await members[claims.findIndex(({ isError }) => !isError)].run("task done T1 --result 'see design.md'");
-  await until(() => world.read("home/dee.mail").includes("T2 unblocked: Build it\nT1 is done: see design.md"));
+  await until(() => /T2 unblocked.*: Build it\nT1 is done: see design.md/.test(world.read("home/dee.mail")));
   await expectRefusal(world, ["task", "add", "x".repeat(501)], 2, "500");
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { testRoom, urgencies } from "./test-room.js";
+import { notes, testRoom, urgencies } from "./test-room.js";
 
 test("@tag reaches all who have it, and an unknown one is named with the nearest", () => {
   const room = testRoom();
@@ -60,4 +60,16 @@ test("a removed member's messages stay, and its tasks, reminders, capabilities a
   expect(room.taskNamed("T1")).toMatchObject({ state: "todo", owner: null });
   expect([room.nextDueAt(), room.capabilities(), room.profileOf(actor).tags]).toEqual([null, [], []]);
   expect(() => room.removeMember(room.id.operator)).toThrow("cannot be removed");
+});
+
+test("an offline member keeps its mail and its place in the queue, and the stick passes it over", () => {
+  const room = testRoom();
+  const member = room.enter("ide", "outside");
+  for (const name of ["ada", "ide", "bob"]) room.take(room.id[name]);
+  room.setOffline({ member, isOffline: true });
+  room.tell("ada", "@ide hello");
+  room.pass({ member: room.id.ada, ...notes });
+  expect([room.profileOf(member).presence, room.stick()]).toMatchObject(["offline", { holder: "bob", queue: ["ide"] }]);
+  room.setOffline({ member, isOffline: false });
+  expect([room.profileOf(member).presence, room.read("ide")[0].text]).toEqual(["here", "@ide hello"]);
 });
