@@ -107,7 +107,10 @@ const set = defineCommand({
   runs: "server",
   callers: "anyone",
   run: ({ room, caller }, change) => room.setProfile({ actor: caller.member.id, ...change }),
-  show: (profile) => table(profileRows(profile)),
+  show: (profile) =>
+    profileRows(profile)
+      .map((row) => row.join(": "))
+      .join(" · "),
 });
 
 const rename = defineCommand({

@@ -30,7 +30,8 @@ export function report(store: Store, task: Task, news: TaskNews): void {
     )
     .filter(({ member }) => member.id !== actor || tellsActor);
   // The message is the actor's, and a reader must not take another's words in it for the operator's, or the reverse.
-  const isAnothers = (change === "assigned" || change === "unblocked") && memberWithId(store, actor).name !== task.creator;
+  const isAnothers =
+    (change === "assigned" || change === "unblocked") && memberWithId(store, actor).name !== task.creator;
   const heading = `${taskRef(task.id)} ${headline}${isAnothers ? ` (added by ${task.creator})` : ""}: ${task.title}`;
   const text = [heading, ...body].filter(Boolean).join("\n");
   const message = post(store, { author: actor, kind: "task", text, recipients, replyTo: task.thread ?? undefined });

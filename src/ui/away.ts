@@ -56,7 +56,7 @@ export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Pr
 function lastWords(entries: readonly TimelineEntry[]): [name: string, text: string][] {
   const latest = new Map<string, string>();
   for (const { message } of entries) {
-    if (!message || message.kind === "notice" || message.from === operatorName) continue;
+    if (!message || !["text", "answer", "handoff"].includes(message.kind) || message.from === operatorName) continue;
     latest.delete(message.from);
     latest.set(message.from, message.handoff?.status ?? message.text);
   }

@@ -26,7 +26,10 @@ export class Work {
 
   /** What a member could call now. Each MCP request asks, so the room is read only after a change. */
   async callableBy({ id }: Member): Promise<Capability[]> {
-    this.known ??= this.site.room.capabilities();
+    this.known ??= this.site.room.capabilities().catch((error) => {
+      this.known = undefined;
+      throw error;
+    });
     return (await this.known).filter(({ isAvailable, ownerId }) => isAvailable && ownerId !== id);
   }
 

@@ -1,5 +1,5 @@
-import { until } from "../support/until.js";
 import { expect, test } from "vitest";
+import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 import { call, RealAgent } from "./real-agent.js";
 
