@@ -281,7 +281,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     for (const { type, member, channel } of events)
       if (type === "message" && member === own) this.turn.questions.answeredIn(channel);
     const isNews = ({ type, member }: RoomEvent): boolean =>
-      type === "message" || type === "paused" || type === "resumed" || (type === "receipt" && member === own);
+      ["message", "paused", "resumed", "warned"].includes(type) || (type === "receipt" && member === own);
     if (events.some(isNews)) this.waker.review();
   }
 }

@@ -47,8 +47,14 @@ export class PaneEnvironment {
     if (!socket || socket === this.agentLink) return;
     const isLinkUsable = Buffer.byteLength(this.agentLink) <= socketPathBytesMax;
     this.variables.SSH_AUTH_SOCK = isLinkUsable ? this.agentLink : socket;
-    rmSync(`${this.agentLink}.new`, { force: true });
-    symlinkSync(socket, `${this.agentLink}.new`);
-    renameSync(`${this.agentLink}.new`, this.agentLink);
+    try {
+      rmSync(`${this.agentLink}.new`, { force: true });
+      symlinkSync(socket, `${this.agentLink}.new`);
+      renameSync(`${this.agentLink}.new`, this.agentLink);
+    } catch (error) {
+      // A full or read-only folder must not keep the operator from attaching.
+      console.warn(error);
+      this.variables.SSH_AUTH_SOCK = socket;
+    }
   }
 }

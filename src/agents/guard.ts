@@ -4,6 +4,7 @@ import { hookSecondsMax } from "../../providers/connection.js";
 import type { HookAnswer, HookEvent, ToolUse } from "../../providers/provider.js";
 import type { ClaimOutcome } from "../room/claims.js";
 import type { Member } from "../room/types.js";
+import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import { within } from "../shared/within.js";
 import type { Site } from "./launcher.js";
@@ -31,7 +32,9 @@ export class Guard {
     const { turns, member } = this.options;
     if (event.tool.isOurs) return {};
     if (event.type === "before-tool") {
-      const refusal = await this.refusalOf(event.tool, Date.now() + snapshotWaitMsMax);
+      const refusal = await this.refusalOf(event.tool, Date.now() + snapshotWaitMsMax).catch((error) =>
+        this.refusalAfter(error),
+      );
       if (!refusal) turns.toolCall(member.id, "began");
       return { refusal };
     }
@@ -69,6 +72,13 @@ export class Guard {
     this.openedTurn = turn;
     // The stick may have been taken away during the wait.
     return this.refusalOf(tool, deadline);
+  }
+
+  /** A hook that fails lets the edit through, with no stick and no snapshot. */
+  private refusalAfter(error: unknown): string | undefined {
+    if (!(error instanceof Refusal)) throw error;
+    if (this.options.settings.enforce !== "refuse") return undefined;
+    return `agentmux cannot give you the stick now, so nothing ran. End your turn and tell the operator: ${error.message}`;
   }
 
   private refusal({ holder, path, isElsewhere }: ClaimOutcome & { mayWrite: false }): string {

@@ -40,6 +40,7 @@ export function holdFor(situation: Situation): Hold | undefined {
 
 function roomHold({ brake, brakeEndsAt }: Outlook): Hold | undefined {
   if (brake === "paused") return { reason: "is paused" };
+  if (brake === "storage") return { reason: "waits until the room can save again" };
   if (brake === "chain")
     return { reason: "is held by the brake: agents woke each other with no progress", remedy: "resume" };
   if (brake !== "budget") return undefined;

@@ -51,12 +51,13 @@ export class StickKeeper {
     for (const holding of this.holdings.filter((each) => this.dueAt(each) <= Date.now())) {
       const holder = this.holderOf(holding);
       holder?.tracker.look();
-      if (holding.lapsesAt !== null) void room.lapse(holding.turn);
+      // Awaited, so that a room that cannot save is not asked again at once. Its mending brings the next review.
+      if (holding.lapsesAt !== null) await room.lapse(holding.turn);
       else if (holder && this.isResting(holding)) {
         const changed = await turns.changedBy(holding.holder, holding.path);
         // It may have gone back to work while git ran.
         if (this.isResting(holding))
-          void room.passForIdle({ turn: holding.turn, lastAnswer: holder.publicAnswer, changed });
+          await room.passForIdle({ turn: holding.turn, lastAnswer: holder.publicAnswer, changed });
       }
     }
     void this.review();

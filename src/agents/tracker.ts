@@ -11,6 +11,7 @@ import {
   type Signals,
   type Verdict,
 } from "../../providers/verdict.js";
+import { contained } from "../shared/contained.js";
 
 /** How stale the shown state may be. The waker never leans on it: it looks afresh before each key. */
 const lookDelayMs = 150;
@@ -41,7 +42,11 @@ export class Tracker extends EventEmitter<TrackerEvents> {
     this.timer = undefined;
     this.hasNewReport = false;
     const before = this.verdict;
-    const verdict = judge(this.provider, this.pane.emulator.screen(), this.signals);
+    const { signals } = this;
+    const verdict = contained<Verdict>(
+      () => judge(this.provider, this.pane.emulator.screen(), signals),
+      () => ({ state: "unknown", evidence: "its screen rules failed", wakeable: false, signals }),
+    );
     this.signals = verdict.signals;
     this.verdict = verdict;
     const fields = ["state", "evidence", "detail", "prompt", "wakeable"] as const;

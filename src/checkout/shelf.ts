@@ -116,6 +116,14 @@ export class Shelf {
     await this.run(["update-ref", `${this.refs}/${tree}`, tree]);
   }
 
+  /** After the room has been renamed: its refs were named after the folder that it had. */
+  async takeOverFrom(formerRoomFolder: string): Promise<void> {
+    const former = new Shelf(this.checkout, formerRoomFolder).refs;
+    const trees = (await this.text(["for-each-ref", "--format=%(objectname)", former])).split("\n").filter(Boolean);
+    const moves = trees.map((tree) => `update ${this.refs}/${tree} ${tree}\ndelete ${former}/${tree}\n`);
+    await this.run(["update-ref", "--stdin"], { input: moves.join("") });
+  }
+
   async has(tree: string): Promise<boolean> {
     return (await this.run(["cat-file", "-e", tree], { okCodes: [1] })).code === 0;
   }

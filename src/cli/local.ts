@@ -9,9 +9,11 @@ import { savedFolder } from "../recovery/saved-room.js";
 import { ask, connectToRoom, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
 import type { Env, ServerOptions } from "../shared/protocol.js";
+import type { Ask } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import type { Launched, RoomStatus } from "../shared/status.js";
 import { oneLine, quoted } from "../shared/text.js";
+import { askAtTerminal } from "./ask.js";
 import { attach, checkedTerminalSize, hasTerminal } from "./attach.js";
 import { type Check, examine } from "./doctor.js";
 import { execAgent } from "./exec.js";
@@ -28,7 +30,12 @@ export class Local {
     readonly commands: readonly Command[],
     private readonly namedRoom: string | undefined,
     private readonly runNext: (words: readonly string[]) => Promise<void>,
+    readonly wantsJson = false,
   ) {}
+
+  get ask(): Ask | undefined {
+    return hasTerminal() ? askAtTerminal : undefined;
+  }
 
   get room(): string {
     return this.namedRoom ?? defaultRoom();

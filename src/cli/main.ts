@@ -38,7 +38,7 @@ async function run(words: readonly string[]): Promise<void> {
   if (words[0] === "--version" || words[0] === "-V") return console.log(version);
   const { command, input, room, wantsHelp, wantsJson } = parseWords(withCommandFirst(words), commands);
   if (wantsHelp) return console.log(helpFor(command));
-  const local = new Local(commands, room, run);
+  const local = new Local(commands, room, run, wantsJson);
   const checked = checkedInput(command, input, true);
   const isHere = command.runs === "local" || command.runs === "anywhere";
   if (isHere || command.runs === "either") checkLocalCaller(command);
@@ -52,7 +52,8 @@ async function run(words: readonly string[]): Promise<void> {
         checked,
       )
     : askRoom(local.room, command.name, input, asker, take));
-  if (command.showItem) return;
+  // Null says that the command has printed its own output.
+  if (command.showItem || result === null) return;
   const text = wantsJson ? jsonText(result) : plainText(command.show?.(result) ?? "");
   const hasColours = !wantsJson && process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   if (text) console.log((hasColours && command.coloured?.(text)) || text);

@@ -76,6 +76,7 @@ const answer = defineCommand({
     text: z.string(),
     failed: flag("The text says why it could not be done."),
   }),
+  isRepeatable: true,
   run({ room, caller }, { text: result, ...input }) {
     if (Buffer.byteLength(result) > callBytesMax) {
       throw new Refusal(`The result is over ${callBytesMax / 1024} KB. Put it in a file and give the path.`);
@@ -104,6 +105,7 @@ export const call = defineCommand({
       `Return after this long, and get the result as a message. Default: the time-out, or ${modelWaitSeconds} for a model.`,
     ),
   }),
+  isRepeatable: true,
   run: ({ server, caller, signal }, calling) => server.work.call(caller.member, calling, signal),
   show: outcome,
   tell: (call) => (call.state === "done" ? `${call.owner} answered:\n${call.result}` : outcome(call)),

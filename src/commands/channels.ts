@@ -54,6 +54,7 @@ const create = defineCommand({
     topic: text("TEXT", "What it is for."),
     with: list("NAME...", "Bring these members in, or everyone."),
   }),
+  isRepeatable: true,
   async run(context, { name, private: isPrivate, topic, with: invited }) {
     const member = context.caller.member.id;
     return entered(context, await context.room.createChannel({ member, channel: name, isPrivate, topic, invited }));

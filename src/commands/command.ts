@@ -9,6 +9,7 @@ import type { Config } from "../settings/config.js";
 import type { Ask } from "../shared/question.js";
 import type { Ui } from "../ui/ui.js";
 import type { Viewer } from "../ui/viewer.js";
+import { idempotencyKey } from "./idempotency-key.js";
 
 export interface ServerContext {
   readonly caller: Caller;
@@ -65,6 +66,8 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
   readonly tool?: readonly (keyof Input["shape"] & string)[];
   /** Fields that agents must give and the operator need not. */
   readonly operatorDefaults?: Partial<z.input<Input>>;
+  /** It takes `--idempotency-key`, and what it does through its context's `room` then takes effect once. */
+  readonly isRepeatable?: boolean;
   /** Called by the CLI on the user's behalf, and left out of help. */
   readonly isInternal?: boolean;
   run(context: Contexts[Where], input: z.output<Input>): Result | Promise<Result>;
@@ -91,5 +94,6 @@ export type Command = Omit<Definition<Place, z.ZodObject, unknown>, "run"> & {
 export function defineCommand<Where extends Place, Input extends z.ZodObject, Result>(
   definition: Definition<Where, Input, Result>,
 ): Command {
-  return definition as Command;
+  const { input, isRepeatable } = definition;
+  return { ...definition, input: isRepeatable ? input.extend({ idempotency_key: idempotencyKey }) : input } as Command;
 }

@@ -22,6 +22,7 @@ export const say = defineCommand({
   runs: "server",
   callers: "anyone",
   tool: ["text", "channel", "reply_to"],
+  isRepeatable: true,
   run: (context, { reply_to: replyTo, literal, to = literal ? [] : undefined, ...rest }) =>
     send(context, { ...rest, replyTo, to }),
   show: sentText,

@@ -20,6 +20,7 @@ const set = defineCommand({
   summary: "Keep a finding or a decision under a key. It replaces what the key held, and wakes nobody.",
   positional: "<key> <text...>",
   input: z.strictObject({ key, text: z.string(), pin: flag("Give it to each agent that joins or loses its context.") }),
+  isRepeatable: true,
   run: ({ room, caller }, input) => room.setNote({ member: caller.member.id, ...input }),
   show: ({ key, isPinned }) => `Noted ${key}${isPinned ? ", pinned" : ""}.`,
   tell: ({ key, isPinned }) => `Noted ${key}${isPinned ? ", pinned" : ""}.`,
@@ -61,6 +62,7 @@ const remove = defineCommand({
   ...byKey,
   name: "note delete",
   summary: "Delete a note.",
+  isRepeatable: true,
   run: ({ room, caller }, { key }) => room.deleteNote({ member: caller.member.id, key }),
   show: ({ key }) => `Deleted ${key}.`,
 });

@@ -27,6 +27,7 @@ const remind = defineCommand({
     when: text("WHEN", "The time, if the text does not start with it."),
     zone: text("ZONE", "The time zone, such as Europe/Berlin. Default: the room's."),
   }),
+  isRepeatable: true,
   async run({ room, caller, server }, { when, zone, ...input }) {
     const [opening = "", named] = /^\s*(?:me|(@(?!hourly|daily|weekly|monthly|yearly)\S+))\s+/i.exec(input.text) ?? [];
     const words = input.text.slice(opening.length);
@@ -62,6 +63,7 @@ const cancel = defineCommand({
   summary: "Cancel a reminder that you set or will get.",
   positional: "<reminder>",
   input: z.strictObject({ reminder: z.string().meta({ description: "Its id, such as R2." }) }),
+  isRepeatable: true,
   run: ({ room, caller }, { reminder }) => room.cancelReminder({ actor: caller.member.id, reminder }),
   show: ({ id }) => `Cancelled R${id}.`,
 });

@@ -27,6 +27,7 @@ export const stickTake = defineCommand({
   runs: "server",
   callers: "anyone",
   tool: [],
+  isRepeatable: true,
   async run(context, { reason, in: name }) {
     const { room, caller, team } = context;
     const member = caller.member.id;
@@ -79,6 +80,7 @@ export const stickPass = defineCommand({
   callers: "anyone",
   tool: ["to", "status", "next_action", "artifacts"],
   operatorDefaults: { status: "The operator hands you the stick.", next_action: "Go on with your task." },
+  isRepeatable: true,
   async run(context, { artifacts = [], in: name, ...handoff }) {
     const {
       room,
@@ -107,6 +109,7 @@ export const stickDecline = defineCommand({
   input: z.strictObject({ reason: note("Why. Whoever passed it is told.").optional() }),
   runs: "server",
   callers: "anyone",
+  isRepeatable: true,
   run: async (context, { reason = "" }) =>
     context.room.decline({ member: context.caller.member.id, reason, path: await checkoutMeant(context) }),
   show: showHolder,
@@ -121,6 +124,7 @@ export const stickNext = defineCommand({
   }),
   runs: "server",
   callers: "operator",
+  isRepeatable: true,
   async run({ room, team, ui, place }, { holder }) {
     const stuck = team.needy.filter(({ need }) => need!.holdsUp);
     const name = holder ?? (stuck.find((seat) => seat === ui.workspace.focused.seat) ?? stuck[0])?.name;

@@ -1,7 +1,7 @@
 import { capabilityCommands } from "./capabilities.js";
 import { channelCommands } from "./channels.js";
 import type { Command } from "./command.js";
-import * as data from "./data.js";
+import { dataCommands } from "./data.js";
 import { deliveryCommands } from "./deliveries.js";
 import { examplesFor } from "./examples.js";
 import { command, help } from "./help.js";
@@ -79,7 +79,7 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
     keys,
   ],
   Settings: [init, trust, configShow],
-  "A room's data": Object.values(data),
+  "A room's data": dataCommands,
   "Setup and help": [
     doctor,
     health,

@@ -70,6 +70,7 @@ const add = defineCommand({
   positional: "<title...>",
   isProse: true,
   input: z.strictObject({ title, owner: text("NAME", "Who should do it."), ...contents }),
+  isRepeatable: true,
   run: ({ room, caller }, input) => room.addTask({ actor: caller.member.id, ...input }),
   show: (task) => `Added ${withOwner(task)}`,
 });
@@ -81,6 +82,7 @@ const propose = defineCommand({
   positional: "<title...>",
   isProse: true,
   input: z.strictObject({ title, ...contents }),
+  isRepeatable: true,
   run: ({ room, caller }, input) => room.addTask({ actor: caller.member.id, ...input, isProposal: true }),
   show: taskLine,
 });
@@ -129,6 +131,7 @@ const claim = defineCommand({
     task: id.optional().meta({ description: "Default: the oldest that can start, your own first." }),
     board: text("NAME", "With no task named: look on this board only."),
   }),
+  isRepeatable: true,
   run: ({ room, caller }, input) => room.claimTask({ actor: caller.member.id, ...input }),
   show: taskText,
 });
@@ -139,6 +142,7 @@ const assign = defineCommand({
   summary: "Give a task to a member, who is woken as soon as it can start.",
   positional: "<task> <owner>",
   input: z.strictObject({ task, owner: z.string() }),
+  isRepeatable: true,
   run: ({ room, caller }, input) => room.assignTask({ actor: caller.member.id, ...input }),
   show: withOwner,
 });
@@ -149,6 +153,7 @@ const release = defineCommand({
   summary: "Put a task back on its board, with no owner.",
   positional: "<task>",
   input: z.strictObject({ task }),
+  isRepeatable: true,
   run: ({ room, caller }, input) => room.assignTask({ actor: caller.member.id, ...input }),
   show: withOwner,
 });
@@ -162,6 +167,7 @@ const done = defineCommand({
     task,
     result: prose("What came of it, and what you checked. Only the operator may leave it out."),
   }),
+  isRepeatable: true,
   run: ({ room, caller }, input) => room.moveTask({ actor: caller.member.id, ...input, state: "done" }),
   show: withOwner,
 });
@@ -172,6 +178,7 @@ const move = defineCommand({
   summary: "Move a task to another state: to review, back to work, or cancelled. Moving a proposal to todo accepts it.",
   positional: "<task> <state>",
   input: z.strictObject({ task, state: z.enum(states), result: prose("What came of it, or why it moves.") }),
+  isRepeatable: true,
   run: ({ room, caller }, input) => room.moveTask({ actor: caller.member.id, ...input }),
   show: withOwner,
 });
@@ -187,6 +194,7 @@ const edit = defineCommand({
     ...contents,
     drop_needs: ids("It no longer depends on this task."),
   }),
+  isRepeatable: true,
   run: ({ room, caller }, { drop_needs: dropNeeds, ...input }) =>
     room.editTask({ actor: caller.member.id, dropNeeds, ...input }),
   show: withOwner,
@@ -199,6 +207,7 @@ const comment = defineCommand({
   positional: "<task> <text...>",
   isProse: true,
   input: z.strictObject({ task, text: z.string(), quiet: flag("Wake nobody.") }),
+  isRepeatable: true,
   async run({ room, caller }, { task, ...saying }) {
     const { thread } = await room.taskNamed(task);
     const { id } = await room.say({ author: caller.member.id, replyTo: thread ?? undefined, ...saying });

@@ -17,6 +17,7 @@ const dm = defineCommand({
   summary: "Send a direct message, which wakes that member and which nobody else can read.",
   positional: "<member> <text...>",
   input: z.strictObject({ member: z.string(), ...sendingFields }),
+  isRepeatable: true,
   run: (context, { member, ...rest }) => send(context, { ...rest, channel: `@${bareName(member)}` }),
   show: sentText,
 });
@@ -27,6 +28,7 @@ const reply = defineCommand({
   summary: "Answer a message in its thread. That wakes the thread's followers, and makes you one.",
   positional: "<id> <text...>",
   input: z.strictObject({ id, ...sendingFields }),
+  isRepeatable: true,
   run: (context, { id, ...rest }) => send(context, { ...rest, replyTo: id }),
   show: sentText,
 });
@@ -77,6 +79,7 @@ const react = defineCommand({
   summary: "Put an emoji or a word, such as +1, under a message. It wakes nobody.",
   positional: "<id> <emoji>",
   input: z.strictObject({ id, emoji: z.string(), remove: flag("Take it back.") }),
+  isRepeatable: true,
   async run({ room, caller }, { remove, ...input }) {
     const { id, reactions = [] } = await room.react({ member: caller.member.id, isRemoved: remove, ...input });
     return { id, reactions };
@@ -92,6 +95,7 @@ const edit = defineCommand({
     id,
     text: z.string().optional().meta({ description: "Without it, the console puts the message in its editor." }),
   }),
+  isRepeatable: true,
   async run({ room, caller, ui, isFromScreen }, { id, text }) {
     const request = { member: caller.member.id, id };
     if (text !== undefined) await room.edit({ ...request, text });
@@ -107,6 +111,7 @@ const remove = defineCommand({
   summary: "Erase a message of yours, with its attachments. A line stays that says who deleted it.",
   positional: "<id>",
   input: z.strictObject({ id }),
+  isRepeatable: true,
   async run({ room, caller }, { id }) {
     return { id, deleted: (await room.deleteMessage({ member: caller.member.id, id })).deleted };
   },

@@ -1,5 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
-import { roomFolder, roomsFolder } from "../shared/places.js";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { databaseIn, lockRoom } from "../room/database.js";
+import { roomFlag, roomFolder, roomsFolder, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { suggestion } from "../shared/text.js";
 
@@ -8,4 +10,31 @@ export function existingFolder(room: string): string {
   if (existsSync(folder)) return folder;
   const rooms = existsSync(roomsFolder()) ? readdirSync(roomsFolder()) : [];
   throw new Refusal(`There is no room ${room}. ${suggestion(room, rooms, "-r ")}`);
+}
+
+/** Holds the server's own lock, so that none starts meanwhile. */
+export async function whileDown<Result>(room: string, work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = existingFolder(room);
+  const lock = lockRoom(folder);
+  if (!lock) throw new Refusal(`Room ${room} is running. End it first with: agentmux down ${roomFlag(room)}`);
+  try {
+    return await work(folder);
+  } finally {
+    lock.close();
+  }
+}
+
+export function existingDatabase(room: string): string {
+  const database = databaseIn(existingFolder(room));
+  if (existsSync(database)) return database;
+  throw new Refusal(`Room ${room} has no history yet. Start it with: agentmux up ${roomFlag(room)}`);
+}
+
+/** The whole path for a file that the user named, or for `name` in a folder that they named. */
+export function newFile(wanted: string, name: string): string {
+  const given = resolve(withHome(wanted));
+  const file = statSync(given, { throwIfNoEntry: false })?.isDirectory() ? join(given, name) : given;
+  if (existsSync(file)) throw new Refusal(`${file} exists already. Name another file, or delete that one.`);
+  if (!existsSync(dirname(file))) throw new Refusal(`There is no folder ${dirname(file)}. Create it, or name another.`);
+  return file;
 }

@@ -13,7 +13,7 @@ export interface BrakeSettings {
 }
 
 export interface Outlook extends Mail {
-  readonly brake: "paused" | "chain" | "budget" | null;
+  readonly brake: "paused" | "chain" | "budget" | "storage" | null;
   /** When the budget has room again. */
   readonly brakeEndsAt: number | null;
 }
@@ -26,6 +26,8 @@ export function outlook(store: Store, { member, settings }: { member: number; se
     brake,
     brakeEndsAt,
   });
+  // The mail could not be handed over, nor the wake counted.
+  if (store.isReadOnly) return held("storage");
   if (store.get("SELECT 1 FROM members WHERE id = ? AND is_paused", member)) return held("paused");
   if (waiting.chain === 0) return held(null);
   if (waiting.chain > settings.chainMax) return held("chain");

@@ -119,14 +119,15 @@ export function sync(path: string): void {
 }
 
 /** `fill` gets an empty private file, which takes its name only once it is whole and on the disk. */
-export function writeWhole(path: string, fill: (draft: string) => void): void {
+export function writeWhole<Result>(path: string, fill: (draft: string) => Result): Result {
   const draft = `${path}.${process.pid}.part`;
   closeSync(openSync(draft, "w", 0o600));
   try {
-    fill(draft);
+    const result = fill(draft);
     sync(draft);
     renameSync(draft, path);
     sync(dirname(path));
+    return result;
   } finally {
     for (const suffix of ["", "-journal", "-wal", "-shm"]) rmSync(draft + suffix, { force: true });
   }

@@ -8,8 +8,9 @@ export interface Fault {
 }
 
 export function damaged(path: string, finding: string): Fault {
-  const wayOut =
-    "With the room down, put a backup in its place (agentmux restore FILE), or move it aside to start anew";
+  const wayOut = !path.endsWith("/room.db")
+    ? "Try another backup"
+    : "With the room down, put a backup in its place (agentmux restore FILE), or move it aside to start anew";
   return { cause: "database damaged", message: `${path} is damaged: ${finding}. It is left as it is. ${wayOut}.` };
 }
 

@@ -60,7 +60,10 @@ export async function serveHttp(server: Server, request: IncomingMessage, respon
 
   const gone = new AbortController();
   response.once("close", () => gone.abort());
-  if (path === "/hook") return reply(response, 200, (await caller.agent?.hook(body, gone.signal)) ?? {});
+  if (path === "/hook") {
+    // The operator hears of a failure. The CLI would only show its own error at every tool call.
+    return reply(response, 200, (await caller.agent?.hook(body, gone.signal).catch(console.error)) ?? {});
+  }
   caller.agent?.waker.sawMcpRequest((body as { method?: unknown } | null)?.method);
   // The SDK takes 20 MB, which a room without agents never pays.
   const { serveMcp } = await import("./mcp.js");

@@ -1,5 +1,5 @@
 // Where things are on disk. The attach client loads this, so it imports next to nothing.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { roomNameMax } from "./limits.js";
@@ -24,6 +24,11 @@ export function configFolder(): string {
 
 export function roomsFolder(): string {
   return join(dataFolder(), "rooms");
+}
+
+/** A link for each name that a room once had, which holds its name now. */
+export function formerNamesFolder(): string {
+  return join(dataFolder(), "former-names");
 }
 
 /** Apart from the rooms' folders, so that deleting a room loses no work. */
@@ -62,7 +67,13 @@ function isOurWorktree(checkout: string): boolean {
 /** Inside a pane or a worktree, its room. Elsewhere the checkout's: its folder's name, and a hash to tell twins apart. */
 export function defaultRoom(): string {
   if (process.env.AGENTMUX_ROOM) return process.env.AGENTMUX_ROOM;
-  const checkout = checkoutOf(process.cwd());
+  const name = roomNameFor(checkoutOf(process.cwd()));
+  const link = join(formerNamesFolder(), name);
+  const isRenamed = existsSync(formerNamesFolder()) && lstatSync(link, { throwIfNoEntry: false });
+  return isRenamed && !existsSync(join(roomsFolder(), name)) ? readlinkSync(link) : name;
+}
+
+function roomNameFor(checkout: string): string {
   if (isOurWorktree(checkout)) return basename(dirname(checkout));
   // FNV-1a: loading node:crypto would add a tenth to the time that attaching takes.
   const hash = Buffer.from(checkout).reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0;

@@ -2,6 +2,7 @@
 import { type Cursor, Frame, hiddenCursor } from "../../panes/frame.js";
 import { type Rect, sameSize } from "../../panes/geometry.js";
 import type { InputModes } from "../../panes/input-modes.js";
+import { contained } from "../shared/contained.js";
 import { terminalSizeMin } from "../shared/limits.js";
 import { borderLine } from "./border.js";
 import { dividerCells } from "./dividers.js";
@@ -14,6 +15,7 @@ const frameMs = 16;
 /** A pane that prints this often between two frames is flooding, and nobody can read it at any frame rate. */
 const floodChangesMin = 24;
 const floodFrameMs = 40;
+const failed = [plain("Not drawn. See: agentmux logs")];
 
 export class Painter {
   private frame = new Frame({ cols: 0, rows: 0 });
@@ -98,7 +100,12 @@ export class Painter {
     const { ui } = this;
     const isWhole = this.isAllStale;
     if (isWhole) this.startOver();
-    for (const [tile, rect] of this.places) (ui.copying.sessionOf(tile) ?? tile).paint(this.frame, rect, isWhole);
+    for (const [tile, rect] of this.places) {
+      contained(
+        () => (ui.copying.sessionOf(tile) ?? tile).paint(this.frame, rect, isWhole),
+        () => this.drawLine(rect.x, rect.y, rect.cols, failed),
+      );
+    }
     const { focused } = ui.workspace;
     const rect = this.places.get(focused);
     if (!rect) {
@@ -106,7 +113,11 @@ export class Painter {
       return this.show(undefined);
     }
     if (this.isChromeStale) this.paintChrome();
-    const overlayCursor = ui.overlays.paint(this.frame);
+    // One that cannot be drawn would go on taking the keys unseen.
+    const overlayCursor = contained(
+      () => ui.overlays.paint(this.frame),
+      () => void ui.overlays.close(),
+    );
     const copy = ui.copying.sessionOf(focused);
     this.frame.cursor = overlayCursor ?? placed((copy ?? focused).cursor, rect);
     this.live = overlayCursor || copy ? undefined : { tile: focused, rect };
@@ -137,10 +148,19 @@ export class Painter {
   private paintChrome(): void {
     const { ui } = this;
     this.isChromeStale = false;
-    for (const [tile, { x, y, cols }] of this.places) this.drawLine(x, y - 1, cols, borderLine(ui, tile, cols));
+    for (const [tile, { x, y, cols }] of this.places) this.drawPart(x, y - 1, cols, () => borderLine(ui, tile, cols));
     const { cols, rows } = this.frame.size;
-    this.drawLine(0, rows - 1, cols, statusLine(ui, cols));
+    this.drawPart(0, rows - 1, cols, () => statusLine(ui, cols));
     for (const viewer of ui.viewers) viewer.setTitle(ui.title);
+  }
+
+  private drawPart(x: number, y: number, width: number, line: () => Line): void {
+    this.drawLine(
+      x,
+      y,
+      width,
+      contained(line, () => failed),
+    );
   }
 
   private drawLine(x: number, y: number, width: number, line: Line): void {

@@ -1,0 +1,71 @@
+// Renaming and forgetting a room that is down.
+import { existsSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { Shelf } from "../checkout/shelf.js";
+import { connectReadOnly, databaseIn, sync } from "../room/database.js";
+import { formerNamesFolder, roomFlag, roomFolder, roomsFolder } from "../shared/places.js";
+import { type Ask, askFirst } from "../shared/question.js";
+import { Refusal } from "../shared/refusal.js";
+import { whileDown } from "./folder.js";
+
+/** Those that are still there. A damaged room can be renamed or forgotten too, and then names none. */
+function pathsIn(folder: string, table: "checkouts" | "worktrees"): string[] {
+  try {
+    const db = connectReadOnly(databaseIn(folder));
+    try {
+      return (db.prepare(`SELECT path FROM ${table}`).pluck().all() as string[]).filter((path) => existsSync(path));
+    } finally {
+      db.close();
+    }
+  } catch {
+    return [];
+  }
+}
+
+function formerNamesOf(room: string): string[] {
+  const names = existsSync(formerNamesFolder()) ? readdirSync(formerNamesFolder()) : [];
+  return names.filter((name) => readlinkSync(join(formerNamesFolder(), name)) === room);
+}
+
+function setFormerName(name: string, room: string | undefined): void {
+  const link = join(formerNamesFolder(), name);
+  rmSync(link, { force: true });
+  if (room === undefined || room === name) return;
+  mkdirSync(formerNamesFolder(), { recursive: true, mode: 0o700 });
+  symlinkSync(room, link);
+}
+
+/** Refs that git fails to move or delete only take up space. */
+const tidily = (work: Promise<void>): Promise<void> => work.catch(() => {});
+
+export function renameRoom(room: string, name: string): Promise<{ room: string; former: string }> {
+  const target = roomFolder(name);
+  return whileDown(room, async (folder) => {
+    if (existsSync(target)) {
+      throw new Refusal(`There is a room ${name}. Choose another name, or run: agentmux room forget ${roomFlag(name)}`);
+    }
+    const checkouts = pathsIn(folder, "checkouts");
+    // First, so that no moment leaves the checkout without its room.
+    setFormerName(room, name);
+    renameSync(folder, target);
+    sync(roomsFolder());
+    for (const former of formerNamesOf(room)) setFormerName(former, name);
+    for (const checkout of checkouts) await tidily(new Shelf(checkout, target).takeOverFrom(folder));
+    return { room: name, former: room };
+  });
+}
+
+export function forgetRoom(room: string, ask: Ask | undefined): Promise<{ room: string; worktrees: string[] }> {
+  return whileDown(room, async (folder) => {
+    const worktrees = pathsIn(folder, "worktrees");
+    const text = `This deletes its messages, tasks, notes, turns and attachments, and the backups in ${folder}.`;
+    await askFirst(ask, { title: `Forget room ${room}?`, text });
+    for (const checkout of pathsIn(folder, "checkouts")) {
+      const shelf = new Shelf(checkout, folder);
+      if (!shelf.isPlain) await tidily(shelf.keepOnly(new Set()));
+    }
+    rmSync(folder, { recursive: true });
+    for (const former of formerNamesOf(room)) setFormerName(former, undefined);
+    return { room, worktrees };
+  });
+}

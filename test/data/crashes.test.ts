@@ -1,0 +1,9 @@
+import { expect, test } from "vitest";
+import { World } from "../support/world.js";
+import { Crashes } from "./crashes.js";
+
+test("through kill -9 at random moments, no accepted message is lost or doubled and the stick has one holder", async () => {
+  const totals = await new Crashes(new World()).run(6, 1);
+  expect(totals.messages).toBeGreaterThan(100);
+  expect(totals.repeats).toBeGreaterThan(0);
+});
