@@ -106,7 +106,7 @@ export const call = defineCommand({
     ),
   }),
   isRepeatable: true,
-  run: ({ server, caller, signal }, calling) => server.work.call(caller.member, calling, signal),
+  run: ({ room, server, caller, signal }, calling) => server.work.call(room, caller.member, calling, signal),
   show: outcome,
   tell: (call) => (call.state === "done" ? `${call.owner} answered:\n${call.result}` : outcome(call)),
   exitCode: ({ state }) => Number(state !== "done" && state !== "pending"),

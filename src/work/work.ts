@@ -1,9 +1,9 @@
 // What tasks, reminders, capabilities and profiles need of the server beyond the room's rules.
 import type { Site } from "../agents/launcher.js";
 import type { Member } from "../room/types.js";
-import type { Call, Capability } from "../room/work-types.js";
+import type { Capability } from "../room/work-types.js";
 import { Attendance } from "./attendance.js";
-import { type Calling, callCapability } from "./calling.js";
+import { callCapability } from "./calling.js";
 import type { Schedule } from "./schedule.js";
 import { checkedSchema } from "./schemas.js";
 import { Timekeeper } from "./timekeeper.js";
@@ -13,6 +13,7 @@ const changesCapabilities = ["capability", "joined", "left", "exited", "renamed"
 export class Work {
   readonly timekeeper: Timekeeper;
   readonly attendance: Attendance;
+  readonly call = callCapability;
   readonly checkedSchema = checkedSchema;
   private known: Promise<Capability[]> | undefined;
 
@@ -31,10 +32,6 @@ export class Work {
       throw error;
     });
     return (await this.known).filter(({ isAvailable, ownerId }) => isAvailable && ownerId !== id);
-  }
-
-  call(caller: Member, calling: Calling, signal: AbortSignal): Promise<Call> {
-    return callCapability(this.site.room, caller, calling, signal);
   }
 
   async scheduleOf(words: string, zone: string | undefined): Promise<Schedule> {
