@@ -57,9 +57,13 @@ const create = defineCommand({
   isRepeatable: true,
   async run(context, { name, private: isPrivate, topic, with: invited }) {
     const member = context.caller.member.id;
-    return entered(context, await context.room.createChannel({ member, channel: name, isPrivate, topic, invited }));
+    const made = await context.room.createChannel({ member, channel: name, isPrivate, topic, invited });
+    return { ...(await entered(context, made)), invited: invited ?? [] };
   },
-  show: (made) => `Made ${made.kind === "private" ? "the private channel " : ""}${labelOf(made)}.`,
+  show({ name, kind, invited }) {
+    const hint = invited.length > 0 ? "" : ` Bring members in with: channel invite ${name} NAME`;
+    return `Made ${kind === "private" ? "the private channel " : ""}#${name}.${hint}`;
+  },
 });
 
 const join = defineCommand({
@@ -122,6 +126,7 @@ const topic = defineCommand({
   name: "channel topic",
   summary: "Set what a channel is for. Without text, clear it.",
   positional: "<channel> [text...]",
+  isProse: true,
   input: z.strictObject({ channel, text: z.string().default("") }),
   run: async ({ room, caller }, { channel, text: topic }) =>
     described(await room.setTopic({ member: caller.member.id, channel, topic })),

@@ -10,6 +10,7 @@ export const say = defineCommand({
   name: "say",
   summary: "Send a message to the room. @name wakes that member, and !@name reaches it in mid-task.",
   positional: "<text...>",
+  isProse: true,
   input: z.strictObject({
     ...sendingFields,
     channel: text("NAME", "Or @NAME for a direct message. Default: where you were asked, or else general."),

@@ -5,7 +5,6 @@ import { basename, resolve } from "node:path";
 import * as z from "zod";
 import type { Upload } from "../room/attachments.js";
 import { attachmentBytesMax, attachmentsMax } from "../shared/limits.js";
-import { channelLabel } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import type { ServerContext } from "./command.js";
@@ -57,6 +56,6 @@ export async function send(
 }
 
 export function sentText({ id, to, channel }: Awaited<ReturnType<typeof send>>): string {
-  const where = channel ? ` in ${channelLabel(channel)}` : "";
+  const where = !channel ? "" : channel.startsWith("@") ? " in private" : ` in #${channel}`;
   return `Sent #${id}${where}${to.length > 0 ? ` to ${to.join(", ")}` : ", waking nobody"}.`;
 }

@@ -16,6 +16,7 @@ const dm = defineCommand({
   name: "dm",
   summary: "Send a direct message, which wakes that member and which nobody else can read.",
   positional: "<member> <text...>",
+  isProse: true,
   input: z.strictObject({ member: z.string(), ...sendingFields }),
   isRepeatable: true,
   run: (context, { member, ...rest }) => send(context, { ...rest, channel: `@${bareName(member)}` }),
@@ -27,6 +28,7 @@ const reply = defineCommand({
   name: "reply",
   summary: "Answer a message in its thread. That wakes the thread's followers, and makes you one.",
   positional: "<id> <text...>",
+  isProse: true,
   input: z.strictObject({ id, ...sendingFields }),
   isRepeatable: true,
   run: (context, { id, ...rest }) => send(context, { ...rest, replyTo: id }),
@@ -91,6 +93,7 @@ const edit = defineCommand({
   name: "edit",
   summary: "Change a message of yours. It wakes nobody, and the earlier text is kept.",
   positional: "<id> [text...]",
+  isProse: true,
   input: z.strictObject({
     id,
     text: z.string().optional().meta({ description: "Without it, the console puts the message in its editor." }),

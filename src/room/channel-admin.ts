@@ -7,7 +7,7 @@ import { erase } from "./amending.js";
 import { admit, channelKnownAs, channelNamed, channelWithId, checkOpen, generalId, membersOf } from "./channels.js";
 import { memberEverNamed, memberNamed, members, memberWithId, operatorId, systemId } from "./members.js";
 import { post } from "./messages.js";
-import { change, unread } from "./receipts.js";
+import { cancelUnreadable } from "./receipts.js";
 import type { Store } from "./store.js";
 import type { Channel, ChannelChange } from "./types.js";
 
@@ -103,10 +103,7 @@ export function leaveChannel(store: Store, { name, ...request }: Request & { nam
     throw new Refusal("A direct conversation cannot be left. You can mute it.");
   if (!store.get("DELETE FROM channel_members WHERE channel = ? AND member = ? RETURNING member", channel.id, id))
     throw new Refusal(`${leaver} is not in ${channelLabel(channel.name)}. channels lists who is.`);
-  if (channel.kind !== "public") {
-    const cancelled = "state = 'cancelled', reason = 'cancelled: left the channel', is_handed = 0";
-    change(store, id, cancelled, `${unread} AND (SELECT channel FROM messages WHERE id = message) = ?`, channel.id);
-  }
+  if (channel.kind !== "public") cancelUnreadable(store, id);
   return changed(store, channel, "left", id, request.member);
 }
 

@@ -63,7 +63,8 @@ export function channelKnownAs(store: Store, member: number, spelling: string): 
   if (name.startsWith("@")) {
     const [one, other] = pairIn(store, member, name);
     if (one === other) throw new Refusal("A direct message needs someone else. Name another member.");
-    id = one === member || other === member ? directChannel(store, one, other) : directBetween(store, one, other);
+    const partner = one === member ? other : other === member ? one : undefined;
+    id = partner === undefined ? directBetween(store, one, other) : directChannel(store, member, partner);
   } else id = store.get<{ id: number }>("SELECT id FROM channels WHERE name = ?", name)?.id;
   if (id !== undefined && (member === operatorId || mayRead(store, member, id))) return channelWithId(store, id);
   const names = channelsKnownTo(store, member).flatMap((each) => (each.kind === "direct" ? [] : each.name));

@@ -3,6 +3,7 @@
 import { contextBytesMax, lettersPerCallMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
+import { readable } from "./channels.js";
 import { withContext } from "./context.js";
 import { setCause } from "./event-log.js";
 import { messageFor, messageWithId } from "./messages.js";
@@ -163,6 +164,13 @@ export function takeBack(store: Store, request: { member: number; messages: read
   for (const message of request.messages) {
     change(store, request.member, failed, "message = ? AND state != 'acked'", request.reason, message);
   }
+}
+
+/** Mail from a private channel that the member is no longer in. */
+export function cancelUnreadable(store: Store, member: number): void {
+  const cancelled = "state = 'cancelled', reason = 'cancelled: left the channel', is_handed = 0";
+  const channel = "(SELECT channel FROM messages WHERE id = message)";
+  change(store, member, cancelled, `${unread} AND NOT ${readable(channel)}`, member);
 }
 
 export function ack(store: Store, { member, id, outcome }: { member: number; id: number; outcome?: string }): void {

@@ -1,4 +1,5 @@
 import { Refusal } from "../shared/refusal.js";
+import { dropFromChannels } from "./arrival.js";
 import { answerCall, collectCall, expireCalls, pendingCalls, startCall } from "./calls.js";
 import { addCapability, capabilities, capabilityNamed, removeCapability } from "./capabilities.js";
 import { operatorId } from "./members.js";
@@ -22,6 +23,7 @@ function removeMember(store: Store, member: number): void {
   if (member === operatorId) throw new Refusal("The operator cannot be removed. To end the room, run down.");
   leave(store, member);
   releaseTasksOf(store, member);
+  dropFromChannels(store, member);
   store.run("DELETE FROM votes WHERE member = ? AND task IN (SELECT id FROM tasks WHERE state = 'proposed')", member);
   store.run("DELETE FROM reminders WHERE ? IN (setter, member)", member);
   store.run("DELETE FROM capabilities WHERE owner = ?", member);

@@ -17,6 +17,11 @@ const wordings: Readonly<Record<string, (entry: ReplayEntry) => string>> = {
   reminder: ({ reminder, change }) => `reminder R${reminder} was ${change}`,
   capability: ({ capability, change }) => `${change} the capability ${capability}`,
   call: ({ call, change }) => (change === "pending" ? `made the call C${call}` : `call C${call} ended (${change})`),
+  channel: ({ change, by }) =>
+    by
+      ? `was ${change === "joined" ? "added" : "removed"} by ${by}`
+      : `${change === "topic" ? "changed the topic of" : change} the channel`,
+  reacted: ({ message }) => `reacted to #${message}`,
   profile: () => "has a new description, task or tag",
   "note-set": ({ key }) => `wrote the note ${key}`,
   "note-pinned": ({ key }) => `pinned the note ${key}`,

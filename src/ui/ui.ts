@@ -83,7 +83,8 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
       this.madeConsole?.changed();
     });
     this.channels = new ChannelList(this);
-    this.workspace.on("changed", () => this.painter.allChanged()).on("focused", () => this.channels.look());
+    this.workspace.on("changed", () => this.painter.allChanged());
+    this.workspace.on("changed", () => this.channels.look()).on("focused", () => this.channels.look());
     team.on("changed", () => this.painter.chromeChanged());
     announceUnguarded(this);
   }

@@ -214,3 +214,12 @@ test("each repository gets a channel once the room spans two, and a worktree is 
   room.enter("di", "agent", "/other/repo");
   expect(listed().slice(1)).toEqual(["repo: operator,ada,bob", "repo-2: operator,cy,di"]);
 });
+
+test("whoever takes the name of a removed member has neither its private channels nor their mail", () => {
+  const room = withOps({ isPrivate: true });
+  room.inOps("ada", "@bob zebra");
+  room.tell("ada", "@bob in the open");
+  room.removeMember(room.id.bob);
+  room.enter("bob");
+  expect([room.summary("bob"), room.read("bob")]).toMatchObject([undefined, [{ text: "@bob in the open" }]]);
+});

@@ -63,12 +63,12 @@ test("a thread opens on its own, messages change in place, and goto reaches far 
   terminal.type("/edit 3\r");
   await terminal.shows("Enter saves #3", "│ it's 80");
   terminal.type("80\r");
-  await terminal.shows("operator edited", "it's 8080");
+  await terminal.shows("operator · edited", "it's 8080");
   await bob("react 3 thanks");
   await bob("delete 2");
   await terminal.shows("thanks bob");
   terminal.type(esc);
-  await terminal.shows("bob 1 reply", "deleted by bob", "operator re #1 · edited", "message, @name or /help");
+  await terminal.shows("bob · 1 reply", "deleted by bob", "operator re #1 · edited", "message, @name or /help");
 
   await Promise.all(Array.from({ length: 220 }, (_, index) => bob(`say filler ${index}`)));
   await bob("say the latest");

@@ -16,20 +16,32 @@ export const general: Place = { channel: 1 };
 
 export const labelOf = ({ name }: ChannelSummary): string => channelLabel(name, operatorName);
 
+/** In a flood of messages, the counts are taken this often. */
+const countGapMs = 100;
+
 export class ChannelList {
   all: readonly ChannelSummary[] = [];
   shown = general;
   /** Whom a message written there would wake. */
   reach: Reach | undefined;
-  private last: Promise<void> = Promise.resolve();
-  private next: Promise<void> | undefined;
+  private pause: NodeJS.Timeout | undefined;
+  private isStale = false;
 
   constructor(private readonly ui: Ui) {
     const { room, operator } = ui.team.site;
     const isNews = ({ type, member }: RoomEvent): boolean =>
-      ["message", "channel", "deleted", "joined", "left", "renamed", "removed", "followed", "unfollowed"].includes(
-        type,
-      ) ||
+      [
+        "message",
+        "channel",
+        "deleted",
+        "joined",
+        "left",
+        "renamed",
+        "removed",
+        "profile",
+        "followed",
+        "unfollowed",
+      ].includes(type) ||
       (type === "receipt" && member === operator.id);
     room.listen((events) => events.some(isNews) && this.look());
   }
@@ -53,17 +65,20 @@ export class ChannelList {
 
   /** Something may have been seen, or may have changed. A room that nobody looks at is not counted. */
   look(): void {
-    if (this.ui.viewers.length > 0) void this.refresh();
+    if (this.ui.viewers.length === 0) return;
+    this.markRead();
+    this.isStale = this.pause !== undefined;
+    if (this.isStale) return;
+    this.count().catch(console.error);
+    this.pause = setTimeout(() => {
+      this.pause = undefined;
+      if (this.isStale) this.look();
+    }, countGapMs).unref();
   }
 
-  /** However many ask while one count runs, one more serves them all. */
   refresh(): Promise<void> {
-    this.next ??= this.last.then(() => {
-      this.next = undefined;
-      return this.count().catch(console.error);
-    });
-    this.last = this.next;
-    return this.next;
+    this.markRead();
+    return this.count();
   }
 
   async showSwitcher(): Promise<void> {
@@ -72,19 +87,18 @@ export class ChannelList {
   }
 
   /** What the console shows, at its end and in a terminal that has the focus, is no longer in the operator's inbox. */
-  private get isBeingRead(): boolean {
+  private markRead(): void {
     const { ui } = this;
-    if (!ui.hasConsole || ui.workspace.isEmpty || !ui.latestViewer?.isFocused) return false;
-    return ui.workspace.window.placement.tiles.has(ui.console) && !ui.console.transcript.isScrolled;
+    if (!ui.hasConsole || ui.workspace.isEmpty || !ui.latestViewer?.isFocused) return;
+    if (!ui.workspace.window.placement.tiles.has(ui.console) || ui.console.transcript.isScrolled) return;
+    const { room, operator } = ui.team.site;
+    room.markRead({ member: operator.id, ...this.shown }).catch(console.error);
   }
 
   private async count(): Promise<void> {
-    const { ui } = this;
+    const { ui, shown } = this;
     const { room, operator } = ui.team.site;
-    const { shown } = this;
-    const place = { member: operator.id, ...shown };
-    const marked = this.isBeingRead && room.markRead(place);
-    const [all, reach] = await Promise.all([room.channels(operator.id), room.reach(place), marked]);
+    const [all, reach] = await Promise.all([room.channels(operator.id), room.reach({ member: operator.id, ...shown })]);
     if (shown !== this.shown || JSON.stringify([all, reach]) === JSON.stringify([this.all, this.reach])) return;
     [this.all, this.reach] = [all, reach];
     ui.painter.chromeChanged();

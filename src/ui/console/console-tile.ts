@@ -100,9 +100,9 @@ export class ConsoleTile implements Tile {
     else if (name === "Esc" && this.composer.editing) this.composer.input(typing);
     else if (name === "Esc" && shown.thread && !this.transcript.isScrolled) void this.show({ channel: shown.channel });
     else if (name === "PageUp" || name === "PageDown") this.transcript.scroll(name === "PageUp" ? -page : page);
-    else if (name === "Esc" && this.transcript.isScrolled) this.transcript.toBottom();
+    else if (name === "Esc" && this.transcript.isScrolled) this.toEnd();
     else this.composer.input(typing);
-    if (name === "PageDown" || name === "Esc") this.ui.channels.look();
+    if (name === "PageDown") this.ui.channels.look();
     // A burst of keys is drawn once, when all of it has been read.
     this.drawn = undefined;
     this.ui.painter.soon();
@@ -146,6 +146,10 @@ export class ConsoleTile implements Tile {
     });
   }
 
+  private toEnd(): void {
+    if (this.transcript.isScrolled) void this.transcript.toBottom().then(() => this.ui.channels.look());
+  }
+
   private step(by: 1 | -1): void {
     const { own, shown } = this.ui.channels;
     const next = own.at((own.findIndex(({ id }) => id === shown.channel) + by) % own.length);
@@ -155,7 +159,7 @@ export class ConsoleTile implements Tile {
   private onDone(command: { line: string; output: string } | undefined): void {
     // A command that prints nothing may have jumped to a message, or acted on one that was scrolled to.
     if (command && !command.output) return;
-    this.transcript.toBottom();
+    this.toEnd();
     if (!command) return;
     const { line, output } = command;
     this.transcript.note((width) => [[], fit([bold(`/${line}`)], width), ...outputLines(output, width)], true);

@@ -71,12 +71,12 @@ function channelText(change: ChannelChange, name: string, by: string | undefined
 }
 
 function noteOn({ kind, replyTo, replies, editedAt, deleted }: Message, thread: number | undefined): string {
+  const answers = kind === "answer" ? " last answer" : replyTo && replyTo !== thread ? ` re #${replyTo}` : "";
   const notes = [
-    kind === "answer" ? "last answer" : replyTo && replyTo !== thread && `re #${replyTo}`,
     editedAt && !deleted && "edited",
     replies > 0 && thread === undefined && `${replies} ${replies === 1 ? "reply" : "replies"}`,
   ].filter(Boolean);
-  return notes.length > 0 ? ` ${notes.join(" · ")}` : "";
+  return [answers, ...notes].join(" · ");
 }
 
 /** What hangs on a message: its files and its reactions. */

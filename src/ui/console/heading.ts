@@ -6,6 +6,9 @@ import { keyFor } from "../status-line.js";
 import type { Ui } from "../ui.js";
 import { labelOf } from "./channel-list.js";
 
+/** Less would not hold a word. */
+const aboutWidthMin = 8;
+
 function badgeOf(summary: ChannelSummary): Line {
   const { unread, mentions } = summary;
   const count = mentions > 0 ? bold(` @${countText(mentions)}`, colours.yellow) : plain(` ${countText(unread)}`);
@@ -38,5 +41,6 @@ export function headingLines(ui: Ui, width: number): Line[] {
   const hint = [dim(`  ${keyFor(ui, "channels")} channels`)];
   const hasRoomForHint = all.length > 1 && lineWidth([...hint, dim(` ${about}`)]) <= free;
   const right = waiting.length > 0 ? badges(count) : hasRoomForHint ? hint : [];
-  return [spread([...name, ...fit([dim(` ${about}`)], free - lineWidth(right))], right, width)];
+  const aboutWidth = free - lineWidth(right);
+  return [spread([...name, ...(aboutWidth < aboutWidthMin ? [] : fit([dim(` ${about}`)], aboutWidth))], right, width)];
 }

@@ -53,9 +53,14 @@ function rowFor({ label, summary }: Choice, labelWidth: number): Line {
   ];
 }
 
-function lineFor({ label, summary }: Choice): string {
-  if (!summary || summary.isJoined || summary.kind === "public") return lineOf(["goto", summary?.name ?? label]);
-  return lineOf(["confirm", `Join ${label}? Its members are told`, lineOf(["channel", "join", summary.name])]);
+async function enter(ui: Ui, { label, summary }: Choice): Promise<void> {
+  const isClosed = summary && !summary.isJoined && summary.kind !== "public";
+  const text = "It is private. Its members will be told that you can read all of it.";
+  if (isClosed && !(await ui.dialogs.ask({ title: `Join ${label}?`, text }))) return;
+  ui.keyboard.runBound(
+    lineOf([...(isClosed ? ["channel", "join"] : ["goto"]), summary?.name ?? label]),
+    ui.latestViewer,
+  );
 }
 
 export function switcherOverlay(ui: Ui): Overlay {
@@ -94,7 +99,7 @@ export function switcherOverlay(ui: Ui): Overlay {
       const choice = matching()[index];
       if (!choice) return;
       ui.overlays.close();
-      ui.keyboard.runBound(lineFor(choice), ui.latestViewer);
+      void enter(ui, choice);
     },
   };
 }

@@ -104,9 +104,9 @@ export class Transcript {
     }
   }
 
-  toBottom(): void {
-    if (this.hasNewer) void this.show(this.place);
+  async toBottom(): Promise<void> {
     this.anchor = undefined;
+    if (this.hasNewer) await this.show(this.place);
   }
 
   /** The rows in view, those above them, and how many lie below. */
