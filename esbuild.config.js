@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 
 const common = {
@@ -8,6 +9,7 @@ const common = {
   target: "node20",
   outdir: "dist",
   write: false,
+  metafile: true,
   logLevel: "warning",
   // The server keeps its source in memory. Names stay, so that a stack trace in the log can be read.
   minifySyntax: true,
@@ -32,7 +34,9 @@ const program = (name, source) =>
   });
 
 const builds = await Promise.all([
-  program("server", "src/server/main.ts"),
+  program("server", "src/upgrade/boot.ts"),
+  program("serve", "src/server/main.ts"),
+  program("trial", "src/upgrade/trial.ts"),
   program("cli", "src/cli/main.ts"),
   program("scripted-agent", "src/demo/scripted-agent.ts"),
   // CommonJS starts faster and takes less memory.
@@ -49,9 +53,18 @@ const builds = await Promise.all([
   }),
 ]);
 
-// A room may be running from this folder. Each file is replaced whole, and the chunks that it has yet to load stay.
+// What a server copies for itself as it starts: see src/upgrade/own-copy.ts.
+const outputs = builds.flatMap(({ outputFiles }) => outputFiles);
+const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const runtime = {
+  files: outputs.map(({ path }) => basename(path)).filter((name) => !/^(cli|trial|quick-attach)\b/.test(name)),
+  packages: Object.keys(dependencies).filter((name) => !inputs.some((path) => path.includes(`node_modules/${name}/`))),
+};
+
+// Running servers have hard links to these files, so each is replaced and never rewritten.
 mkdirSync("dist", { recursive: true });
-for (const { path, contents } of builds.flatMap(({ outputFiles }) => outputFiles)) {
+for (const { path, contents } of [...outputs, { path: "dist/runtime.json", contents: JSON.stringify(runtime) }]) {
   writeFileSync(`${path}.${process.pid}`, contents);
   renameSync(`${path}.${process.pid}`, path);
 }

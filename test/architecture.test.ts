@@ -21,6 +21,7 @@ const mayLoad = {
   "src/agents": ["src/shared", "src/checkout", "panes", "providers"],
   "src/ui": ["src/shared", "src/commands", "panes", "keymaps"],
   "src/recovery": ["src/shared", "src/ui", "panes/layout-presets.js"],
+  "src/upgrade": ["src/shared", "src/settings", "panes/pty.js"],
   "src/demo": ["src/shared", "src/commands", "providers"],
   "src/cli": [
     "src/data/index.js",

@@ -31,6 +31,12 @@ export class PaneEnvironment {
     return { ...this.variables, TERM: "xterm-256color", COLORTERM: "truecolor", TERM_PROGRAM: "agentmux" };
   }
 
+  /** For the next server after a restart: what this one began with, and the latest login. */
+  get forSuccessor(): Env {
+    const { AGENTMUX_ORIGIN: _, ...variables } = this.variables;
+    return variables;
+  }
+
   /** Puts these folders at the end of the PATH. */
   alsoSearch(path: string): void {
     const own = this.variables.PATH?.split(":") ?? [];

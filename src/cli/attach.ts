@@ -6,6 +6,7 @@ import { roomFlag } from "../shared/places.js";
 import { type Env, type FromServer, type Parting, receive, send } from "../shared/protocol.js";
 import { errorOf, Refusal } from "../shared/refusal.js";
 import { leaveSequence } from "../shared/terminal-modes.js";
+import { roomAfterRestart } from "./come-back.js";
 
 const detachMsMax = 1000;
 
@@ -37,6 +38,15 @@ function terminalDevice(): string | undefined {
 }
 
 export async function attach(room: string, isReadOnly: boolean): Promise<Parting> {
+  for (;;) {
+    const parting = await attachOnce(room, isReadOnly);
+    if (parting.restarting === undefined) return parting;
+    console.log(`Room ${room} is restarting.`);
+    await roomAfterRestart(room, parting.restarting);
+  }
+}
+
+async function attachOnce(room: string, isReadOnly: boolean): Promise<Parting> {
   const socket = await requireRoom(room);
   const { stdin, stdout } = process;
   let isAttached = false;

@@ -3,18 +3,21 @@ import { readFile } from "node:fs/promises";
 import { providerNamed } from "../agents/occupants.js";
 import type { JudgedMarker } from "../agents/replay.js";
 import type { Command } from "../commands/command.js";
+import type { Restarted, RestartInput } from "../commands/restart.js";
 import type { LaunchInput, UpInput } from "../commands/rooms.js";
 import { playDemo, prepareDemo } from "../demo/director.js";
 import { savedFolder } from "../recovery/saved-room.js";
-import { ask, connectToRoom, runningRooms } from "../shared/connection.js";
+import { packageFolder } from "../shared/build.js";
+import { ask, askRoom, connectToRoom, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
-import type { Env, ServerOptions } from "../shared/protocol.js";
+import { type Env, handedVariable, type ServerOptions } from "../shared/protocol.js";
 import type { Ask } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import type { Launched, RoomStatus } from "../shared/status.js";
 import { oneLine, quoted } from "../shared/text.js";
 import { askAtTerminal } from "./ask.js";
 import { attach, checkedTerminalSize, hasTerminal } from "./attach.js";
+import { roomAfterRestart } from "./come-back.js";
 import { type Check, examine } from "./doctor.js";
 import { execAgent } from "./exec.js";
 import { prepare } from "./project.js";
@@ -56,7 +59,7 @@ export class Local {
     const problem = await prepare(this.room, await this.isRunning(), wishes, layout, cwd);
     const started = await launch(
       { room: this.room, cwd },
-      { wishes, layout, hasConsole: !no_console, terminal, fresh },
+      { wishes, layout, hasConsole: !no_console, terminal, fresh, handed: takeHanded() },
     );
     if (detach && problem) console.error(`agentmux: ${oneLine(problem, 1000)}`);
     if (detach) return started;
@@ -68,6 +71,15 @@ export class Local {
     const { message, next } = await attach(room, isReadOnly);
     if (message) console.log(message);
     if (next) await this.runNext(next);
+  }
+
+  /** The server does the work, so that it goes on if this runs in one of the room's own panes. */
+  async restart(input: RestartInput, asker: Ask | undefined): Promise<Restarted> {
+    const own = { package: packageFolder(), node: process.execPath };
+    const ended = await askRoom<Restarted>(this.room, "restart", { ...own, ...input }, asker);
+    const { panes } = await roomAfterRestart(ended.room, ended.pid);
+    const unstarted = panes.filter(({ state, exitCode }) => state === "exited" && exitCode === null);
+    return { ...ended, waiting: unstarted.map(({ name, evidence }) => `${name} ${evidence}`) };
   }
 
   doctor(): Promise<Check[]> {
@@ -113,6 +125,13 @@ export class Local {
     await this.attach(false, options.room);
     return undefined;
   }
+}
+
+/** Set only if a restarting server ran this `up`. No pane may inherit it. */
+function takeHanded(): LaunchInput["handed"] {
+  const handed = process.env[handedVariable];
+  delete process.env[handedVariable];
+  return handed ? JSON.parse(handed) : undefined;
 }
 
 async function isRoomRunning(room: string): Promise<boolean> {

@@ -51,7 +51,9 @@ async function run(words: readonly string[]): Promise<void> {
         (isHere ? local : { config: local.setup.configHere().check(), cwd: process.cwd(), ask: asker }) as never,
         checked,
       )
-    : askRoom(local.room, command.name, input, asker, take));
+    : command.name === "restart"
+      ? local.restart(checked, asker)
+      : askRoom(local.room, command.name, input, asker, take));
   // Null says that the command has printed its own output.
   if (command.showItem || result === null) return;
   const text = wantsJson ? jsonText(result) : plainText(command.show?.(result) ?? "");

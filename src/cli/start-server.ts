@@ -4,7 +4,7 @@ import type { Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { builtFile } from "../shared/build.js";
+import { builtFile, packageFolder } from "../shared/build.js";
 import { connectToRoom } from "../shared/connection.js";
 import { dataFolder, roomFolder } from "../shared/places.js";
 import type { ServerOptions, StartReport } from "../shared/protocol.js";
@@ -46,7 +46,7 @@ async function startServer(options: ServerOptions): Promise<boolean> {
   const log = openLog(folder);
   // The server and its panes work in other folders, where a relative path would mean something else.
   const env = { ...process.env, ...(process.env.AGENTMUX_DATA_DIR && { AGENTMUX_DATA_DIR: dataFolder() }) };
-  const args = [...serverFlags, builtFile("server.js"), JSON.stringify(options)];
+  const args = [...serverFlags, builtFile("server.js"), JSON.stringify({ ...options, installed: packageFolder() })];
   const child = spawn(process.execPath, args, { cwd: folder, env, detached: true, stdio: ["ignore", "pipe", log] });
   closeSync(log);
   child.unref();

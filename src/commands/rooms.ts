@@ -3,6 +3,7 @@ import { roomFlag } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
 import type { Launched } from "../shared/status.js";
 import { clockTime, table } from "../shared/text.js";
+import { version, versionGap } from "../shared/version.js";
 import { defineCommand } from "./command.js";
 import { flag, nothing, text, wishes, yes } from "./fields.js";
 import { keptText } from "./worktrees.js";
@@ -102,10 +103,11 @@ export const status = defineCommand({
   runs: "server",
   callers: "anyone",
   run: ({ server }) => server.status(),
-  show: ({ room, pid, mcpUrl, panes, sticks, fault }) =>
+  show: ({ room, pid, version: theirs, mcpUrl, panes, sticks, fault }) =>
     [
       fault && `Not saving. ${fault}`,
       `Room ${room}, server ${pid}, MCP at ${mcpUrl}`,
+      versionGap(theirs, version),
       table(
         panes.map(({ name, provider, state, evidence }) => [
           `  ${name}`,

@@ -12,6 +12,7 @@ import { memoryCommands } from "./memory.js";
 import { ack, history, say } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
 import { reminderCommands } from "./reminders.js";
+import { restart } from "./restart.js";
 import { attach, demo, detach, down, launch, ls, status, up } from "./rooms.js";
 import {
   choose,
@@ -51,7 +52,7 @@ import * as windows from "./windows.js";
 import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
 
 const groups: Readonly<Record<string, readonly Command[]>> = {
-  Rooms: [up, launch, attach, detach, ls, status, down, demo],
+  Rooms: [up, launch, attach, detach, ls, status, restart, down, demo],
   "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass, stickDecline, stickNext],
   "Threads and direct messages": threadCommands,
   Channels: channelCommands,

@@ -47,7 +47,8 @@ export class Launcher {
     const resume = (seats: readonly Seat[]): void => void resumed.push(...recovery.resume(seats));
     if (!fresh) team.on("added", resume);
     try {
-      return { restored: resumed, ...(await recovery.saver.after(start)) };
+      const outcome = await recovery.saver.after(start);
+      return resumed.length > 0 ? { restored: resumed, ...outcome } : outcome;
     } finally {
       team.off("added", resume);
     }
@@ -96,7 +97,7 @@ export class Launcher {
     }
     const started = await this.openAnew(input, cwd, ready);
     const { problem } = recovery;
-    if (problem && ui.hasConsole) showProblem(ui, problem);
+    if (problem) showProblem(ui, problem);
     return { started, problem };
   }
 

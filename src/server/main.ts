@@ -3,6 +3,7 @@ import { existsSync, rmSync, writeSync } from "node:fs";
 import { version } from "../shared/build.js";
 import type { ServerOptions, StartReport } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import { removeStaleCopies } from "../upgrade/own-copy.js";
 import { Log } from "./log.js";
 import { Server } from "./server.js";
 import { reportTroubles } from "./troubles.js";
@@ -44,6 +45,7 @@ reportTroubles(server, log);
 console.info(`agentmux ${version} serves room ${options.room} as process ${process.pid}`);
 for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => void server.stop("signal"));
 process.on("SIGHUP", () => {});
+setImmediate(removeStaleCopies, options.room);
 
 const { wasUsed } = await server.stopped;
 if (options.isDemo) rmSync(options.cwd, { recursive: true, force: true });

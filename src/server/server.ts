@@ -1,5 +1,6 @@
 // One room's server: wires the room, the team and the screen to the socket and to HTTP, and ends them again.
 
+import { resolve } from "node:path";
 import { PaneEnvironment } from "../agents/environment.js";
 import type { Caller, Site } from "../agents/launcher.js";
 import { StickKeeper } from "../agents/stick-keeper.js";
@@ -23,6 +24,7 @@ import type { Launched, RoomStatus } from "../shared/status.js";
 import { Turns } from "../turns/turns.js";
 import { showAwayCard } from "../ui/away.js";
 import { Ui } from "../ui/ui.js";
+import type { Installation } from "../upgrade/successor.js";
 import { Work } from "../work/work.js";
 import * as worktrees from "../worktrees/index.js";
 import { keepLabels } from "../worktrees/labels.js";
@@ -57,11 +59,12 @@ export class Server {
   private closeDoors: () => void = () => {};
   private readonly launcher = new Launcher(this);
   private launches: Promise<unknown> = Promise.resolve();
+  private installed: string | undefined;
   private wasUsed = false;
   private isStopping = false;
 
   /** Undefined if the room has a server already. */
-  static async start({ room: name, cwd, isDemo }: ServerOptions): Promise<Server | undefined> {
+  static async start({ room: name, cwd, isDemo, installed }: ServerOptions): Promise<Server | undefined> {
     const folder = roomFolder(name);
     const thread = new RoomThread(folder);
     const config = new Config(checkoutOf(cwd));
@@ -88,6 +91,7 @@ export class Server {
       environment,
       tickets: new Tickets(),
     });
+    server.installed = isDemo ? undefined : installed;
     await server.recovery.endOrphans();
     await server.ui.roster.refresh();
     http.on("request", (request, response) => {
@@ -218,6 +222,22 @@ export class Server {
     return runningRooms();
   }
 
+  /** Refuses unless the program that is installed now can take the room over. */
+  async successor(asked: Partial<Installation>, cwd: string): Promise<{ version: string; start(): Promise<void> }> {
+    if (!this.installed) throw new Refusal("A demo keeps nothing, so it cannot restart. Run agentmux demo again.");
+    const next = {
+      folder: resolve(cwd, asked.folder ?? this.installed),
+      node: resolve(cwd, asked.node ?? process.execPath),
+    };
+    const { startSuccessor, tryOut } = await import("../upgrade/successor.js");
+    const start = async (): Promise<void> => {
+      if (this.isStopping) throw new Refusal("The room is just going down. Run up again.");
+      await this.stop("restart");
+      startSuccessor(next, this.team);
+    };
+    return { version: await tryOut(next, this.team.site.cwd), start };
+  }
+
   async stop(ending: Ending = "down"): Promise<{ room: string; survivors: readonly number[] }> {
     this.isStopping = true;
     this.beginStop(ending);
@@ -226,7 +246,11 @@ export class Server {
 
   private async shutDown(ending: Ending): Promise<Stopped> {
     const { name, room } = this.team.site;
-    for (const viewer of this.ui.viewers) this.ui.detach(viewer, { message: `Room ${name} is down.` });
+    const parting =
+      ending === "restart"
+        ? { restarting: process.pid, message: `Room ${name} is restarting. Attach again in a moment.` }
+        : { message: `Room ${name} is down.` };
+    for (const viewer of this.ui.viewers) this.ui.detach(viewer, parting);
     const survivors = await this.recovery.closeTeam(ending);
     this.closeDoors();
     await room.vacate().catch(console.error);

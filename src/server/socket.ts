@@ -7,13 +7,14 @@ import type { Caller } from "../agents/launcher.js";
 import { checkMemberMayCall } from "../commands/grammar.js";
 import { attach as attachCommand } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
-import { version } from "../shared/build.js";
 import { connectionsMax, terminalsMax } from "../shared/limits.js";
 import { socketFile } from "../shared/places.js";
-import { protocolVersion, receive, send, type TerminalOffer } from "../shared/protocol.js";
+import { protocolVersion, receive, send, type TerminalOffer, timelessCommands } from "../shared/protocol.js";
 import type { Ask } from "../shared/question.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
+import { version, versionGap } from "../shared/version.js";
+import { showProblem } from "../ui/overlays/restore.js";
 import { dispatch } from "./dispatch.js";
 import type { Server } from "./server.js";
 import { directLink, relayedLink } from "./terminal-links.js";
@@ -21,6 +22,7 @@ import { directLink, relayedLink } from "./terminal-links.js";
 const size = { cols: z.int().min(1), rows: z.int().min(1) };
 const opening = z.object({
   protocol: z.int(),
+  version: z.string().max(40).optional(),
   ticket: z.string().optional(),
   command: z.string().optional(),
   input: z.unknown().optional(),
@@ -59,31 +61,30 @@ export async function listenOnSocket(server: Server): Promise<Listener> {
 
 function refuse(socket: Socket, error: unknown): void {
   if (!(error instanceof Refusal)) console.error(error);
-  send(socket, { failure: failureOf(error) });
+  send(socket, { failure: failureOf(error), version });
   socket.end();
 }
 
 /** Returns what handles the connection's further messages. */
 function open(server: Server, socket: Socket, message: unknown): (message: unknown) => void {
   const request = opening.safeParse(message).data;
-  if (request?.protocol !== protocolVersion) {
-    const older =
-      request && request.protocol < protocolVersion
-        ? "This agentmux is older. Upgrade it"
-        : "It is older. When its agents can stop, run down with that version";
-    throw new Refusal(`The room runs agentmux ${version}, which speaks another protocol. ${older}.`);
+  if (!request || (request.protocol !== protocolVersion && !timelessCommands.includes(request.command ?? ""))) {
+    throw new Refusal(`The room speaks another protocol. ${protocolGap(message)}`);
   }
+  const gap = versionGap(version, request.version ?? version);
   const caller = request.ticket === undefined ? server.operator : server.callerWith(request.ticket);
   if (!caller)
     throw new Refusal(
       "This pane's ticket has expired. Restart the pane, or unset AGENTMUX_TICKET to act as the operator.",
     );
-  if (request.attach) return attach(server, socket, request.attach, caller);
+  if (request.attach) {
+    const handle = attach(server, socket, request.attach, caller);
+    if (gap) showProblem(server.ui, gap);
+    return handle;
+  }
   const command = commands.find(({ name }) => name === request.command);
   if (!command)
-    throw new Refusal(
-      `The room runs agentmux ${version}, which has no command ${quoted(request.command ?? "")}. Restart it to upgrade.`,
-    );
+    throw new Refusal(`The room runs agentmux ${version}, which has no command ${quoted(request.command ?? "")}.`);
   const gone = new AbortController();
   let answered = (_isYes: boolean): void => {};
   socket.once("close", () => {
@@ -106,10 +107,21 @@ function open(server: Server, socket: Socket, message: unknown): (message: unkno
     ask: request.canAnswer ? ask : undefined,
   };
   dispatch(command, request.input, server.contextFor(caller, from)).then(
-    (result) => send(socket, { result: result ?? {} }),
+    (result) => send(socket, { result: result ?? {}, version }),
     (error) => refuse(socket, error),
   );
   return (reply) => answered(fromClient.safeParse(reply).data?.answer === true);
+}
+
+/** Reads only the two fields that every opening will have. */
+function protocolGap(message: unknown): string {
+  const { protocol = 0, version: theirs } =
+    z.object({ protocol: z.int(), version: z.string().max(40).optional() }).safeParse(message).data ?? {};
+  const byProtocol =
+    protocol < protocolVersion
+      ? `This agentmux is older than the room's ${version}. Upgrade it.`
+      : `Its agentmux ${version} is older. Move it when it suits you: agentmux restart`;
+  return versionGap(version, theirs ?? version) ?? byProtocol;
 }
 
 function attach(server: Server, socket: Socket, offer: TerminalOffer, caller: Caller): (message: unknown) => void {

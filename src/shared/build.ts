@@ -1,7 +1,11 @@
 import { fileURLToPath } from "node:url";
-import manifest from "../../package.json" with { type: "json" };
 
-export const { version } = manifest;
+export { version } from "./version.js";
+
+/** The folder of the package that this program was loaded from. */
+export function packageFolder(): string {
+  return fileURLToPath(new URL("..", import.meta.url));
+}
 
 /** The programs that the build puts side by side in dist/. */
 export function builtFile(

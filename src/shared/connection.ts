@@ -7,11 +7,22 @@ import { type FromServer, type Opening, protocolVersion, receive, send } from ".
 import type { Ask } from "./question.js";
 import { errorOf, Refusal } from "./refusal.js";
 import type { RoomStatus } from "./status.js";
+import { version, versionGap } from "./version.js";
 
 /** Gets what a command streams. The server sends no more until it resolves. */
 type Take = (items: readonly unknown[]) => Promise<void>;
 
 const listingMsMax = 2000;
+
+/** Its answers have no version, and it saves no panes. */
+const firstReleaseGap =
+  "The room runs an older agentmux, which has no restart. When its agents can stop, run down, then up.";
+let lastGap: string | undefined;
+
+/** How the last server that answered differs in version. That may be the cause of whatever fails next. */
+export function knownVersionGap(): string | undefined {
+  return lastGap;
+}
 
 /** Undefined if no server listens there, be there a stale socket or none. */
 export function connectToRoom(room: string): Promise<Socket | undefined> {
@@ -44,9 +55,9 @@ export async function requireRoom(room: string): Promise<Socket> {
 }
 
 /** Inside a pane, the CLI acts as that pane's member. */
-export function credentials(room: string): Pick<Opening, "protocol" | "ticket"> {
+export function credentials(room: string): Pick<Opening, "protocol" | "version" | "ticket"> {
   const { AGENTMUX_ROOM, AGENTMUX_TICKET } = process.env;
-  return { protocol: protocolVersion, ticket: AGENTMUX_ROOM === room ? AGENTMUX_TICKET : undefined };
+  return { protocol: protocolVersion, version, ticket: AGENTMUX_ROOM === room ? AGENTMUX_TICKET : undefined };
 }
 
 /** Leaves the socket open: what some commands set up lasts until it closes. */
@@ -60,6 +71,8 @@ export function ask<Result>(
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
     const got = (answer: FromServer): void => {
+      if ("result" in answer || "failure" in answer)
+        lastGap = answer.version ? versionGap(answer.version, version) : firstReleaseGap;
       if ("failure" in answer) reject(errorOf(answer.failure));
       else if ("items" in answer) {
         socket.pause();

@@ -6,6 +6,10 @@ import type { Failure } from "./refusal.js";
 
 /** Rises when one side could misread the other. */
 export const protocolVersion = 1;
+/** These stay the same in every protocol, so that any client can see, move or end any room. */
+export const timelessCommands = ["status", "restart", "down"];
+/** Carries the agents' own variables from a restarting server to its successor's `up`. */
+export const handedVariable = "AGENTMUX_HANDED";
 
 export type Env = Readonly<Record<string, string>>;
 
@@ -18,7 +22,7 @@ export interface TerminalOffer {
   readonly isReadOnly: boolean;
 }
 
-export type Opening = { readonly protocol: number; readonly ticket?: string } & (
+export type Opening = { readonly protocol: number; readonly version?: string; readonly ticket?: string } & (
   | { readonly command: string; readonly input: unknown; readonly cwd: string; readonly canAnswer?: boolean }
   | { readonly attach: TerminalOffer }
 );
@@ -35,11 +39,13 @@ export interface Parting {
   readonly message?: string;
   /** The arguments of an agentmux command that the client runs next, to move to another room. */
   readonly next?: readonly string[];
+  /** The server with this process id is restarting, and the client attaches to its successor. */
+  readonly restarting?: number;
 }
 
 export type FromServer =
-  | { readonly result: unknown }
-  | { readonly failure: Failure }
+  | { readonly result: unknown; readonly version?: string }
+  | { readonly failure: Failure; readonly version?: string }
   | { readonly question: Question }
   | { readonly items: readonly unknown[] }
   | { readonly attached: { readonly isRelayed: boolean } }
@@ -77,6 +83,8 @@ export function receive<Message>(socket: Socket, got: (message: Message) => void
 export interface ServerOptions {
   readonly room: string;
   readonly cwd: string;
+  /** The package that `up` belongs to, where a restart looks for the next version. */
+  readonly installed?: string;
   /** The scripted provider is on offer, and `cwd` and the room's history are deleted at the end. */
   readonly isDemo?: boolean;
 }

@@ -45,7 +45,8 @@ function about(pane: SavedPane, home: string): string {
 }
 
 export function showProblem(ui: Ui, problem: string): void {
-  ui.console.transcript.note((width) => [[], ...wrap([plain(problem, colours.yellow)], width)]);
+  if (!ui.hasConsole) return ui.tell(problem, true);
+  ui.console.transcript.note((width) => [[], ...wrap([plain(oneLine(problem, 1000), colours.yellow)], width)]);
 }
 
 export function showRestored(ui: Ui, restored: readonly Restored[]): void {
