@@ -1,5 +1,5 @@
 // The work in a worktree that its origin does not have.
-import { copyFile, mkdtemp, rm, stat, utimes } from "node:fs/promises";
+import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Refusal } from "../shared/refusal.js";
@@ -25,6 +25,8 @@ export async function withIndexCopy<Result>(
   checkout: string,
   work: (env: Record<string, string>) => Promise<Result>,
 ): Promise<Result> {
+  // A cleaner may have taken the folder itself, in the weeks that a server runs.
+  await mkdir(tmpdir(), { recursive: true, mode: 0o700 });
   const folder = await mkdtemp(join(tmpdir(), "agentmux-index-"));
   try {
     const env = { GIT_INDEX_FILE: join(folder, "index") };

@@ -6,7 +6,7 @@ import type { Command } from "../commands/command.js";
 import type { Restarted, RestartInput } from "../commands/restart.js";
 import type { LaunchInput, UpInput } from "../commands/rooms.js";
 import { playDemo, prepareDemo } from "../demo/director.js";
-import { savedFolder } from "../recovery/saved-room.js";
+import { savedFolder, unendedRooms } from "../recovery/saved-room.js";
 import { packageFolder } from "../shared/build.js";
 import { ask, askRoom, connectToRoom, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
@@ -26,6 +26,7 @@ import { connectOrStart } from "./start-server.js";
 
 export class Local {
   readonly setup = setup;
+  readonly unendedRooms = unendedRooms;
   /** Loads SQLite, which other commands start without. */
   readonly data = () => import("../data/index.js");
 

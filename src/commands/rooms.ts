@@ -80,20 +80,30 @@ export const detach = defineCommand({
 
 export const ls = defineCommand({
   name: "ls",
-  summary: "List the rooms that are running.",
+  summary: "List the rooms that are running, and those that a crash or a reboot cut off.",
   input: nothing,
   runs: "local",
   callers: "anyone",
-  run: async (local) => ({ rooms: await local.rooms() }),
-  show: ({ rooms }) =>
-    table(
-      rooms.map(({ room, panes, clients, sticks }) => [
-        room,
-        clients > 0 ? "attached" : "detached",
-        panes.map(({ name }) => name).join(" "),
-        sticks[0]?.checkout ?? "",
-      ]),
-    ) || "No room is running. Start one with: agentmux up claude codex",
+  async run(local) {
+    const rooms = await local.rooms();
+    const cutOff = local.unendedRooms().filter(({ room }) => !rooms.some((running) => running.room === room));
+    return { rooms, cutOff: cutOff.length > 0 ? cutOff : undefined };
+  },
+  show: ({ rooms, cutOff = [] }) =>
+    [
+      table(
+        rooms.map(({ room, panes, clients, sticks }) => [
+          room,
+          clients > 0 ? "attached" : "detached",
+          panes.map(({ name }) => name).join(" "),
+          sticks[0]?.checkout ?? "",
+        ]),
+      ) || "No room is running. Start one with: agentmux up claude codex",
+      ...cutOff.map(
+        ({ room, panes }) =>
+          `${room} was cut off, with ${panes.join(", ")}. Restore it with: agentmux up ${roomFlag(room)}`,
+      ),
+    ].join("\n"),
 });
 
 export const status = defineCommand({

@@ -31,6 +31,8 @@ test("after kill -9 each agent has its own flags, folder and conversation, and o
   const { id } = await world.json("say", "@b still to read");
   const { room } = await crash(world);
 
+  expect(await world.run("ls")).toContain(`${room} was cut off, with a, b, c, echo. Restore it`);
+
   // As from cron: in another folder, with nothing of the user's on the PATH but node.
   world.write("cron/README", "");
   renameSync(join(world.bin, "node"), join(world.root, "cron/node"));
