@@ -46,16 +46,19 @@ function linesOf(text: string): string[] {
     .map(withHiddenShown);
 }
 
-/** The whole text. Lines that the last trusted text did not have are marked. */
+/** The whole text. Lines that the last trusted text did not have are marked, and those that are gone follow. */
 export function trustQuestion({ path, text }: TextFile): Question {
   const earlier = trustedText(path);
   const known = new Set(linesOf(earlier ?? text));
   const lines = linesOf(text);
   const numbered = lines.map((line, at) => `${known.has(line) ? " " : "+"}${`${at + 1}`.padStart(3)}  ${line}`);
-  const state = earlier === undefined || earlier === text ? "" : " It has changed, and + marks new lines.";
+  const present = new Set(lines);
+  const gone = [...known].filter((line) => line.trim() && !present.has(line)).map((line) => `-     ${line}`);
+  const state =
+    earlier === undefined || earlier === text ? "" : " It has changed: + marks new lines, and - those that are gone.";
   return {
     title: `Trust these ${lines.length} lines of ${basename(path)}?`,
-    text: [`${path} can start programs as you.${state}`, "", ...numbered, ""].join("\n"),
+    text: [`${path} can start programs as you.${state}`, "", ...numbered, ...gone, ""].join("\n"),
     mustBeSeenWhole: true,
   };
 }

@@ -79,10 +79,14 @@ test("a changed file is left out of a new room, and counts as it was trusted in 
   expect(config.problem).toContain("has changed");
 });
 
-test("the question marks new lines, and spells out what a terminal would hide", () => {
-  const project = new Project("\ufeffmouse = true\r\n");
+test("the question marks new and removed lines, and spells out what a terminal would hide", () => {
+  const project = new Project("\ufeffmouse = true\r\nport = 1\r\n");
   const { text } = trustQuestion({ path: project.file, text: 'mouse = true\nx = "\u009d\u202ea\x1b[8m\rb"\n' });
-  expect(text.split("\n").slice(2, 4)).toEqual(["   1  mouse = true", '+  2  x = "<U+9D><U+202E>a<U+1B>[8m<U+D>b"']);
+  expect(text.split("\n").slice(2, 5)).toEqual([
+    "   1  mouse = true",
+    '+  2  x = "<U+9D><U+202E>a<U+1B>[8m<U+D>b"',
+    "-     port = 1",
+  ]);
 });
 
 test("trust does not follow a link to another project's file", () => {
