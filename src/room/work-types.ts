@@ -24,7 +24,7 @@ export interface Task {
 /** `words` is how it was asked for. */
 export type Repeat = { readonly words: string } & (
   | { readonly everyMs: number }
-  | { readonly cron: string; readonly zone: string }
+  | { readonly cron: string; readonly zone?: string }
 );
 
 export interface Reminder {

@@ -23,11 +23,7 @@ const dayName = "(?:(?:mon|tues|wednes|thurs|fri|satur|sun|week)?day|weekend|mon
 const everyDays = new RegExp(`^every\\s+(${dayName}(?:(?:\\s*,\\s*|\\s+and\\s+)${dayName})*)\\s*`, "i");
 const dayGroups: Readonly<Record<string, string>> = { day: "*", weekday: "1-5", weekend: "0,6" };
 
-export function scheduleOf(
-  words: string,
-  now: number,
-  zone = Intl.DateTimeFormat().resolvedOptions().timeZone,
-): Schedule {
+export function scheduleOf(words: string, now: number, zone?: string): Schedule {
   const text = words.trim();
   const clock = { now, zone, offset: offsetMinutes(zone, now) };
   const { rest, ...when } = recurring(text, clock) ?? once(text, clock);
@@ -42,12 +38,14 @@ export function nextAfter(repeat: Repeat, dueAt: number, now: number): number | 
 
 interface Clock {
   readonly now: number;
-  readonly zone: string;
+  /** Undefined for the server's own, which need not have a name. */
+  readonly zone: string | undefined;
   /** The zone's, at this moment. */
   readonly offset: number;
 }
 
-function offsetMinutes(timeZone: string, at: number): number {
+function offsetMinutes(timeZone: string | undefined, at: number): number {
+  if (timeZone === undefined) return -new Date(at).getTimezoneOffset();
   let name: string;
   try {
     name = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" }).format(at);

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { nextAfter, scheduleOf } from "../../src/work/schedule.js";
 
 /** A Saturday, 13:00 in Berlin. The clocks there go forward that night. */
@@ -75,4 +75,15 @@ test("an interval is elapsed time, and keeps its beat after downtime", () => {
   expect(firings("every 1h", "2026-10-24T23:30Z", 3)).toEqual(["10-25T00:30", "10-25T01:30", "10-25T02:30"]);
   const { dueAt, repeat } = berlin("every 1h");
   expect(short(nextAfter(repeat, dueAt, Date.parse("2026-03-30T08:10Z")))).toBe("03-30T09:00");
+});
+
+test.each([
+  ["", "03-29T09:00", "10-26T02:30"],
+  ["Europe/Berlin", "03-29T07:00", "10-26T01:30"],
+])("with no zone given, times are the server's, also where TZ is %j", (zone, morning, nextNight) => {
+  vi.stubEnv("TZ", zone);
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(short(scheduleOf("at 9:00 x", now).dueAt)).toBe(morning);
+  const { dueAt, repeat } = scheduleOf("every day at 2:30 x", Date.parse("2026-10-24T12:00Z"));
+  expect(short(nextAfter(repeat, dueAt, dueAt + 5))).toBe(nextNight);
 });
