@@ -1,5 +1,6 @@
 // What an agent was asked in its current turn and where, so that what it says goes back to the same place.
 import type { Letter } from "../room/types.js";
+import { operatorName } from "../shared/names.js";
 
 export class Questions {
   /** Those that it has not answered in their own channel. */
@@ -17,7 +18,10 @@ export class Questions {
 
   add(letters: readonly Letter[]): void {
     const asking = letters.filter(({ kind, urgency }) => urgency !== "quiet" && kind !== "answer");
-    this.owed.push(...asking);
+    // A follower need not answer each reply of a peer. A private one stays, so that no answer to it goes out in public.
+    this.owed.push(
+      ...asking.filter(({ cause, from, isPrivate }) => cause !== "thread" || from === operatorName || isPrivate),
+    );
     this.asked.push(...asking);
     this.hasReadPrivate ||= letters.some(({ isPrivate, kind }) => isPrivate && kind !== "notice");
   }

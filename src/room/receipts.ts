@@ -1,6 +1,6 @@
 // A receipt's way: queued, typed (a wake is in the prompt), handed over, and delivered at the next sign of life.
 
-import { contextBytesMax, lettersPerCallMax } from "../shared/limits.js";
+import { contextBytesMax, hookCharsMax, lettersPerCallMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 import { readable } from "./channels.js";
@@ -36,7 +36,7 @@ export function change(
 }
 
 export interface Mail {
-  /** Everything in the inbox, and its size once handed over. Sizes count UTF-8 bytes, as some CLIs do. */
+  /** Everything in the inbox, and its size in UTF-8 bytes, as far as needed to tell whether a hook can carry it. */
   readonly count: number;
   readonly chars: number;
   /** Those that ask for a wake, and of them those that should not wait for the turn's end. */
@@ -52,15 +52,15 @@ export interface Mail {
 export function mail(store: Store, member: number): Mail {
   return store.get<Mail>(
     `SELECT * FROM
-       (SELECT count(*) AS count, total(chars) AS chars, total(state = 'failed') AS failed
-        FROM (SELECT state, octet_length(text) + ${envelopeChars} AS chars FROM receipts JOIN messages ON id = message
-          WHERE member = ? AND ${inInbox} ORDER BY rank, message LIMIT ${backlogMax})),
+       (SELECT count(*) AS count, total(state = 'failed') AS failed
+        FROM (SELECT state FROM receipts INDEXED BY unread WHERE member = ? AND ${inInbox} LIMIT ${backlogMax})),
+       (SELECT total(octet_length(text) + ${envelopeChars}) AS chars FROM messages WHERE id IN (
+          SELECT message FROM receipts INDEXED BY unread WHERE member = ? AND ${inInbox} LIMIT ${hookCharsMax / envelopeChars})),
        (SELECT count(*) AS waking, total(urgency = 'steer') AS steering,
           coalesce(min(wakes), 0) AS attempts, coalesce(min(chain), 0) AS chain
         FROM (SELECT urgency, wakes, chain FROM receipts INDEXED BY waking
           WHERE member = ? AND ${wantsWake} ORDER BY message DESC LIMIT ${backlogMax}))`,
-    member,
-    member,
+    ...[member, member, member],
   )!;
 }
 
@@ -121,10 +121,11 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
     }
     chars += size;
     letters.push({ ...message, ...receipt, isRepeat: isRepeat === 1, grant: grantBy(store, member, message) });
-    const taken =
-      "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
-    change(store, member, taken, "message = ?", id);
   }
+  const taken =
+    "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
+  const ids = JSON.stringify(letters.map(({ id }) => id));
+  if (letters.length > 0) change(store, member, taken, "message IN (SELECT value FROM json_each(?))", ids);
   const waking = letters.find(({ urgency }) => urgency !== "quiet");
   if (waking) setCause(store, { member, message: waking.id });
   // The reader's next messages go on with the shortest chain that reached it.

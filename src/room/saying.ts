@@ -1,7 +1,6 @@
 // Messages that members write, and the answers that we post for agents.
 import { messageBytesMax } from "../shared/limits.js";
-import { mentionsIn } from "../shared/mentions.js";
-import { channelLabel, wholeChannel } from "../shared/names.js";
+import { channelLabel, operatorName, wholeChannel } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 import { type Address, addressed } from "./addressing.js";
@@ -11,7 +10,7 @@ import { members, memberWithId } from "./members.js";
 import { checkedText, messageFor, messageWithId, post, type Recipient } from "./messages.js";
 import type { Store } from "./store.js";
 import { followersOf } from "./threads.js";
-import type { Message } from "./types.js";
+import type { Cause, Message } from "./types.js";
 
 export interface Saying extends Omit<Address, "channel" | "answered"> {
   readonly channel?: string | undefined;
@@ -44,7 +43,7 @@ const withheld = "[The same turn answered a private message, so its last words a
 
 /**
  * Posts an agent's last words as its reply, in each channel where it was asked. If a question was private, the words
- * go to that channel alone. They wake only an agent that asked directly, not by `@everyone`.
+ * go to that channel alone. They wake only an agent that asked directly, not by `@everyone` or a thread.
  */
 export function postAnswer(store: Store, answer: { author: number; text: string; to: readonly number[] }): void {
   const { author } = answer;
@@ -62,14 +61,18 @@ export function postAnswer(store: Store, answer: { author: number; text: string;
     for (const thread of new Set(here.map((question) => question.thread))) {
       const asked = here.filter((question) => question.thread === thread);
       const words = secret === undefined || secret === channel ? kept : withheld;
-      const recipients = readersOfAnswer(store, asked).filter(({ member }) => member.id !== author);
+      const recipients = readersOfAnswer(store, author, asked).filter(({ member }) => member.id !== author);
       post(store, { author, kind: "answer", text: words, recipients, replyTo: asked.at(-1)!.id });
     }
   }
 }
 
-function readersOfAnswer(store: Store, questions: readonly Message[]): Recipient[] {
-  const direct = questions.filter(({ kind, text }) => kind === "text" && mentionsIn(text, [wholeChannel]).length === 0);
+function readersOfAnswer(store: Store, author: number, questions: readonly Message[]): Recipient[] {
+  const direct = questions.filter(({ id, kind, from }) => {
+    const sql = "SELECT cause FROM receipts WHERE message = ? AND member = ?";
+    const cause = store.get<{ cause: Cause }>(sql, id, author)?.cause;
+    return kind === "text" && cause !== "all" && (cause !== "thread" || from === operatorName);
+  });
   const askers = members(store).filter(({ name }) => direct.some(({ from }) => from === name));
   const { thread } = questions[0]!;
   const followers = thread === null ? [] : followersOf(store, thread);

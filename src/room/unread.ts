@@ -17,7 +17,7 @@ export interface ChannelSummary extends Omit<Channel, "owner" | "isArchived"> {
 }
 
 /** Mentions stand at the front of an inbox, and only so much of it is looked at. */
-const mentionsMax = 1000;
+const mentionsMax = 3 * unreadCountMax;
 
 export function channels(store: Store, member: number): ChannelSummary[] {
   const mentions = store.all<{ channel: number; count: number }>(

@@ -40,3 +40,16 @@ test("the last words of a turn that read private mail do not become an automatic
   expect(room.messages.find(({ handoff }) => handoff).handoff).toMatchObject({ isAutomatic: true, to: "bob" });
   expect(JSON.stringify([room.messages, bob.fake.contexts])).not.toContain("zebra");
 });
+
+test("a follower that was woken by a peer's reply owes no answer, and one woken by the operator's does", async () => {
+  const room = new FakeTimeRoom();
+  const [ada, bob] = [await room.add("ada"), await room.add("bob")];
+  bob.fake.model = () => "noted";
+  const { id } = await room.settled(room.room.say({ author: operatorId, text: "@bob for later", quiet: true }));
+  const answersAfter = async (author) => {
+    void room.room.say({ author, text: "news", replyTo: id });
+    await pass(minute);
+    return room.messages.filter(({ kind }) => kind === "answer").length;
+  };
+  expect([await answersAfter(ada.id), bob.fake.prompts.length, await answersAfter(operatorId)]).toEqual([0, 1, 1]);
+});

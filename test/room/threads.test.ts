@@ -136,3 +136,10 @@ test("a thread's timeline is read in pages from either end", () => {
   ]);
   expect(texts(page({ after: first[1].event.id, limit: 9 }))).toEqual(["2", "3"]);
 });
+
+test("an automatic answer does not wake a peer whose reply reached the agent only as a follower", () => {
+  const room = testRoom();
+  const { id } = room.tell("cy", "@ada @bob a thread");
+  room.postAnswer({ author: room.id.bob, text: "noted", to: [room.tell("ada", "news", { replyTo: id }).id] });
+  expect(urgencies(room.history({ limit: 1 }).messages[0])).toEqual({ ada: "quiet", cy: "quiet" });
+});

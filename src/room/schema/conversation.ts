@@ -92,8 +92,11 @@ export const conversation = `
       rank = iif((SELECT author FROM messages WHERE id = message) = 1, 0, iif(urgency = 'quiet', 3, 1))
     WHERE state IN ('queued', 'typed', 'failed');
   DROP INDEX unread;
-  CREATE INDEX unread ON receipts (member, rank, message) WHERE state IN ('queued', 'typed', 'failed');
-  CREATE INDEX waking ON receipts (member, message) WHERE state IN ('queued', 'typed', 'failed') AND urgency != 'quiet';
+  -- The columns after \`message\` let a backlog be counted from the index alone.
+  CREATE INDEX unread ON receipts (member, rank, message, state, is_handed, cause)
+    WHERE state IN ('queued', 'typed', 'failed');
+  CREATE INDEX waking ON receipts (member, message, state, is_handed, urgency, wakes, chain)
+    WHERE state IN ('queued', 'typed', 'failed') AND urgency != 'quiet';
   CREATE INDEX handed ON receipts (member, message) WHERE is_handed;
 
   -- Who may read the channel may know of the event.
