@@ -96,7 +96,8 @@ export function admit(store: Store, channel: number, member: number): boolean {
 
 /** Whether each of a channel's members has muted it, by their id. */
 export function membersOf(store: Store, channel: number): Map<number, { isMuted: boolean }> {
-  const sql = "SELECT member, is_muted AS isMuted FROM channel_members WHERE channel = ?";
-  const rows = store.all<{ member: number; isMuted: number }>(sql, channel);
-  return new Map(rows.map(({ member, isMuted }) => [member, { isMuted: isMuted === 1 }]));
+  const sql = "SELECT json_group_array(json_array(member, is_muted)) FROM channel_members WHERE channel = ?";
+  return new Map(
+    store.json<[number, number][]>(sql, channel).map(([member, isMuted]) => [member, { isMuted: isMuted === 1 }]),
+  );
 }

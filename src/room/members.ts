@@ -7,19 +7,26 @@ import type { Member } from "./types.js";
 export const operatorId = 1;
 export const systemId = 2;
 
-const columns = "id, name, kind, provider, checkout, presence, is_paused AS isPaused, is_offline AS isOffline, tags";
-
-type MemberRow = Omit<Member, "tags"> & { readonly tags: string };
-
-const memberOf = (row: MemberRow): Member => ({ ...row, tags: row.tags ? row.tags.split(" ") : [] });
+/** Each message reads all the members. */
+function membersWhere(store: Store, condition: string, ...values: number[]): Member[] {
+  type Row = [number, string, Member["kind"], string | null, number | null, Member["presence"], 0 | 1, 0 | 1, string];
+  const rows = store.json<Row[]>(
+    `SELECT json_group_array(json_array(id, name, kind, provider, checkout, presence, is_paused, is_offline, tags))
+     FROM (SELECT * FROM members WHERE ${condition} ORDER BY id)`,
+    ...values,
+  );
+  return rows.map(([id, name, kind, provider, checkout, presence, isPaused, isOffline, tags]) => {
+    return { id, name, kind, provider, checkout, presence, isPaused, isOffline, tags: tags ? tags.split(" ") : [] };
+  });
+}
 
 /** Everyone who has not left, in the order they first joined. */
 export function members(store: Store): Member[] {
-  return store.all<MemberRow>(`SELECT ${columns} FROM members WHERE presence != 'left' ORDER BY id`).map(memberOf);
+  return membersWhere(store, "presence != 'left'");
 }
 
 export function memberWithId(store: Store, id: number): Member {
-  return memberOf(store.get<MemberRow>(`SELECT ${columns} FROM members WHERE id = ?`, id)!);
+  return membersWhere(store, "id = ?", id)[0]!;
 }
 
 export function memberNamed(store: Store, spelling: string): Member {

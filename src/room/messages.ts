@@ -154,7 +154,11 @@ export function messageWithId(store: Store, id: number): Message {
   if (!row) throw unknownMessage(id);
   const { isPrivate, editedAt, deletedAt, deletedBy, ...fields } = row;
   const [attachments, reactions] = [attachmentsOf(store, id), reactionsTo(store, id)];
-  const sql = `SELECT ${receiptColumns} FROM receipts JOIN members ON id = member WHERE message = ? ORDER BY member`;
+  const receipts = store.json<[string, Receipt["state"], string | null, Urgency, string | null][]>(
+    `SELECT json_group_array(json_array("to", state, reason, urgency, outcome))
+     FROM (SELECT ${receiptColumns} FROM receipts JOIN members ON id = member WHERE message = ? ORDER BY member)`,
+    id,
+  );
   return {
     ...fields,
     at: isoTime(row.at),
@@ -164,7 +168,7 @@ export function messageWithId(store: Store, id: number): Message {
     ...(deletedAt !== null && { deleted: { at: isoTime(deletedAt), by: deletedBy } }),
     ...(attachments.length > 0 && { attachments }),
     ...(reactions.length > 0 && { reactions }),
-    receipts: store.all<Receipt>(sql, id),
+    receipts: receipts.map(([to, state, reason, urgency, outcome]) => ({ to, state, reason, urgency, outcome })),
   };
 }
 

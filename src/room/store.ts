@@ -19,6 +19,8 @@ export class Store {
   constructor(database: string | Connection) {
     this.db = typeof database === "string" ? openDatabase(database) : database;
     this.isReadOnly = this.db.readonly;
+    // Calls that share a commit each keep the pages that they change, which would otherwise spill into a file.
+    this.db.pragma("temp_store = MEMORY");
     this.transaction = this.db.transaction((rule) => rule());
   }
 
@@ -50,6 +52,11 @@ export class Store {
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.statement(sql).all(...values) as Row[];
+  }
+
+  /** The one value that a query gives, read as JSON. Many small rows cross into JavaScript far faster that way. */
+  json<Parsed>(sql: string, ...values: Value[]): Parsed {
+    return JSON.parse(Object.values(this.get<object>(sql, ...values)!)[0]);
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {

@@ -6,6 +6,8 @@ import { connectionsMax, requestBytesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import type { Server } from "./server.js";
 
+/** One for all requests: making an error costs as much as reading the request. */
+const closed = new Refusal("The caller has gone.");
 const host = "127.0.0.1";
 
 /** On the port of the settings. If that is 0, on the room's last one while it is free, else on any. */
@@ -59,7 +61,7 @@ export async function serveHttp(server: Server, request: IncomingMessage, respon
     return refuse(400, `The body is no JSON, or is over ${requestBytesMax >> 20} MB. Send one JSON value.`);
 
   const gone = new AbortController();
-  response.once("close", () => gone.abort());
+  response.once("close", () => gone.abort(closed));
   if (path === "/hook") {
     // The operator hears of a failure. The CLI would only show its own error at every tool call.
     return reply(response, 200, (await caller.agent?.hook(body, gone.signal).catch(console.error)) ?? {});

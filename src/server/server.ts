@@ -155,7 +155,8 @@ export class Server {
     const { signal = new AbortController().signal, cwd = team.site.cwd, viewer = ui.latestViewer } = from;
     if (from.signal) this.work.attendance.sawRequest(caller.member, signal);
     return {
-      ...from,
+      stream: from.stream,
+      isFromScreen: from.isFromScreen,
       caller,
       room: team.site.room,
       team,
