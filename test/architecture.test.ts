@@ -14,10 +14,14 @@ const mayLoad = {
   "src/worktrees": ["src/shared", "src/checkout"],
   "src/work": ["src/shared"],
   "src/memory": ["src/shared"],
+  "src/plans": [
+    ...["src/shared", "src/settings", "src/checkout", "src/worktrees", "src/agents", "src/recovery/secrets.js"],
+    ...["src/ui/spans.js", "src/ui/floor-plan.js", "panes/layout-presets.js"],
+  ],
   "src/room": ["src/shared"],
   "src/data": ["src/shared", "src/room", "src/checkout"],
   "src/settings": ["src/shared", "keymaps", "providers", "panes/layout.js", "panes/layout-presets.js"],
-  "src/commands": ["src/shared", "src/settings", "keymaps", "panes/layout-presets.js"],
+  "src/commands": ["src/shared", "src/plans/library.js", "src/settings", "keymaps", "panes/layout-presets.js"],
   "src/agents": ["src/shared", "src/checkout", "panes", "providers"],
   "src/ui": ["src/shared", "src/commands", "panes", "keymaps"],
   "src/recovery": ["src/shared", "src/ui", "panes/layout-presets.js"],
@@ -25,6 +29,7 @@ const mayLoad = {
   "src/demo": ["src/shared", "src/commands", "providers"],
   "src/cli": [
     "src/data/index.js",
+    "src/plans/library.js",
     ...["src/shared", "src/commands", "src/demo", "src/settings", "providers"],
     "src/recovery/saved-room.js",
     // Those parts of agents/ that load no native module.

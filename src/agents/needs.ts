@@ -3,7 +3,7 @@ import { counted, oneLine } from "../shared/text.js";
 import type { Seat } from "./seat.js";
 
 export interface Need {
-  readonly kind: "dialog" | "limit" | "exit" | "failed" | "brake" | "unknown";
+  readonly kind: "dialog" | "limit" | "exit" | "failed" | "brake" | "unknown" | "run";
   readonly text: string;
   /** It holds a stick that others wait for. */
   readonly holdsUp?: boolean;
@@ -18,6 +18,7 @@ export function whoWaits(names: readonly string[]): string {
 
 export function needOf(seat: Seat, now: number): Need | undefined {
   const { agent, name, pane } = seat;
+  if (seat.driver) return seat.driver.need;
   if (seat.unstarted)
     return seat.unstarted.plan.kind === "agent" ? { kind: "exit", text: seat.unstarted.text } : undefined;
   if (pane.exitCode !== undefined) {

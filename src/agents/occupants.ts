@@ -10,6 +10,7 @@ import type { Env } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion, wordsOf } from "../shared/text.js";
 import { installChanges } from "./installer.js";
+import type { Driver } from "./seat.js";
 
 export interface AgentOccupant {
   readonly kind: "agent";
@@ -32,6 +33,8 @@ export type Occupant = (
 ) & {
   /** A new worktree, where the set-up command runs before the first start. */
   readonly setUpIn?: string | undefined;
+  /** It runs in place of the shell. */
+  readonly driver?: Driver;
   /** The settings want it in a worktree: its own, or that of this branch. */
   readonly worktree?: boolean | string | undefined;
 };

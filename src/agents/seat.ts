@@ -18,6 +18,19 @@ export interface Unstarted {
   resolve(): Occupant;
 }
 
+/** A part of agentmux that fills a pane itself, as a run does its view. Such a pane is not saved. */
+export interface Driver {
+  readonly need?: Need | undefined;
+  /** Takes the operator's typing, if no program is to get it. */
+  type?(input: string): void;
+  restart(): void;
+}
+
+export interface Report {
+  readonly summary: string;
+  readonly failed: boolean;
+}
+
 /** A pane and whoever is in it. It outlives its program, so a name, a place and a conversation survive a restart. */
 export class Seat extends EventEmitter<{ changed: [] }> {
   /** Absent for the operator's own shell. */
@@ -27,6 +40,8 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   /** What was asked for, if that agent was started by hand. */
   guest: AgentOccupant | undefined;
   conversation: string | undefined;
+  /** Set while someone wants this agent's `report`, which makes that a tool of its. Resolves to what the agent is told. */
+  onReport: ((report: Report) => Promise<string>) | undefined;
   unstarted: Unstarted | undefined;
   /** The last status report of whatever runs in the pane. */
   lastReport: StatusReport | undefined;
@@ -49,6 +64,10 @@ export class Seat extends EventEmitter<{ changed: [] }> {
     return this.agent?.member.name ?? this.occupant.name;
   }
 
+  get driver(): Driver | undefined {
+    return this.occupant.driver;
+  }
+
   get provider(): string | null {
     return this.agent?.provider.name ?? (this.occupant.kind === "agent" ? this.occupant.provider.name : null);
   }
@@ -65,6 +84,10 @@ export class Seat extends EventEmitter<{ changed: [] }> {
 
   /** The operator's typing. Returns false if the program is gone or takes no more. */
   type(input: string | Buffer): boolean {
+    if (this.driver?.type) {
+      this.driver.type(input.toString());
+      return true;
+    }
     this.agent?.guard.sawDialog("typed");
     return this.agent ? this.agent.waker.type(Buffer.from(input)) : this.pane.write(input);
   }

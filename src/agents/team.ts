@@ -106,6 +106,7 @@ export class Team extends EventEmitter<{
 
   start(seat: Seat): void {
     if (!this.seats.includes(seat) || this.isClosing) return;
+    if (seat.driver) return seat.driver.restart();
     if (seat.unstarted) {
       seat.pane.failToStart(`${seat.name} ${oneLine(seat.unstarted.text, 1000)}`);
       return seat.update();

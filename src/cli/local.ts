@@ -27,6 +27,7 @@ import { connectOrStart } from "./start-server.js";
 export class Local {
   readonly setup = setup;
   readonly unendedRooms = unendedRooms;
+  readonly plans = () => import("./run.js");
   /** Loads SQLite, which other commands start without. */
   readonly data = () => import("../data/index.js");
 
@@ -66,6 +67,11 @@ export class Local {
     if (detach) return started;
     await this.attach(false);
     return undefined;
+  }
+
+  /** Starts the room if need be, with no pane of its own. */
+  launch(input: Pick<LaunchInput, "run" | "onlyRestores" | "terminal">): Promise<Launched> {
+    return launch({ room: this.room, cwd: process.cwd() }, { ...input, wishes: {}, hasConsole: false });
   }
 
   async attach(isReadOnly: boolean, room = this.room): Promise<void> {

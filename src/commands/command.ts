@@ -64,6 +64,8 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
   readonly callers: "anyone" | "operator";
   /** Makes it an MCP tool with these fields. Agents reach other commands and fields through `command`. */
   readonly tool?: readonly (keyof Input["shape"] & string)[];
+  /** Only these callers have it among their tools. */
+  isToolFor?(caller: Caller): boolean;
   /** Fields that agents must give and the operator need not. */
   readonly operatorDefaults?: Partial<z.input<Input>>;
   /** It takes `--idempotency-key`, and what it does through its context's `room` then takes effect once. */

@@ -6,6 +6,7 @@ import { clockTime, table } from "../shared/text.js";
 import { version, versionGap } from "../shared/version.js";
 import { defineCommand } from "./command.js";
 import { flag, nothing, text, wishes, yes } from "./fields.js";
+import { runInput } from "./plans.js";
 import { keptText } from "./worktrees.js";
 
 const upInput = z.strictObject({
@@ -25,6 +26,9 @@ const launchInput = z.strictObject({
   fresh: z.boolean().optional(),
   /** After a restart: each agent's own variables, since the secrets among them are in no file. */
   handed: z.record(z.string(), z.record(z.string(), z.string())).optional(),
+  /** These two start no pane but the run's, and those that a crash left. */
+  run: runInput.optional(),
+  onlyRestores: z.boolean().optional(),
   /** The size of the terminal that is about to attach. */
   terminal: z.strictObject({ cols: z.int().min(1), rows: z.int().min(1) }).optional(),
 });

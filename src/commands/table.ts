@@ -11,6 +11,7 @@ import { memberCommands, who } from "./members.js";
 import { memoryCommands } from "./memory.js";
 import { ack, history, say } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
+import { planCommands } from "./plans.js";
 import { reminderCommands } from "./reminders.js";
 import { restart } from "./restart.js";
 import { attach, demo, detach, down, launch, ls, status, up } from "./rooms.js";
@@ -63,6 +64,7 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
   Memory: memoryCommands,
   Turns: [turns, diff, undo],
   "Worktrees and finishing": [worktreeList, worktreeRemove, review, merge],
+  "Plans and runs": planCommands,
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],
   Panes: [add, split, close, respawn, rename, capture, type, press, wait],
   "Layout and windows": [focus, zoom, resize, swap, layoutSet, layoutSave, toggleConsole, ...Object.values(windows)],

@@ -39,6 +39,13 @@ A later change makes an approval stale. An objection is open until you approve. 
 
   ...workTopics,
 
+  plans: `A run takes agents through a plan: agentmux run claude codex --task TEXT [--plan fix | review | race].
+The runner decides what comes next, and the tests decide whether it worked. plan show NAME draws a plan.
+runs lists the runs, runs show ID replays one, and runs show ID --step N gives a step's input and output.
+Agents: a step comes as a message from agentmux. Do it, then call report with a summary, and failed = true if you \
+could not do it or, in a review, you object. Then end your turn. Do not pass the stick. With no report tool, run \
+"report --summary TEXT [--failed]" through command.`,
+
   brake: `Each wake costs a model turn. When agents wake each other five times in a row and none of them does any work, \
 the next wake is held until the operator runs resume. So are those beyond 60 an hour.
 Agents: send no thanks and no acknowledgements. Do the work, then report once.`,

@@ -3,6 +3,7 @@
 import { conversation } from "./schema/conversation.js";
 import { idempotencyStep } from "./schema/idempotency.js";
 import { memorySchema } from "./schema/memory.js";
+import { runsSchema } from "./schema/runs.js";
 import { workSchema } from "./schema/work.js";
 
 export const migrations: readonly string[] = [
@@ -132,4 +133,5 @@ export const migrations: readonly string[] = [
   workSchema,
   memorySchema,
   idempotencyStep,
+  runsSchema,
 ];

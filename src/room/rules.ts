@@ -11,6 +11,7 @@ import { messageWithId, remind } from "./messages.js";
 import { exit, join, leave, open, rename, vacate } from "./presence.js";
 import { ack, confirm, fail, handOver, hold, offerAgain, retry, takeBack, wakeCalledOff } from "./receipts.js";
 import { closeReviews, review, reviews } from "./reviews.js";
+import { runRules } from "./runs.js";
 import { postAnswer, say } from "./saying.js";
 import { pass, sticks, take, takeAt, takeOver } from "./stick.js";
 import type { Store } from "./store.js";
@@ -26,6 +27,7 @@ export const rules = {
   ...conversationRules,
   ...memoryRules,
   ...workRules,
+  ...runRules,
   ...{ ...turnRules, beginUndo, endUndo },
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, remind, history, messageWithId, timeline },

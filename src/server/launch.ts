@@ -33,7 +33,48 @@ export class Launcher {
     const { team, ui } = this.server;
     team.site.config.refresh();
     const isNew = ui.workspace.isEmpty || this.offer !== undefined;
-    return this.resuming(input, () => (isNew ? this.open(input, cwd) : this.add(input, cwd)));
+    if (input.run || input.onlyRestores) return this.launchRun(input, cwd, isNew);
+    const outcome = await this.resuming(input, () => (isNew ? this.open(input, cwd) : this.add(input, cwd)));
+    if (isNew && !this.offer) await this.recoverRuns(true);
+    return outcome;
+  }
+
+  /** What a crash left comes back first, or the run's panes would be saved over it. */
+  private async launchRun(input: LaunchInput, cwd: string, isNew: boolean): Promise<Outcome> {
+    const { server } = this;
+    const { run, terminal, env } = input;
+    const plan = run && (await (await import("../plans/library.js")).planToRun(run.plan, cwd, undefined));
+    server.team.site.environment.follow(env);
+    if (isNew) {
+      this.fitTo(terminal);
+      const saved = server.recovery.restorable(false);
+      if (saved && !saved.isDown) await this.resuming(input, () => this.restore(saved, input));
+      await this.recoverRuns(true);
+    }
+    if (!plan) return { started: [] };
+    return { started: [], run: await (await server.runs()).start(run, plan, cwd, terminal !== undefined) };
+  }
+
+  private async recoverRuns(goOn: boolean): Promise<void> {
+    // A damaged room opens all the same, and says so itself.
+    const open = await this.server.team.site.room.runIds({ limit: 1, state: "running" }).catch(() => []);
+    if (open.length > 0) await (await this.server.runs()).recover(goOn);
+  }
+
+  private fitTo(terminal: LaunchInput["terminal"]): void {
+    if (!terminal) return;
+    const fitted = (side: "cols" | "rows"): number => clamp(terminal[side], terminalSizeMin[side], sizeMax[side]);
+    this.server.ui.workspace.resize({ cols: fitted("cols"), rows: fitted("rows") });
+  }
+
+  private async restore(saved: SavedRoom, { fresh, handed }: LaunchInput, ready?: Promise<unknown>): Promise<Outcome> {
+    this.server.team.site.config.resume();
+    const restored = await this.server.recovery.restore(saved, {
+      isFresh: fresh === true,
+      handed: handed ?? {},
+      ready,
+    });
+    return { started: namesOf(restored.filter(({ outcome }) => outcome !== "waiting")), restored };
   }
 
   private wanted({ wishes, env }: LaunchInput, cwd: string): Occupant[] {
@@ -79,22 +120,15 @@ export class Launcher {
 
   private async open(input: LaunchInput, cwd: string): Promise<Outcome> {
     const { ui, recovery } = this.server;
-    const { terminal, fresh, handed } = input;
+    const { terminal, fresh } = input;
     const saved = this.dueForRestore(input);
-    if (terminal) {
-      const fitted = (side: "cols" | "rows"): number => clamp(terminal[side], terminalSizeMin[side], sizeMax[side]);
-      ui.workspace.resize({ cols: fitted("cols"), rows: fitted("rows") });
-    }
+    this.fitTo(terminal);
     if (saved && terminal && !fresh) {
       if (!this.offer) this.makeOffer(saved, input, cwd);
       return { started: [] };
     }
     const ready = terminal && once(ui, "greeted", { signal: AbortSignal.timeout(greetingMsMax) }).catch(() => {});
-    if (saved) {
-      this.server.team.site.config.resume();
-      const restored = await recovery.restore(saved, { isFresh: fresh === true, handed: handed ?? {}, ready });
-      return { started: namesOf(restored.filter(({ outcome }) => outcome !== "waiting")), restored };
-    }
+    if (saved) return this.restore(saved, input, ready);
     const started = await this.openAnew(input, cwd, ready);
     const { problem } = recovery;
     if (problem) showProblem(ui, problem);
@@ -132,7 +166,7 @@ export class Launcher {
       closed: () => {
         if (!this.offer) return;
         this.offer = undefined;
-        server.inTurn(() => this.resuming(input, anew)).catch(failed);
+        server.inTurn(() => this.resuming(input, anew).then(() => this.recoverRuns(false))).catch(failed);
       },
     });
     team.once("added", () => this.withdrawOffer());

@@ -46,7 +46,7 @@ function offered({ commands, caller, team }: ServerContext): Map<Command, readon
     (callers === "anyone" || caller.member.kind === "operator");
   return new Map(
     commands
-      .filter((command) => command.tool || isAllowed(command))
+      .filter((command) => (command.tool && command.isToolFor?.(caller) !== false) || isAllowed(command))
       .map((command) => {
         // Those who are never woken may wait for their mail.
         const hasAllFields = isAllowed(command) || (command.name === "inbox" && !caller.agent);

@@ -11,6 +11,7 @@ import type { LaunchInput } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
 import { scriptedProvider } from "../demo/provider.js";
 import { keepIndexed } from "../memory/indexer.js";
+import type { Runs } from "../plans/runs.js";
 import { Recovery } from "../recovery/recovery.js";
 import type { Ending } from "../recovery/saver.js";
 import { Config } from "../settings/config.js";
@@ -60,6 +61,7 @@ export class Server {
   private readonly launcher = new Launcher(this);
   private launches: Promise<unknown> = Promise.resolve();
   private installed: string | undefined;
+  private loadedRuns: Promise<Runs> | undefined;
   private wasUsed = false;
   private isStopping = false;
 
@@ -180,6 +182,11 @@ export class Server {
     return { room: this.team.site.name, ...(await this.inTurn(() => this.launcher.launch(input, cwd))) };
   }
 
+  runs(): Promise<Runs> {
+    this.loadedRuns ??= import("../plans/runs.js").then(({ Runs }) => new Runs(this.ui));
+    return this.loadedRuns;
+  }
+
   /** One launch at a time, so that two `up`s at once start each pane once. */
   inTurn<Result>(launch: () => Promise<Result>): Promise<Result> {
     const launched = this.launches.then(async () => {
@@ -252,6 +259,7 @@ export class Server {
         ? { restarting: process.pid, message: `Room ${name} is restarting. Attach again in a moment.` }
         : { message: `Room ${name} is down.` };
     for (const viewer of this.ui.viewers) this.ui.detach(viewer, parting);
+    await (await this.loadedRuns)?.close(ending === "down");
     const survivors = await this.recovery.closeTeam(ending);
     this.closeDoors();
     await room.vacate().catch(console.error);

@@ -145,3 +145,21 @@ export const unsavedReportsMax = 10_000;
 /** Each of the log's two files, and one entry in them. */
 export const logBytesMax = 1 << 20;
 export const logEntryCharsMax = 8000;
+/** Half a message, so that a step's prompt has room for the task and for feedback. */
+export const taskBytesMax = 32 * 1024;
+export const promptCharsMax = 48_000;
+export const planStepsMax = 100;
+export const stepAttemptsMax = 100;
+export const runsAtOnceMax = 16;
+/** For a command or a test that sets no time limit of its own. */
+export const commandStepMsDefault = 10 * 60_000;
+/** Results and failures come last, so the end of a command's output is what is kept. */
+export const commandOutputBytesMax = 4 << 20;
+/** What a later step is told of one step. The log in the scratch folder has the rest. */
+export const stepOutputCharsMax = 12_000;
+export const failuresKeptMax = 20;
+export const excerptCharsMax = 1500;
+/** Of each diff in a race's comparison. `runs diff` has them all. */
+export const comparedLinesMax = 1000;
+/** A dialog may be answered in a moment, so a stand-in waits this long. At a limit or an exit it does not wait. */
+export const standInAfterMs = 120_000;

@@ -12,6 +12,8 @@ export interface Restored {
 export interface Launched {
   readonly room: string;
   readonly started: readonly string[];
+  /** The number of the run that it began. */
+  readonly run?: number;
   readonly restored?: readonly Restored[] | undefined;
   readonly problem?: string | undefined;
 }

@@ -55,7 +55,7 @@ function stateOf({ state, need, provider, pane, unstarted }: Seat, width: number
     return bold(`exited ${pane.exitCode}`, pane.exitCode === 0 ? undefined : colours.red);
   if (need?.kind === "limit")
     return inverse(` ${need.text.replace(/^is |\. It holds the stick.*/g, "")} `, colours.yellow);
-  if (need) return inverse(` ${width < narrowCols ? "" : `${state}: `}needs you `, colours.yellow);
+  if (need) return inverse(` ${width < narrowCols || !provider ? "" : `${state}: `}needs you `, colours.yellow);
   if (!provider) return undefined;
   return state in stateColours ? plain(state, stateColours[state]) : dim(state);
 }

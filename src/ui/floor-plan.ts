@@ -36,6 +36,8 @@ export interface WindowPlan {
   readonly focus?: string | undefined;
   readonly isZoomed?: boolean | undefined;
   readonly isShown?: boolean | undefined;
+  /** It opens behind the shown window, if there is one. */
+  readonly isBackground?: boolean | undefined;
 }
 
 export interface FloorPlan {
@@ -46,7 +48,7 @@ export interface FloorPlan {
 
 export function readFloorPlan({ team, workspace }: Ui): FloorPlan {
   return {
-    panes: team.seats.map(planIn),
+    panes: team.seats.filter(({ driver }) => !driver).map(planIn),
     windows: workspace.windows.map((window) => ({ ...window.plan, isShown: window === workspace.window })),
   };
 }

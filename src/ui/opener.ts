@@ -8,10 +8,13 @@ import { folderOf } from "./pane-folder.js";
 import { PaneTile } from "./pane-tile.js";
 import type { Tile } from "./tile.js";
 import type { Ui } from "./ui.js";
+import type { Window } from "./window.js";
 
 interface Opening {
   /** Without these, the panes join the shown window. */
   readonly windows?: readonly WindowPlan[];
+  /** An open window to join. The caller then arranges it. */
+  readonly into?: Window;
   /** Finishes the layout, so that programs start at their final size. */
   placed?(seats: readonly Seat[]): void;
   readonly ready?: Promise<unknown> | undefined;
@@ -23,13 +26,12 @@ export class Opener {
   }
 
   /** Gives each occupant a pane, and starts them after `placed`, once `ready`. */
-  async open(occupants: readonly Occupant[], { windows = [], placed, ready }: Opening = {}): Promise<Seat[]> {
+  async open(occupants: readonly Occupant[], { windows = [], into, placed, ready }: Opening = {}): Promise<Seat[]> {
     const { team, workspace } = this.ui;
     const seats = await team.add(occupants);
-    workspace.addPlanned(
-      windows,
-      seats.map((seat) => this.tileOf(seat)),
-    );
+    const tiles = seats.map((seat) => this.tileOf(seat));
+    if (into && workspace.windows.includes(into)) for (const tile of tiles) into.add(tile);
+    else workspace.addPlanned(windows, tiles);
     placed?.(seats);
     const start = (): void => {
       for (const seat of seats) team.start(seat);

@@ -121,9 +121,10 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
       if (own.length === 0) continue;
       const window = this.createWindow(own[0]!, plan.number);
       window.follow(plan, own);
-      if (!shown || plan.isShown) shown = window;
+      if ((!shown || plan.isShown) && !plan.isBackground) shown = window;
     }
     if (shown) this.select(shown);
+    else if (plans.length > 0 && !this.isEmpty) this.settle();
     const rest = tiles.filter((tile) => !this.tiles.includes(tile));
     if (rest.length > 0) this.add(rest);
   }

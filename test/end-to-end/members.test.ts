@@ -55,6 +55,17 @@ test("a member may run exactly these commands, and is refused every other", asyn
     ...["stick decline", "turns", "diff", "review", "worktree list"],
     ...["search", "embed", "notes", "note set", "note show", "note pin", "note unpin", "note delete", "recap"],
     ...["events", "replay"],
+    ...[
+      "runs",
+      "runs watch",
+      "runs progress",
+      "runs show",
+      "runs diff",
+      "report",
+      "plan list",
+      "plan show",
+      "plan check",
+    ],
     ...["completion", "man"],
     ...["doctor", "health", "exec", "host", "mcp", "detect", "instructions show", "help", "command"],
   ];

@@ -1,0 +1,255 @@
+// A run's blackboard: entries that are only ever appended, and how the run stands after them.
+import type { SavedAgent } from "../recovery/saved-room.js";
+import type { FileChange } from "../room/types.js";
+import { type Plan, type PlanStep, stepNamed } from "./plan.js";
+import type { TestResults } from "./testing/results.js";
+
+/** Somewhere that a run works. */
+export interface Place {
+  readonly cwd: string;
+  readonly checkout: string;
+  /** Null where the run works in place. */
+  readonly worktree: string | null;
+  /** The one agent that it is for, in a race. */
+  readonly agent: string | null;
+}
+
+/** All that is settled when a run starts. */
+export interface Setup {
+  readonly id: number;
+  readonly plan: Plan;
+  readonly task: string;
+  /** Null if none was given or found. Then each test step looks again, since an agent may write the first tests. */
+  readonly test: string | null;
+  readonly places: readonly Place[];
+  /** Each goes by the roles and names that the plan may call it. `pane` is null for one that was running already. */
+  readonly agents: readonly { name: string; goesBy: readonly string[]; pane: SavedAgent | null }[];
+  readonly scratch: string;
+  readonly timeoutMs: number;
+  readonly isInteractive: boolean;
+  /** It was started with a terminal, so its window stays until someone closes it. */
+  readonly isAttended: boolean;
+}
+
+export interface Lane {
+  /** The number of the fan-out's step. */
+  readonly of: number;
+  readonly first: string;
+  readonly agent: string | null;
+}
+
+export interface Wait {
+  readonly kind: "limit" | "operator" | "other";
+  readonly text: string;
+}
+
+/** A place's files, against those that the run found there. */
+export interface Changes {
+  readonly place: Place;
+  readonly base: string;
+  readonly snapshot: string;
+  /** The first of `count`. */
+  readonly files: readonly FileChange[];
+  readonly count: number;
+  readonly alteredTests: readonly FileChange[];
+}
+
+export interface LaneResult extends Lane {
+  readonly isSuccess: boolean;
+  readonly tests?: TestResults | undefined;
+}
+
+export interface Result {
+  readonly outcome: "success" | "failure" | "skipped";
+  /** One line. */
+  readonly summary: string;
+  /** What later steps are told. */
+  readonly output: string;
+  readonly tests?: TestResults | undefined;
+  readonly alteredTests?: readonly FileChange[] | undefined;
+  /** What a review approved. */
+  readonly snapshot?: string;
+  readonly lanes?: readonly LaneResult[];
+  readonly picked?: string;
+}
+
+export interface Given {
+  readonly input: string;
+  readonly checkout: string;
+  readonly agent?: string;
+  readonly snapshot?: string | undefined;
+  /** The agent, or the room itself for a command. */
+  readonly member: number;
+  readonly message: number | null;
+  readonly turn: number | null;
+}
+
+export interface Asking {
+  readonly text: string;
+  readonly choices: readonly string[];
+  /** For a pick: what each choice has changed. */
+  readonly changes?: readonly Changes[];
+}
+
+export interface Ending {
+  readonly state: "succeeded" | "failed" | "timed out" | "cancelled" | "stopped";
+  readonly reason: string;
+}
+
+export type Entry =
+  | { readonly type: "resumed" | "ready" }
+  | { readonly type: "note"; readonly text: string }
+  | { readonly type: "prepared"; readonly checkout: string; readonly snapshot: string | null }
+  | { readonly type: "waiting"; readonly step: number | null; readonly wait: Wait | null }
+  | { readonly type: "began"; readonly step: number; readonly name: string; readonly lane: Lane | null }
+  | { readonly type: "asked"; readonly step: number; readonly asking: Asking }
+  | { readonly type: "answered"; readonly step: number; readonly choice: string; readonly text?: string | undefined }
+  | { readonly type: "given"; readonly step: number; readonly given: Given }
+  | { readonly type: "reminded"; readonly step: number }
+  | { readonly type: "reported"; readonly step: number; readonly summary: string; readonly failed: boolean }
+  | { readonly type: "ended"; readonly step: number; readonly result: Result; readonly turns?: readonly number[] }
+  | ({ readonly type: "finished"; readonly changes: readonly Changes[] } & Ending);
+
+export type Recorded = Entry & { readonly at: number };
+
+interface Clock {
+  elapsedMs: number;
+  /** What counts against the time limit. */
+  countedMs: number;
+  isCounting: boolean;
+}
+
+export interface Step extends Clock {
+  readonly number: number;
+  readonly definition: PlanStep;
+  readonly lane: Lane | null;
+  readonly attempt: number;
+  wait: Wait | null;
+  asking?: Asking;
+  answer?: { readonly choice: string; readonly text?: string | undefined };
+  given?: Given;
+  isReminded?: boolean;
+  report?: { readonly summary: string; readonly failed: boolean };
+  result?: Result;
+  turns?: readonly number[] | undefined;
+}
+
+export interface Board extends Clock {
+  readonly setup: Setup;
+  readonly steps: Step[];
+  /** By checkout, once it is set up: the snapshot that the run's work starts from. */
+  readonly bases: Map<string, string | null>;
+  /** Its agents are at their prompts. */
+  isReady: boolean;
+  wait: Wait | null;
+  ending?: (Ending & { readonly changes: readonly Changes[] }) | undefined;
+}
+
+export function isSameLane(a: Lane | null, b: Lane | null): boolean {
+  return a?.of === b?.of && a?.first === b?.first && a?.agent === b?.agent;
+}
+
+export function openSteps({ steps }: Board): Step[] {
+  return steps.filter(({ result }) => !result);
+}
+
+/** Those that wait for the operator's answer, the oldest first. */
+export function askingSteps(board: Board): Step[] {
+  return board.ending ? [] : openSteps(board).filter(({ asking, answer }) => asking && !answer);
+}
+
+const newClock = (): Clock => ({ elapsedMs: 0, countedMs: 0, isCounting: false });
+
+/** No clock runs while all that it times waits out a usage limit. A step's starts when it has its input. */
+function setClocks(board: Board): void {
+  const open = openSteps(board);
+  const working = open.filter(({ definition }) => definition.kind !== "fan-out");
+  const isLimited = working.length > 0 && working.every(({ wait }) => wait?.kind === "limit");
+  board.isCounting = !board.ending && !isLimited;
+  for (const step of open) {
+    const { kind } = step.definition;
+    const isUnderWay = kind === "fan-out" || kind === "ask" || step.given !== undefined;
+    step.isCounting = board.isCounting && isUnderWay && step.wait?.kind !== "limit";
+  }
+}
+
+function pass(board: Board, ms: number): void {
+  for (const clock of board.ending ? [] : [board, ...openSteps(board)]) {
+    clock.elapsedMs += ms;
+    if (clock.isCounting) clock.countedMs += ms;
+  }
+}
+
+function apply(board: Board, entry: Entry): void {
+  const step = "step" in entry && entry.step !== null ? board.steps[entry.step - 1] : undefined;
+  switch (entry.type) {
+    case "resumed":
+      // Whoever resumes a run that had ended gives it its time anew.
+      if (board.ending) for (const clock of [board, ...openSteps(board)]) clock.countedMs = 0;
+      Object.assign(board, { ending: undefined, isReady: false, wait: null });
+      for (const open of openSteps(board)) {
+        open.wait = null;
+        if (open.answer?.choice === "stop") open.asking = open.answer = undefined;
+      }
+      break;
+    case "ready":
+      Object.assign(board, { isReady: true, wait: null });
+      break;
+    case "prepared":
+      board.bases.set(entry.checkout, entry.snapshot);
+      break;
+    case "waiting":
+      (step ?? board).wait = entry.wait;
+      break;
+    case "began": {
+      const { name, lane } = entry;
+      const earlier = board.steps.filter((each) => each.definition.name === name && isSameLane(each.lane, lane));
+      const definition = stepNamed(board.setup.plan, name)!;
+      board.steps.push({
+        ...newClock(),
+        number: entry.step,
+        definition,
+        lane,
+        attempt: earlier.length + 1,
+        wait: null,
+      });
+      break;
+    }
+    case "asked":
+      step!.asking = entry.asking;
+      break;
+    case "answered":
+      step!.answer = { choice: entry.choice, text: entry.text };
+      break;
+    case "given":
+      Object.assign(step!, { given: entry.given, isReminded: false });
+      break;
+    case "reminded":
+      step!.isReminded = true;
+      break;
+    case "reported":
+      step!.report = { summary: entry.summary, failed: entry.failed };
+      break;
+    case "ended":
+      Object.assign(step!, { result: entry.result, turns: entry.turns, wait: null });
+      break;
+    case "finished":
+      board.ending = { state: entry.state, reason: entry.reason, changes: entry.changes };
+      break;
+  }
+}
+
+/** The time before a `resumed` entry is time with no server, and passes on no clock. */
+export function boardOf(setup: Setup, entries: readonly Recorded[], now: number): Board {
+  const board: Board = { ...newClock(), setup, steps: [], bases: new Map(), isReady: false, wait: null };
+  let last = entries[0]?.at ?? now;
+  setClocks(board);
+  for (const entry of entries) {
+    if (entry.type !== "resumed") pass(board, Math.max(0, entry.at - last));
+    last = entry.at;
+    apply(board, entry);
+    setClocks(board);
+  }
+  pass(board, Math.max(0, now - last));
+  return board;
+}

@@ -1,0 +1,55 @@
+// Which agent plays which of a plan's roles.
+import { Refusal } from "../shared/refusal.js";
+import { counted, quoted } from "../shared/text.js";
+import type { Plan } from "./plan.js";
+
+export interface Player {
+  readonly name: string;
+  readonly role?: string | undefined;
+}
+
+/** The roles and names that a step cannot do without. A stand-in may be missing. */
+function needed({ steps }: Plan): Set<string> {
+  return new Set(
+    steps.flatMap((step) => (step.kind === "agent" ? step.agent : step.kind === "fan-out" ? (step.each ?? []) : [])),
+  );
+}
+
+export function racingRoles({ steps }: Plan): string[] {
+  return steps.flatMap((step) => (step.kind === "fan-out" && step.hasWorktrees ? step.each! : []));
+}
+
+/** How many agents to start when the user names none. */
+export function usualCastSize(plan: Plan): number {
+  return plan.roles.reduce(
+    (sum, { name }) => sum + (racingRoles(plan).includes(name) ? 2 : Number(needed(plan).has(name))),
+    0,
+  );
+}
+
+/** Each player's role. One that has a role's name, or was given that role, takes it. The others fill the rest in order. */
+export function cast(plan: Plan, players: readonly Player[]): (string | undefined)[] {
+  const called = needed(plan);
+  const isRole = (name: string | undefined): boolean => plan.roles.some((role) => role.name === name);
+  const isNamed = (name: string): boolean =>
+    plan.steps.some((step) => step.kind === "agent" && [step.agent, step.standIn].includes(name));
+  const roles = players.map(({ name, role }) => [role, name].find(isRole));
+  for (const [at, { name }] of players.entries()) {
+    if (roles[at] || isNamed(name)) continue;
+    roles[at] = plan.roles.find((role) => role.isMany || !roles.includes(role.name))?.name;
+    if (!roles[at])
+      throw new Refusal(
+        `The plan ${plan.name} has no part for ${name}. Leave it out, or see: plan show ${plan.name}`,
+        true,
+      );
+  }
+  const missing = [...called].find(
+    (name) => !roles.includes(name) && (isRole(name) || !players.some((player) => player.name === name)),
+  );
+  if (!missing) return roles;
+  const wayOut = `Name one more, as in codex:${missing}`;
+  throw new Refusal(
+    `The plan ${plan.name} needs an agent as ${quoted(missing)}, and none is left of ${counted(players.length, "agent")}. ${wayOut}`,
+    true,
+  );
+}

@@ -1,0 +1,35 @@
+// What a run has changed in one of its places.
+import type { Site } from "../agents/launcher.js";
+import { filesBetween, patchBetween } from "../checkout/compare.js";
+import { namedFilesMax } from "../shared/limits.js";
+import { Refusal } from "../shared/refusal.js";
+import type { Board, Changes, Place } from "./board.js";
+import { alteredTests } from "./testing/find.js";
+
+/** Undefined where git cannot tell. Without `known`, it takes a snapshot. */
+export async function changesIn(
+  { turns }: Site,
+  board: Board,
+  place: Place,
+  known?: string,
+): Promise<Changes | undefined> {
+  const base = board.bases.get(place.checkout);
+  if (!base) return undefined;
+  try {
+    const snapshot = known ?? (await turns.snapshot(place.checkout));
+    const files = await turns.withLedger(place.checkout, ({ shelf }) => filesBetween(shelf, base, snapshot));
+    const altered = alteredTests(files).slice(0, namedFilesMax);
+    return { place, base, snapshot, files: files.slice(0, namedFilesMax), count: files.length, alteredTests: altered };
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+export async function allChanges(site: Site, board: Board, places = board.setup.places): Promise<Changes[]> {
+  return (await Promise.all(places.map((place) => changesIn(site, board, place)))).flatMap((each) => each ?? []);
+}
+
+export function patchOf({ turns }: Site, { place, base, snapshot }: Changes): Promise<string> {
+  return turns.withLedger(place.checkout, ({ shelf }) => patchBetween(shelf, base, snapshot));
+}

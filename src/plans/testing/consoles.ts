@@ -1,0 +1,83 @@
+// What test runners print for a person, where they are not asked for JUnit or TAP.
+import type { TestFailure, TestResults } from "./results.js";
+
+interface Dialect {
+  readonly format: string;
+  /** Lines with counts. A command may run the runner several times, so they add up. */
+  readonly summary: RegExp;
+  /** A heading with the failing test's name. Its excerpt runs from there to the next one, or to `until`. */
+  readonly failure: RegExp;
+  readonly until: RegExp;
+  /** Where failures are listed twice, the list to read starts here. */
+  readonly from?: string;
+}
+
+const dialects: readonly Dialect[] = [
+  {
+    format: "node",
+    summary: /^ℹ (pass|fail|cancelled|skipped|todo) \d+$/gm,
+    from: "✖ failing tests:\n",
+    failure: /^✖ (.+?)(?: \([\d.]+ms\))?$/gm,
+    until: /^\S/m,
+  },
+  {
+    format: "vitest",
+    summary: /^ +Tests {2}(\d+ \w+.*\(\d+\)|no tests)$|^No test files found/gm,
+    failure: /^ FAIL {2}(.+)$/gm,
+    until: /^⎯/m,
+  },
+  {
+    format: "pytest",
+    summary: /^(=+ )?(no tests ran|\d+ [a-z]+(, \d+ [a-z]+)*) in [\d.]+s\b.*$/gm,
+    failure: /^_+ (.*[^_ ].*) _+$/gm,
+    until: /^===/m,
+  },
+  { format: "cargo", summary: /^test result: .*$/gm, failure: /^---- (.+) stdout ----$/gm, until: /^failures:/m },
+];
+
+const words = { passed: "pass(?:ed)?", failed: "fail(?:ed)?|errors?|cancelled", skipped: "skipped|ignored|todo" };
+
+function countOf(lines: readonly string[], word: string): number {
+  const pattern = new RegExp(`(\\d+) (?:${word})\\b|^ℹ (?:${word}) (\\d+)`, "g");
+  const counts = lines.flatMap((line) => [...line.matchAll(pattern)]);
+  return counts.reduce((sum, [, before, after]) => sum + Number(before ?? after), 0);
+}
+
+function failuresIn(output: string, { failure, until, from = "" }: Dialect): TestFailure[] {
+  const text = output.includes(from) ? output.slice(output.indexOf(from) + from.length) : "";
+  const headings = [...text.matchAll(failure)];
+  return headings.map((heading, at) => ({
+    name: heading[1]!,
+    excerpt: text.slice(heading.index + heading[0].length, headings[at + 1]?.index).split(until, 1)[0]!,
+  }));
+}
+
+/** Go prints no totals, and with -v a test's words come before its verdict. */
+function readGo(text: string): TestResults | undefined {
+  const verdicts = [...text.matchAll(/^ *--- (PASS|FAIL|SKIP): (\S+) \(/gm)];
+  const isVerbose = /^=== RUN /m.test(text);
+  const isEmpty = /\[no (test files|tests to run)\]$/m.test(text) && !/^(ok\s.*[^\]]|FAIL.*)$/m.test(text);
+  if (!isVerbose && !isEmpty) return undefined;
+  const named = (verdict: string): string[] => verdicts.flatMap(([, said, name]) => (said === verdict ? name! : []));
+  const failures = named("FAIL").map((name) => {
+    const start = text.indexOf(`=== RUN   ${name}\n`);
+    return { name, excerpt: text.slice(start, text.indexOf(`--- FAIL: ${name} (`, start)).replace(/^.*\n/, "") };
+  });
+  const [passed, skipped] = [named("PASS").length, named("SKIP").length];
+  return { format: "go", passed, failed: failures.length, skipped, failures };
+}
+
+export function readConsole(text: string): TestResults | undefined {
+  for (const dialect of dialects) {
+    const lines = text.match(dialect.summary);
+    if (!lines) continue;
+    return {
+      format: dialect.format,
+      passed: countOf(lines, words.passed),
+      failed: countOf(lines, words.failed),
+      skipped: countOf(lines, words.skipped),
+      failures: failuresIn(text, dialect),
+    };
+  }
+  return readGo(text);
+}

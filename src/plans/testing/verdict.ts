@@ -1,0 +1,56 @@
+// Whether a command or a test run succeeded, and what to tell the next step.
+import { stepOutputCharsMax } from "../../shared/limits.js";
+import { counted } from "../../shared/text.js";
+import type { Result } from "../board.js";
+import type { Ran } from "../command-pane.js";
+import type { TestResults } from "./results.js";
+
+/** Leaves room for the notes that follow it. */
+const detailCharsMax = stepOutputCharsMax - 2000;
+
+export const noTestCommand: Result = {
+  outcome: "failure",
+  summary: "no test command was found",
+  output: "No tests were found. Add some that npm test, node --test, pytest, cargo test, go test or make test runs.",
+};
+
+export function countsText({ passed, failed, skipped }: TestResults): string {
+  return `${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`;
+}
+
+function tailOf(output: string): string {
+  return output.trimEnd().split("\n").slice(-60).join("\n").slice(-detailCharsMax).trim();
+}
+
+export function verdictByCode({ code, output }: Ran): Result {
+  const summary = `exit code ${code}`;
+  if (code === 0) return { outcome: "success", summary, output: tailOf(output) };
+  return { outcome: "failure", summary, output: `It ended with ${summary}.\n${tailOf(output)}`.trim() };
+}
+
+function failuresText({ failures, failed }: TestResults): string {
+  let room = detailCharsMax - failures.reduce((sum, { name }) => sum + name.length + 4, 0);
+  const shown = failures.map(({ name, excerpt }) => {
+    room -= excerpt.length;
+    return `✗ ${name}${room > 0 && excerpt ? `\n${excerpt}\n` : ""}`;
+  });
+  const more = failed > failures.length ? [`… and ${counted(failed - failures.length, "other")}`] : [];
+  return [...shown, ...more].join("\n").trim();
+}
+
+/** A pass needs all of: exit code 0, no failed test, and, where tests can be counted, one that passed. */
+export async function testVerdict(ran: Ran, report: string): Promise<Result> {
+  const tests = (await import("./results.js")).readResults(ran.output, report);
+  if (!tests) return verdictByCode(ran);
+  const counts = countsText(tests);
+  if (ran.code === 0 && tests.failed === 0 && tests.passed > 0)
+    return { outcome: "success", summary: counts, output: counts, tests };
+  const summary =
+    tests.failed > 0
+      ? counts
+      : tests.passed > 0
+        ? `${counts}, but exit code ${ran.code}`
+        : "no test ran, and that is no pass";
+  const detail = tests.failures.length > 0 ? failuresText(tests) : tailOf(ran.output);
+  return { outcome: "failure", summary, output: `Tests: ${summary}\n\n${detail}`.trim(), tests };
+}

@@ -1,0 +1,21 @@
+const unitMs: Readonly<Record<string, number>> = { "": 1000, s: 1000, m: 60_000, h: 3_600_000 };
+/** Under the longest that a timer can run. */
+const durationMsMax = 480 * 3_600_000;
+
+export const durationAdvice = "give a time of up to 480h, such as 90s, 30m or 2h";
+
+/** A bare number counts seconds. Undefined if it is no time, or none that a timer can keep. */
+export function durationMs(spelling: string | number): number | undefined {
+  const [, count, unit = ""] = /^(\d*\.?\d+) ?([smh]?)$/.exec(`${spelling}`.trim().toLowerCase()) ?? [];
+  const ms = Math.ceil(Number(count) * unitMs[unit]!);
+  return ms > 0 && ms <= durationMsMax ? ms : undefined;
+}
+
+/** As `12s`, `3m 5s` or `2h 10m`. */
+export function durationText(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  const [large, small, units] =
+    seconds < 3600 ? [seconds / 60, seconds % 60, "ms"] : [seconds / 3600, (seconds % 3600) / 60, "hm"];
+  const parts = [large, small].map((count, at) => (count >= 1 ? `${Math.floor(count)}${units[at]}` : ""));
+  return parts.join(" ").trim() || "0s";
+}

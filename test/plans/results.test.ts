@@ -1,0 +1,104 @@
+// The result parsers, on what the real test runners print in a real pane.
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { OuterLooks } from "../../panes/outer-looks.js";
+import { Pane } from "../../panes/pane.js";
+import { CommandPane } from "../../src/plans/command-pane.js";
+import { alteredTests, findTestCommand } from "../../src/plans/testing/find.js";
+import { testVerdict } from "../../src/plans/testing/verdict.js";
+import { projectRoot, World } from "../support/world.js";
+
+const cases = `describe("sums", () => {
+  test("adds", () => {});
+  test("subtracts", () => { throw new Error("off by <one>"); });
+  test.skip("divides", () => {});
+});
+test("is there", () => {});
+`;
+const python = `import pytest
+def test_adds(): pass
+def test_subtracts(): raise ValueError("off by " + "<one>")
+@pytest.mark.skip
+def test_divides(): pass
+def test_is_there(): pass
+`;
+const vitest = `node ${join(projectRoot, "node_modules/vitest/vitest.mjs")} --globals`;
+const pytest = "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 pytest";
+const forNode = { "a.test.mjs": `import { describe, test } from "node:test";\n${cases}` };
+
+async function verdictOf(command, files) {
+  const world = new World();
+  for (const [name, text] of Object.entries(files)) world.write(`repo/${name}`, text);
+  const commands = new CommandPane(world.repo);
+  commands.pane = new Pane({ size: { cols: 40, rows: 10 }, scrollbackLines: 100, looks: new OuterLooks() });
+  const env = { ...world.env, CI: "true", AGENTMUX_JUNIT: join(world.root, "report.xml") };
+  const ran = await commands.run(command, env, new AbortController().signal);
+  await commands.pane.dispose();
+  return testVerdict(ran, world.read("report.xml"));
+}
+
+test.each([
+  ["node", "node --test", forNode],
+  ["tap", "node --test --test-reporter=tap", forNode],
+  ["junit", "node --test --test-reporter=junit", forNode],
+  ["vitest", vitest, { "a.test.js": cases }],
+  ["junit", `${vitest} --reporter=junit --outputFile="$AGENTMUX_JUNIT"`, { "a.test.js": cases }],
+  ["tap", `${vitest} --reporter=tap`, { "a.test.js": cases }],
+  ["pytest", pytest, { "test_a.py": python }],
+  ["junit", `${pytest} --junitxml="$AGENTMUX_JUNIT"`, { "test_a.py": python }],
+])("%s is read from %s, even where the exit code is lost", async (format, command, files) => {
+  const failures = [{ name: expect.stringMatching(/subtracts$/), excerpt: expect.stringContaining("off by <one>") }];
+  expect(await verdictOf(`${command}; true`, files)).toMatchObject({
+    outcome: "failure",
+    tests: { format, passed: 2, failed: 1, skipped: 1, failures },
+  });
+});
+
+test.each(["node --test", `${vitest} --passWithNoTests`, `${pytest}; true`])(
+  "no tests is no pass: %s",
+  async (command) => {
+    expect(await verdictOf(command, {})).toMatchObject({
+      outcome: "failure",
+      summary: "no test ran, and that is no pass",
+    });
+  },
+);
+
+test.each([
+  [0, "1..2\nok 1 - a\nok 2 - b", "success", "2 passed, 0 failed"],
+  [0, "1..3\nok 1 - a", "failure", "1 passed, 1 failed"],
+  [0, "1..1\nok 1 - a # SKIP", "failure", "no test ran, and that is no pass"],
+  [3, "1..1\nok 1 - a", "failure", "1 passed, 0 failed, but exit code 3"],
+  [0, "All is well.", "success", "exit code 0"],
+  [2, '<testsuites>\n<testcase name="cut', "failure", "exit code 2"],
+])("exit code %i with %j is a %s", async (code, output, outcome, summary) => {
+  expect(await testVerdict({ code, output }, "")).toMatchObject({ outcome, summary });
+});
+
+test("the test command is found by the project's files", () => {
+  const world = new World();
+  const found = (name, file, text = "") => {
+    world.write(`${name}/${file}`, text);
+    return findTestCommand(join(world.root, name), "/usr/bin");
+  };
+  expect(found("a", "package.json", '\ufeff{"scripts": {"test": "vitest"}}')).toBe("npm test");
+  expect(found("b", "package.json", '{"scripts": {"test": "echo no test specified"}}')).toBeUndefined();
+  expect(found("c", "tests/test_a.py")).toMatch(/^pytest /);
+  expect(found("d", "Cargo.toml")).toBe("cargo test");
+  expect(found("e", "go.mod")).toBe("go test -v ./...");
+  expect(found("f", "Makefile", "all:\r\ntest: all\r\n")).toBe("make test");
+  expect(found("g", "Makefile", "test := 1\n")).toBeUndefined();
+});
+
+test("changed, deleted and renamed tests are pointed out, and new ones are not", () => {
+  const altered = [
+    { path: "tests/data.json", change: "modified" },
+    { path: "sum_test.go", change: "deleted" },
+    { path: "sum.off", from: "sum.spec.ts", change: "renamed" },
+  ];
+  const others = [
+    { path: "new.test.js", change: "added" },
+    { path: "src/latest.js", change: "modified" },
+  ];
+  expect(alteredTests([...altered, ...others])).toEqual(altered);
+});
