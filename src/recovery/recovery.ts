@@ -35,7 +35,9 @@ export class Recovery extends EventEmitter<{ restored: [seats: readonly Seat[]] 
 
   /** An agent that outlived a killed server would go on writing, to the checkout and to its conversation. */
   async endOrphans(): Promise<void> {
-    if (this.earlier?.isDown || !(this.earlier || this.problem)) return;
+    // A run's commands are in panes that are not saved.
+    const openRuns = await this.ui.team.site.room.runIds({ limit: 1, state: "running" }).catch(() => []);
+    if (openRuns.length === 0 && (this.earlier?.isDown || !(this.earlier || this.problem))) return;
     await new Leftovers([this.ui.team.site.environment.marks.agent]).end();
   }
 
