@@ -1,5 +1,6 @@
 // Runs git without blocking, and without the user's hooks, pager, prompts or file monitor.
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { gitSecondsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
@@ -72,6 +73,8 @@ export function runGit(folder: string, args: readonly string[], options: GitOpti
       const isCut = bytes > bytesMax;
       if (isCut || code === 0 || okCodes.includes(code ?? -1)) {
         resolve({ stdout: Buffer.concat(chunks, Math.min(bytes, bytesMax)), code: code ?? 0, isCut });
+      } else if (!existsSync(folder)) {
+        reject(new Refusal(`${oneLine(folder)} no longer exists. Put it back, and the next turn is recorded again.`));
       } else reject(new Refusal(`git says: ${oneLine(complaint, 400) || `exit code ${code}`}`));
     });
   });

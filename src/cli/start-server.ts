@@ -35,9 +35,8 @@ function openLog(folder: string): number {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     return openSync(join(folder, "server.log"), "a", 0o600);
   } catch (error) {
-    throw new Refusal(
-      `Cannot write to ${folder}: ${(error as NodeJS.ErrnoException).code}. Set AGENTMUX_DATA_DIR to a folder of yours.`,
-    );
+    const advice = "Is it full or read-only? Set AGENTMUX_DATA_DIR to a folder of yours";
+    throw new Refusal(`Cannot write to ${folder}: ${(error as NodeJS.ErrnoException).code}. ${advice}.`);
   }
 }
 

@@ -17,7 +17,8 @@ import { roomFolder } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, quoted } from "../shared/text.js";
-import { existingDatabase, newFile, whileDown } from "./folder.js";
+import { newFile, whileDown } from "./folder.js";
+import { readingRoom } from "./reading.js";
 
 const panesFile = "panes.json";
 const isKeptFile = (name: string): boolean => name === panesFile || /^attachments\/[0-9a-f]+(\.\w+)?$/.test(name);
@@ -44,10 +45,14 @@ export interface Backup {
   readonly missing: readonly string[];
 }
 
-export function backUp(room: string, wanted: string | undefined): Backup {
-  const database = existingDatabase(room);
-  const folder = dirname(database);
-  const file = wanted === undefined ? newBackupPath(folder, "backup") : newFile(wanted, `${room}-${now()}.db`);
+export function backUp(room: string, wanted: string | undefined): Promise<Backup> {
+  return readingRoom(room, (database, folder) => {
+    const file = wanted === undefined ? newBackupPath(folder, "backup") : newFile(wanted, `${room}-${now()}.db`);
+    return writeBackup(file, database, folder);
+  });
+}
+
+function writeBackup(file: string, database: string, folder: string): Backup {
   const content = readChecked(database, (db) =>
     explainingFaults(file, () =>
       writeWhole(file, (draft) => {

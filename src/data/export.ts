@@ -1,6 +1,4 @@
-import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { appendFileSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import {
   connectReadOnly,
@@ -14,8 +12,9 @@ import {
 import { migrations } from "../room/migrations.js";
 import { Store } from "../room/store.js";
 import { jsonText } from "../shared/text.js";
-import { existingDatabase, newFile } from "./folder.js";
+import { newFile } from "./folder.js";
 import { markdownOf } from "./markdown.js";
+import { inScratch, readingRoom } from "./reading.js";
 import { type ExportRecord, recordsOf, type Selection } from "./records.js";
 
 export interface Exporting extends Omit<Selection, "folder"> {
@@ -41,38 +40,37 @@ function* inChunks(pieces: Iterable<string>): Generator<string> {
   yield chunk;
 }
 
-/** One moment of the room. An older format is read from a copy, because an older server may be using the file. */
-async function reading(database: string, read: (store: Store) => Promise<void>): Promise<void> {
-  const scratch = readChecked(database, formatOf) < migrations.length && mkdtempSync(join(tmpdir(), "agentmux-"));
-  let store: Store | undefined;
-  try {
-    if (scratch) readChecked(database, (db) => explainingFaults(scratch, () => copyDatabase(db, databaseIn(scratch))));
-    store = new Store(scratch ? databaseIn(scratch) : connectReadOnly(database));
+/** One moment of the room. An older format is brought up to date in a copy. */
+function withStore(database: string, read: (store: Store) => Promise<void>): Promise<void> {
+  const readFrom = (store: Store): Promise<void> => {
     store.db.exec("BEGIN");
-    await read(store);
-  } finally {
-    store?.close();
-    if (scratch) rmSync(scratch, { recursive: true });
+    return read(store).finally(() => store.close());
+  };
+  if (readChecked(database, formatOf) === migrations.length) return readFrom(new Store(connectReadOnly(database)));
+  return inScratch((scratch) => {
+    readChecked(database, (db) => explainingFaults(scratch, () => copyDatabase(db, databaseIn(scratch))));
+    return readFrom(new Store(databaseIn(scratch)));
+  });
+}
+
+async function write(chunks: Iterable<string>, file: string | undefined): Promise<void> {
+  if (file) {
+    return writeWhole(file, (draft) => {
+      for (const chunk of chunks) appendFileSync(draft, chunk);
+    });
   }
+  await pipeline(chunks, process.stdout, { end: false }).catch((error) => {
+    // `export | head` closes the pipe early.
+    if (error.code !== "EPIPE") throw error;
+  });
 }
 
 /** Resolves to the file that it wrote, if any. */
 export async function exportRoom({ file: wanted, format, ...selection }: Exporting): Promise<string | undefined> {
-  const database = existingDatabase(selection.room);
-  const file =
-    wanted === undefined ? undefined : newFile(wanted, `${selection.room}.${format === "jsonl" ? format : "md"}`);
-  await reading(database, async (store) => {
-    const records = recordsOf(store, { ...selection, folder: dirname(database) });
-    const chunks = inChunks(format === "jsonl" ? jsonLinesOf(records) : markdownOf(records));
-    if (file) {
-      return writeWhole(file, (draft) => {
-        for (const chunk of chunks) appendFileSync(draft, chunk);
-      });
-    }
-    await pipeline(chunks, process.stdout, { end: false }).catch((error) => {
-      // `export | head` closes the pipe early.
-      if (error.code !== "EPIPE") throw error;
-    });
-  });
+  const [extension, render] = format === "jsonl" ? ["jsonl", jsonLinesOf] : ["md", markdownOf];
+  const file = wanted === undefined ? undefined : newFile(wanted, `${selection.room}.${extension}`);
+  await readingRoom(selection.room, (database, folder) =>
+    withStore(database, (store) => write(inChunks(render(recordsOf(store, { ...selection, folder }))), file)),
+  );
   return file;
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { databaseIn, lockRoom } from "../room/database.js";
+import { lockRoom } from "../room/database.js";
 import { roomFlag, roomFolder, roomsFolder, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { suggestion } from "../shared/text.js";
@@ -22,12 +22,6 @@ export async function whileDown<Result>(room: string, work: (folder: string) => 
   } finally {
     lock.close();
   }
-}
-
-export function existingDatabase(room: string): string {
-  const database = databaseIn(existingFolder(room));
-  if (existsSync(database)) return database;
-  throw new Refusal(`Room ${room} has no history yet. Start it with: agentmux up ${roomFlag(room)}`);
 }
 
 /** The whole path for a file that the user named, or for `name` in a folder that they named. */

@@ -1,4 +1,5 @@
 // A room's records as one document. What members wrote is quoted, so it cannot pass for the document's own structure.
+import { marked } from "marked";
 import { reactionText, receiptText, sizeText } from "../shared/message-text.js";
 import { channelLabel } from "../shared/names.js";
 import { stateWords, taskBrief, taskRef, taskRefs } from "../shared/task-text.js";
@@ -13,12 +14,22 @@ const sections: Partial<Record<ExportRecord["type"], string>> = {
   turn: "Turns",
 };
 
-const codeOrTag = /^ *(`{3,}|~{3,})[\s\S]*?(?:^ *\1|(?![\s\S]))|`[^`\n]+`|\\.|</gm;
+const quoted = (text: string): string => text.replace(/^/gm, "> ").replace(/^> $/gm, ">");
 
-/** Its Markdown stays Markdown. A `<` outside code is escaped, or `List<T>` would vanish and `<script>` would run. */
-function quote(text: string): string {
-  const safe = plainText(text).replace(codeOrTag, (found) => (found === "<" ? "\\<" : found));
-  return safe.trimEnd().replace(/^/gm, "> ").replace(/^> $/gm, ">");
+function hasHtml(markdown: string): boolean {
+  let isFound = false;
+  marked.walkTokens(marked.lexer(markdown), ({ type }) => {
+    isFound ||= type === "html";
+  });
+  return isFound;
+}
+
+/** Markdown stays Markdown. Text with a tag is set as code, or `List<T>` would vanish and `<script>` would run. */
+function quote(raw: string): string {
+  const text = plainText(raw).trimEnd();
+  if (!text.includes("<") || !hasHtml(quoted(text))) return quoted(text);
+  const fence = (text.match(/`+/g) ?? []).reduce((longest, run) => (run.length > longest.length ? run : longest), "``");
+  return quoted(`${fence}\`text\n${text}\n${fence}\``);
 }
 
 const inline = (text: string): string => oneLine(text, Infinity).replace(/[\\`*_[\]<]/g, "\\$&");
@@ -37,7 +48,7 @@ function blocksOf(record: ExportRecord): (string | false | null)[] {
       ];
     }
     case "member":
-      return [list([facts(record.name, record.provider ?? record.kind)])];
+      return [list([`${record.name} (${record.provider ?? record.kind})`])];
     case "channel": {
       const { name, kind, topic, isArchived } = record;
       return [

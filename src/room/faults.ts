@@ -10,7 +10,7 @@ export interface Fault {
 export function damaged(path: string, finding: string): Fault {
   const wayOut = !path.endsWith("/room.db")
     ? "Try another backup"
-    : "With the room down, put a backup in its place (agentmux restore FILE), or move it aside to start anew";
+    : "With the room down, agentmux restore FILE puts a backup in its place. Move it aside to start with no history";
   return { cause: "database damaged", message: `${path} is damaged: ${finding}. It is left as it is. ${wayOut}.` };
 }
 

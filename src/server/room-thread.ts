@@ -18,8 +18,9 @@ interface Waiting {
 
 /** No system tells when a disk has space again, so during a fault, and only then, we ask. */
 const mendingMs = 2000;
+const quietAfterDeathMs = 60_000;
 
-/** The main thread's end of the room. If the thread dies, the next call starts another. */
+/** The main thread's end of the room. If the thread dies, another takes its place. */
 export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined] }> {
   readonly room = this.keyed(() => undefined);
   /** Why the room cannot save, while it cannot. */
@@ -30,6 +31,7 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
   private readonly eventListeners = new Set<Listener>();
   private mendingTimer: NodeJS.Timeout | undefined;
   private isClosed = false;
+  private diedAt = 0;
 
   constructor(private readonly folder: string) {
     super();
@@ -127,5 +129,10 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
     this.worker = undefined;
     for (const { reject } of this.waiting.splice(0, Math.max(1, this.begun[0]!))) reject(error);
     for (const waiting of this.waiting.splice(0)) this.send(waiting);
+    // Its last events may be lost, and this one makes everyone look again. Not often: looking may be what kills it.
+    if (Date.now() - this.diedAt > quietAfterDeathMs) {
+      this.room.warn("the room's thread died and was started again. See: agentmux logs").catch(console.error);
+    }
+    this.diedAt = Date.now();
   }
 }

@@ -20,10 +20,17 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof Error && "syscall" in error && error.syscall === "uv_cwd") {
     return { message: "The current folder no longer exists. Change to another.", kind: "refused" };
   }
-  // The system's own "no", such as a missing right or a full disk. Its message names the cause and the file.
-  if (error instanceof Error && "syscall" in error && "path" in error) {
-    return { message: `${error.message}. Check that path, its owner and the free space.`, kind: "refused" };
+  const { syscall, code, path, message } = (error instanceof Error ? error : {}) as NodeJS.ErrnoException;
+  if ((code === "ENOSPC" && syscall !== "watch") || code === "EDQUOT") {
+    return { message: `The disk is full (${message}). Free some space.`, kind: "refused" };
   }
+  // Node reports a recursive mkdir that fails on a full or read-only disk as ENOENT.
+  if (syscall === "mkdir" && code === "ENOENT") {
+    return { message: `${path} cannot be made. Check that its disk is neither full nor read-only.`, kind: "refused" };
+  }
+  // The system's own "no", such as a missing right. Its message names the cause and the file.
+  if (syscall && path)
+    return { message: `${message}. Check that path, its owner and the free space.`, kind: "refused" };
   return { message: error instanceof Error ? error.message : String(error), kind: "bug" };
 }
 

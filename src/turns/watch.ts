@@ -1,4 +1,5 @@
 // Has a checkout watched, and brings what changes there to its ledger.
+import { statSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import type { WatchNews, WatchOrder } from "../checkout/watcher-thread.js";
 import { builtFile } from "../shared/build.js";
@@ -7,7 +8,8 @@ import type { Ledger } from "./ledger.js";
 
 export class Watch {
   private worker: Worker | undefined;
-  private wasPlain = false;
+  /** A folder that was deleted and made anew is another, though its path is the same. */
+  private watched = "";
   private isClosed = false;
   /** Changes pile up here while a review waits in the queue, so a slow git never falls behind. */
   private unreviewed: Map<string, number> | undefined;
@@ -23,9 +25,11 @@ export class Watch {
 
   private startIfPossible(): void {
     const { checkout, env, isPlain } = this.ledger.shelf;
-    if (this.isClosed || !this.ledger.isHealthy || (this.worker && this.wasPlain === isPlain)) return;
+    const folder = statSync(checkout, { throwIfNoEntry: false });
+    const watched = `${isPlain} ${folder?.ino} ${folder?.birthtimeMs}`;
+    if (this.isClosed || !folder || !this.ledger.isHealthy || this.watched === watched) return;
     void this.worker?.terminate();
-    this.wasPlain = isPlain;
+    this.watched = watched;
     const workerData: WatchOrder = { checkout, env, dataFolder: dataFolder() };
     this.worker = new Worker(builtFile("watcher.cjs"), { workerData, resourceLimits: { maxYoungGenerationSizeMb: 2 } })
       .on("message", (news: WatchNews) => this.onNews(news))

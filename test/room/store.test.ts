@@ -40,7 +40,7 @@ test("a database of a newer version is refused and left as it is", () => {
 test("a file that is no database is refused with a way out", () => {
   const path = databasePath();
   writeFileSync(path, "not a database ".repeat(100));
-  expect(() => new Store(path)).toThrow(/room\.db is damaged: .* move it aside/);
+  expect(() => new Store(path)).toThrow(/room\.db is damaged: .* Move it aside/);
 });
 
 test("a rule that throws halfway leaves neither its rows nor its events", () => {
