@@ -16,8 +16,8 @@ interface Mail {
 
 const noMail = "No new messages.";
 
-/** Resolves at the next message in the room, after `timeoutMs`, or when the signal aborts. */
-function nextMessage(room: Room, timeoutMs: number, signal: AbortSignal): Promise<void> {
+/** Resolves at the room's next message or a change in this member's mail, after `timeoutMs`, or when the signal aborts. */
+function nextMessage(room: Room, reader: number, timeoutMs: number, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const done = (): void => {
       clearTimeout(timer);
@@ -26,7 +26,10 @@ function nextMessage(room: Room, timeoutMs: number, signal: AbortSignal): Promis
       resolve();
     };
     const timer = setTimeout(done, timeoutMs);
-    const stopListening = room.listen((events) => events.some(({ type }) => type === "message") && done());
+    const stopListening = room.listen(
+      (events) =>
+        events.some(({ type, member }) => type === "message" || (type === "receipt" && member === reader)) && done(),
+    );
     signal.addEventListener("abort", done);
   });
 }
@@ -38,7 +41,7 @@ async function pull(room: Room, member: number, waitMs: number, signal: AbortSig
     const { letters, remaining } = await room.handOver({ member, charsMax: inboxCharsMax, atLeastOne: true });
     const patienceMs = deadline - performance.now();
     if (signal.aborted) await room.offerAgain(member);
-    else if (letters.length === 0 && patienceMs > 0) await nextMessage(room, patienceMs, signal);
+    else if (letters.length === 0 && patienceMs > 0) await nextMessage(room, member, patienceMs, signal);
     else return room.confirm(member).then(() => ({ messages: letters, remaining }));
   }
   throw new Refusal("The wait was called off. The mail is still in the inbox.");

@@ -39,6 +39,10 @@ test("members talk in private over MCP, with a file, and the operator's shell se
   expect(seen.join()).not.toContain("zebra");
   expect(seen.at(-1)).toMatch(/bob → ada \(private\) +acked/);
   await expectRefusal(world, ["thread", "1"], 1, "There is no message 1");
+  await bob.call("inbox");
+  const waiting = bob.call("inbox", { wait: 110 });
+  await run(ada, "edit 2 it's zebra, isn't it");
+  expect((await waiting).text).toContain("edited>\nit's zebra, isn't it");
   await world.run("channel", "join", "ops");
   expect(await world.run("thread", "1")).toContain("→ ada acked: zebra sent");
 });

@@ -10,9 +10,9 @@ async function roomWithBob() {
   const terminal = await world.open(["up", "claude", "--cmd", world.member("bob")], { cols: 180, rows: 40 });
   await terminal.shows("bob joined", "message, @name or /help");
   const bob = await world.mcp(await world.variablesOf("bob"));
-  const titleIs = (wanted) =>
-    until(() => [...terminal.output.matchAll(/\x1b\]2;(.*?) ?console · /g)].at(-1)?.[1] === wanted);
-  return { terminal, titleIs, bob: async (line) => (await bob.call("command", { line })).text };
+  const title = () => [...terminal.output.matchAll(/\x1b\]2;([^\x07]*)/g)].at(-1)[1];
+  const titleIs = (wanted) => until(() => (/\(@\d+\)/.exec(title())?.[0] ?? "") === wanted);
+  return { world, terminal, titleIs, bob: async (line) => (await bob.call("command", { line })).text };
 }
 
 test("counts show in the heading, the switcher and the title until the channel is read, and a draft stays in its channel", async () => {
@@ -79,4 +79,21 @@ test("a thread opens on its own, messages change in place, and goto reaches far 
   await bob("say later still");
   terminal.type(esc);
   await terminal.shows("the latest", "later still");
+});
+
+test("the away card counts unread channels and shows nothing private, and the switcher asks before it joins one", async () => {
+  const { world, terminal, bob } = await roomWithBob();
+  terminal.type(`${prefix}d`);
+  await terminal.exited();
+  await bob("dm claude zebra");
+  await bob("dm operator a word?");
+  const back = await world.open(["attach"], { cols: 180, rows: 40 });
+  await back.shows("While you were away", /Unread +@bob 1 unread, 1 mention/);
+  back.type(`${prefix}#`);
+  await back.shows(/@claude\+bob +private · not joined/);
+  back.type("+\r");
+  await back.shows("Join @claude+bob?");
+  expect(back.output).not.toContain("zebra");
+  back.type("y");
+  await back.shows("zebra", "The operator has joined");
 });
