@@ -36,7 +36,7 @@ first thing they should do. Name files and commands.
 
 Waiting. Never poll or sleep for a reply. End your turn; mail wakes you.
 
-who lists the members, history finds earlier messages, and help explains the rest.`;
+who lists the members, history finds earlier messages, and help explains the rest, such as search and notes.`;
 }
 
 export interface Layer {

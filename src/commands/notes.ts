@@ -10,7 +10,7 @@ const forAll = { runs: "server", callers: "anyone" } as const;
 const key = z.string().meta({ description: "One word, such as db-choice or auth/tokens.", value: "KEY" });
 const byKey = { ...forAll, positional: "<key>", input: z.strictObject({ key }) };
 
-export function noteRows(notes: readonly Note[]): string {
+function noteRows(notes: readonly Note[]): string {
   return table(notes.map(({ key, isPinned, from, text }) => [key, isPinned ? "pinned" : "", from, oneLine(text, 80)]));
 }
 
@@ -41,12 +41,19 @@ const list = defineCommand({
   name: "notes",
   summary: "List the notes, the pinned ones first.",
   positional: "[query...]",
+  isFreeText: true,
   input: z.strictObject({
     query: z.string().max(searchCharsMax).optional().meta({ description: "Only those with these words." }),
     pinned: flag("Only the pinned ones."),
   }),
-  run: async ({ room }, { query, pinned }) => ({ notes: await room.notes({ query, onlyPinned: pinned }) }),
-  show: ({ notes }) => noteRows(notes) || "No notes. Write one with: note set KEY TEXT",
+  async run({ room, ui, isFromScreen }, { query, pinned }): Promise<{ notes?: readonly Note[] }> {
+    const read = () => room.notes({ query, onlyPinned: pinned });
+    const notes = await read();
+    if (!isFromScreen || notes.length === 0) return { notes };
+    ui.dialogs.notes(notes, read);
+    return {};
+  },
+  show: ({ notes }) => (notes ? noteRows(notes) || "No notes. Write one with: note set KEY TEXT" : ""),
 });
 
 const pinning = (name: string, summary: string, isPinned: boolean) =>

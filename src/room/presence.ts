@@ -3,6 +3,7 @@
 import { Refusal } from "../shared/refusal.js";
 import { arrive, depart } from "./arrival.js";
 import { endCallsTo } from "./calls.js";
+import { setCause } from "./event-log.js";
 import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
 import { hold, offerAgain, unread } from "./receipts.js";
 import { breakOpenTurns } from "./stick.js";
@@ -36,6 +37,7 @@ export function join(store: Store, { name, kind, provider, checkout }: Joining):
     `UPDATE receipts INDEXED BY waking SET wakes = 0 WHERE member = ? AND ${unread} AND urgency != 'quiet'`,
     joined.id,
   );
+  setCause(store, { member: joined.id, message: null });
   store.append({ type: "joined" }, joined.id);
   const member = memberWithId(store, joined.id);
   arrive(store, member);

@@ -1,5 +1,7 @@
 // The event log in words.
+
 import type { ReplayEntry } from "../room/event-log.js";
+import { channelLabel } from "./names.js";
 import { clockTime, localDate, oneLine } from "./text.js";
 
 const wordings: Readonly<Record<string, (entry: ReplayEntry) => string>> = {
@@ -45,7 +47,7 @@ export function replayText(entries: readonly ReplayEntry[]): string {
     .flatMap((entry, index) => {
       const { at, member, channel, type, cause, causeFrom } = entry;
       const isNewDay = index === 0 || localDate(at) !== localDate(entries[index - 1]!.at);
-      const where = channel && channel !== "general" ? `[${channel}] ` : "";
+      const where = channel && channel !== "general" ? `[${channelLabel(channel)}] ` : "";
       const act = oneLine(where + (wordings[type] ?? plainWording)(entry));
       const why = cause ? `  ← #${cause} from ${causeFrom}` : "";
       return [

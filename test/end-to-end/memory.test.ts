@@ -114,3 +114,14 @@ test("the search view finds as one types, names a wrong filter, and jumps to the
   terminal.type("\x1b[6~".repeat(5));
   await terminal.shows("50 of 60");
 });
+
+test("the list of notes shows the chosen one, and pins it", async () => {
+  const world = new World();
+  const terminal = await world.open(["up", "--cmd", "cat"]);
+  terminal.type("/note set port it is **8080**\r/note set db SQLite --pin\r");
+  await terminal.shows("operator pinned the note db");
+  terminal.type("/notes\r");
+  await terminal.shows(/› db +pinned +SQLite/);
+  terminal.type("jp");
+  await terminal.shows(/› port +pinned/, "it is 8080");
+});

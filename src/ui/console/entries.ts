@@ -57,6 +57,11 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
     case "paused":
     case "resumed":
       return `waking ${event.type}${name ? ` for ${name}` : ""}`;
+    case "note-set":
+    case "note-pinned":
+    case "note-unpinned":
+    case "note-deleted":
+      return `${name} ${event.type.slice("note-".length)} the note ${event.key}`;
     case "channel":
       return channelText(event.change, name!, event.by);
     default:

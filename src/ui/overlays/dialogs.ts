@@ -2,6 +2,7 @@
 
 import { widthOf } from "../../../panes/graphemes.js";
 import type { SearchInput } from "../../commands/search.js";
+import type { Note } from "../../room/notes.js";
 import type { Question } from "../../shared/question.js";
 import { failureOf } from "../../shared/refusal.js";
 import type { RoomStatus } from "../../shared/status.js";
@@ -13,6 +14,7 @@ import { Editor } from "../editor.js";
 import { bold, colours, dim, type Line, plain, wrap } from "../spans.js";
 import type { Ui } from "../ui.js";
 import type { Viewer } from "../viewer.js";
+import { showNotes } from "./notes-view.js";
 import type { Overlay } from "./overlays.js";
 import { SearchView, typedForm } from "./search-view.js";
 import { listOverlay, nameOf, promptOverlay, questionOverlay, textOverlay } from "./widgets.js";
@@ -71,6 +73,10 @@ export class Dialogs {
   searchMessages(input: SearchInput): void {
     this.searchView ??= new SearchView(this.ui);
     this.searchView.open(typedForm(input));
+  }
+
+  notes(first: readonly Note[], read: () => Promise<readonly Note[]>): void {
+    showNotes(this.ui, first, read);
   }
 
   confirm(question: string, line: string): void {

@@ -56,14 +56,16 @@ interface ListOptions extends Pick<Overlay, "title" | "hint" | "isLasting"> {
   readonly selected?: number;
   heading?(width: number): readonly Line[];
   items(): readonly Line[];
+  moved?(index: number): void;
   /** Gets each key first, with the selected item. Returns whether it was used. */
   key(name: string, index: number): boolean;
 }
 
-export function listOverlay({ heading = () => [], items, key, selected = 0, ...labels }: ListOptions): Overlay {
+export function listOverlay({ heading = () => [], items, key, moved, selected = 0, ...labels }: ListOptions): Overlay {
   let index = Math.max(0, selected);
   const scroll = (rows: number): void => {
     index = clamp(index + rows, 0, items().length - 1);
+    moved?.(index);
   };
   return {
     ...labels,
