@@ -48,10 +48,13 @@ async function startServer(options: ServerOptions): Promise<boolean> {
   const args = [...serverFlags, builtFile("server.js"), JSON.stringify({ ...options, installed: packageFolder() })];
   const child = spawn(process.execPath, args, { cwd: folder, env, detached: true, stdio: ["ignore", "pipe", log] });
   closeSync(log);
-  child.unref();
+  const exited = new Promise((resolve) => child.once("exit", resolve));
   for await (const line of createInterface(child.stdout!)) {
     child.stdout!.destroy();
     const report = JSON.parse(line) as StartReport;
+    // One that does not serve is still clearing its copy of the program away.
+    if ("isServing" in report && report.isServing) child.unref();
+    else await exited;
     if ("failure" in report) throw errorOf(report.failure);
     return report.isServing;
   }

@@ -8,15 +8,14 @@ import { showRestored } from "../ui/overlays/restore.js";
 import type { Ui } from "../ui/ui.js";
 import { Leftovers } from "./leftovers.js";
 import { type Restoring, restorePanes } from "./restore.js";
-import { isWorthRestoring, readSavedRoom, type SavedAgent, type SavedRoom, savedRoomFile } from "./saved-room.js";
-import { agentsOf, type Ending, Saver } from "./saver.js";
+import { isWorthRestoring, readSavedRoom, type SavedRoom, savedRoomFile } from "./saved-room.js";
+import { type Ending, Saver } from "./saver.js";
 
 export class Recovery extends EventEmitter<{ restored: [seats: readonly Seat[]] }> {
   readonly saver: Saver;
   /** Why nothing can be restored, if something was saved. */
   readonly problem: string | undefined;
   private readonly earlier: SavedRoom | undefined;
-  private unclaimed: readonly SavedAgent[];
 
   constructor(private readonly ui: Ui) {
     super();
@@ -24,7 +23,6 @@ export class Recovery extends EventEmitter<{ restored: [seats: readonly Seat[]] 
     const saved = readSavedRoom(folder);
     if (saved === "unreadable") this.problem = setAside(savedRoomFile(folder));
     else this.earlier = saved;
-    this.unclaimed = agentsOf(this.earlier);
     this.saver = new Saver(ui, this.earlier);
   }
 
@@ -44,7 +42,6 @@ export class Recovery extends EventEmitter<{ restored: [seats: readonly Seat[]] 
   async restore(saved: SavedRoom, how: Restoring): Promise<Restored[]> {
     const { ui } = this;
     ui.team.site.environment.alsoSearch(saved.path);
-    this.unclaimed = saved.absent;
     const restored = await restorePanes(ui, saved, how);
     showRestored(ui, restored);
     this.emit("restored", ui.team.seats);
@@ -56,8 +53,7 @@ export class Recovery extends EventEmitter<{ restored: [seats: readonly Seat[]] 
     const { seats: all } = this.ui.team;
     return seats.flatMap((seat) => {
       const { occupant } = seat;
-      const earlier = this.unclaimed.find(({ name }) => name === occupant.name);
-      this.unclaimed = this.unclaimed.filter((each) => each !== earlier);
+      const earlier = this.saver.absent.find(({ name }) => name === occupant.name);
       if (!earlier || occupant.kind !== "agent") return [];
       const args = occupant.own?.args ?? [];
       const isSame = earlier.provider === occupant.provider.name && earlier.cwd === occupant.cwd;

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import type { Occupant } from "../agents/occupants.js";
 import type { Seat, Unstarted } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
+import type { Settings } from "../settings/schema.js";
 import { operatorName } from "../shared/names.js";
 import type { Env } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
@@ -48,6 +49,11 @@ export async function restorePanes(
   return comebacks.map(({ occupant: { name }, outcome, text }) => ({ name, outcome, text }));
 }
 
+export function canResume(provider: string, settings: Settings): boolean {
+  const custom = settings.providers[provider];
+  return custom?.command === undefined || custom.resume_args !== undefined;
+}
+
 /** Two panes may have been switched to one conversation by hand. Only the first gets it back. */
 function distinct(panes: readonly SavedPane[], isFresh: boolean): SavedPane[] {
   const taken = new Set<string>();
@@ -77,8 +83,7 @@ function agentComeback(agent: SavedAgent, team: Team, handed: Env | undefined): 
   const { environment, settings } = team.site;
   const { env, lacking } = withSecrets(agent, environment.current, handed);
   const resolve = (): Occupant => occupantOf({ ...agent, env }, team);
-  const custom = settings.providers[agent.provider];
-  const conversation = custom && !custom.resume_args ? undefined : agent.conversation;
+  const { conversation } = agent;
   const waitingFor = (text: string): Comeback => ({ ...waiting(agent, team, text, resolve), conversation });
   let occupant: Occupant;
   try {
@@ -94,7 +99,7 @@ function agentComeback(agent: SavedAgent, team: Team, handed: Env | undefined): 
   }
   const cutOff = agent.wasBusy ? ". It was cut off in mid-task, so tell it to go on" : "";
   if (conversation) return { occupant, conversation, outcome: "resumed", text: `resumes its conversation${cutOff}` };
-  const cause = custom && !custom.resume_args ? `: [providers.${agent.provider}] has no resume_args` : "";
+  const cause = canResume(agent.provider, settings) ? "" : `: [providers.${agent.provider}] has no resume_args`;
   return { occupant, outcome: "new", text: `starts a new conversation${cause}` };
 }
 

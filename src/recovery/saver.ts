@@ -1,9 +1,11 @@
 // Keeps the saved room up to date with the running one.
 import type { Seat } from "../agents/seat.js";
+import { panesMax } from "../shared/limits.js";
 import { failureOf } from "../shared/refusal.js";
 import { type PanePlan, readFloorPlan } from "../ui/floor-plan.js";
 import { folderOf } from "../ui/pane-folder.js";
 import type { Ui } from "../ui/ui.js";
+import { canResume } from "./restore.js";
 import { isWorthRestoring, type SavedAgent, type SavedPane, type SavedRoom, writeSavedRoom } from "./saved-room.js";
 import { withoutSecrets } from "./secrets.js";
 
@@ -16,7 +18,8 @@ export type Ending = "down" | "restart" | "signal";
 export class Saver {
   /** Resolves when all that has changed so far is on disk. */
   saved: Promise<void> = Promise.resolve();
-  private absent: readonly SavedAgent[];
+  /** Agents of earlier starts that have a conversation, and have had no pane since. */
+  absent: readonly SavedAgent[];
   private isLaunching = false;
   private isClosed = false;
   private hasTeam = false;
@@ -39,7 +42,7 @@ export class Saver {
       this.save();
     });
     team.site.room.listen((events) => {
-      if (!events.some(({ type }) => type === "paused" || type === "resumed")) return;
+      if (!events.some(({ type }) => type === "paused" || type === "resumed" || type === "renamed")) return;
       this.inTurn(async () => {
         const members = await team.site.room.members();
         this.paused = members.filter(({ isPaused }) => isPaused).map(({ name }) => name);
@@ -123,10 +126,11 @@ export class Saver {
     if (seat.unstarted) return pane;
     if (pane.kind === "command") return pane;
     if (pane.kind === "shell") return { ...pane, cwd: this.shellFolders.get(seat) ?? pane.cwd };
+    const { environment, settings } = this.ui.team.site;
     return {
       ...pane,
-      ...withoutSecrets(pane.env ?? {}, this.ui.team.site.environment.current),
-      conversation: (seat.agent ?? seat).conversation,
+      ...withoutSecrets(pane.env ?? {}, environment.current),
+      conversation: canResume(pane.provider, settings) ? (seat.agent ?? seat).conversation : undefined,
       wasBusy: seat.state === "working" || seat.state === "blocked",
     };
   }
@@ -148,8 +152,8 @@ export class Saver {
   }
 }
 
-/** Every agent that has a conversation to go back to. */
-export function agentsOf(room: SavedRoom | undefined): SavedAgent[] {
+/** The latest come first, and the oldest are forgotten. */
+function agentsOf(room: SavedRoom | undefined): SavedAgent[] {
   const agents = room ? [...room.panes.filter((pane) => pane.kind === "agent"), ...room.absent] : [];
-  return agents.filter(({ conversation }) => conversation);
+  return agents.filter(({ conversation }) => conversation).slice(0, panesMax);
 }

@@ -160,7 +160,9 @@ export class Launcher {
     const { server } = this;
     const { ui, team } = server;
     const failed = (error: unknown): void => ui.tell(failureOf(error).message, true);
-    const anew = async (): Promise<Outcome> => ({ started: await this.openAnew(input, cwd) });
+    const anew = async (): Promise<Outcome> => ({
+      started: team.seats.length > 0 ? [] : await this.openAnew(input, cwd),
+    });
     this.offer = restoreOverlay(saved, {
       restore: (fresh) => void server.launch({ ...input, terminal: undefined, fresh }, cwd).catch(failed),
       closed: () => {

@@ -82,10 +82,16 @@ test("agentmux offers to restore, and the windows come back as they were arrange
     terminal
       .lines()
       .flatMap((line, y) => [...line.matchAll(/[━─] \d (\w+)/g)].map((at) => `${at[0]} ${at.index},${y}`));
-  await first.shows("━ 3 echo", "1:logs");
+  await first.shows("━ 3 echo", "0:ann*", "1:logs");
+  await until(() => borders(first).length === 4);
   const before = borders(first);
   const saved = () => world.read(`home/.local/share/agentmux/rooms/${readdirSync(world.rooms)[0]}/panes.json`);
-  await until(() => saved().includes("repo/deep") && world.read("repo/runs"));
+  await until(
+    () =>
+      JSON.parse(saved())
+        .panes.find(({ name }) => name === "shell")
+        .cwd.endsWith("/deep") && world.read("repo/runs"),
+  );
   await crash(world);
 
   // An offer that a second crash cuts off is made again.
@@ -96,7 +102,10 @@ test("agentmux offers to restore, and the windows come back as they were arrange
   expect((await world.json("status")).panes).toEqual([]);
   second.type("\r");
   await second.shows("Restored", /echo +not started/, "1:logs", "Enter starts");
-  expect(borders(second)).toEqual(before);
+  await until(
+    () => `${borders(second)}` === `${before}`,
+    () => `${before} on this screen:\n${second.text()}`,
+  );
   await world.run("type", "shell", "pwd\r");
   await world.paneShows("shell", `${world.repo}/deep`);
   expect(world.read("repo/runs")).toBe("ran\n");
@@ -129,6 +138,9 @@ test("after down an agent that is named again resumes, unless it is to start afr
   expect([resumed(await fakeOf("b")), resumed(await fakeOf("twin"))]).toEqual(["of-b", undefined]);
   await world.run("down");
   expect((await world.json("up", "--detach", "--fresh")).started).toEqual(["b", "twin"]);
+  expect(resumed(await fakeOf("b"))).toBeUndefined();
+  await world.run("close", "b");
+  await world.run("up", "claude:b", "--detach");
   expect(resumed(await fakeOf("b"))).toBeUndefined();
   expect(await world.run("history")).toContain("hello a");
 });

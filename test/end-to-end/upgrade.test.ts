@@ -103,8 +103,7 @@ test("a room works on when its program is deleted, and restart moves it with its
   // Where nobody reaps the dead server, only its copy's age tells that it is stale.
   utimesSync(join(world.rooms, "../programs", room, `${killed.pid}`), 0, 0);
   await world.run("up", "--detach");
-  await until(() => !copies().includes(`${killed.pid}`));
-  expect(copies()).toHaveLength(1);
+  await until(() => !copies().includes(`${killed.pid}`) && copies().length === 1);
   await world.run("down");
   expect(copies()).toEqual([]);
 });
