@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { relative } from "node:path";
 import { build } from "esbuild";
 
 const common = {
@@ -58,7 +58,9 @@ const outputs = builds.flatMap(({ outputFiles }) => outputFiles);
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const runtime = {
-  files: outputs.map(({ path }) => basename(path)).filter((name) => !/^(cli|trial|quick-attach)\b/.test(name)),
+  files: outputs
+    .map(({ path }) => relative("dist", path))
+    .filter((name) => !/^(cli|trial|quick-attach)\b|\//.test(name)),
   packages: Object.keys(dependencies).filter((name) => !inputs.some((path) => path.includes(`node_modules/${name}/`))),
 };
 

@@ -116,5 +116,9 @@ export async function runningRooms(): Promise<RoomStatus[]> {
     return socket ? [await ask<RoomStatus>(socket, room, "status", {}).finally(() => socket.destroy())] : [];
   };
   const names = existsSync(roomsFolder()) ? readdirSync(roomsFolder()).sort() : [];
-  return (await Promise.all(names.map((room) => statusOf(room).catch(() => [])))).flat();
+  const ownGap = lastGap;
+  const statuses = await Promise.all(names.map((room) => statusOf(room).catch(() => [])));
+  // The versions of other rooms explain no error in this one.
+  lastGap = ownGap;
+  return statuses.flat();
 }

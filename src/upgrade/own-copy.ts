@@ -20,6 +20,7 @@ import { dataFolder, roomsFolder } from "../shared/places.js";
 
 /** The build writes this to dist/runtime.json. */
 interface Runtime {
+  /** Those at the top of dist/. Its folders are copied whole. */
   readonly files: readonly string[];
   /** The dependencies that are in no bundle. */
   readonly packages: readonly string[];
@@ -48,6 +49,10 @@ export function makeOwnCopy(installed: string, room: string): string {
     accessSync(join(copy, "package.json"), constants.X_OK);
     const { files, packages }: Runtime = JSON.parse(readFileSync(join(installed, "runtime.json"), "utf8"));
     for (const file of files) copyFile(join(installed, file), join(copy, file));
+    for (const entry of readdirSync(installed, { withFileTypes: true })) {
+      const { name } = entry;
+      if (entry.isDirectory() && name !== "node_modules") copyFolder(join(installed, name), join(copy, name));
+    }
     for (const name of packages) copyPackage(name, installed, copy);
     process.on("exit", remove);
     return copy;
@@ -83,16 +88,16 @@ function copyPackage(name: string, user: string, usersCopy: string): void {
   const places = createRequire(join(user, "index.js")).resolve.paths(name) ?? [];
   const source = realpathSync(places.map((place) => join(place, name)).find((path) => existsSync(path))!);
   const copy = join(usersCopy, "node_modules", name);
-  copyFolder(source, copy);
+  copyFolder(source, copy, neverLoaded);
   const { dependencies = {} } = JSON.parse(readFileSync(join(source, "package.json"), "utf8"));
   for (const each of Object.keys(dependencies)) if (!forInstalling.includes(each)) copyPackage(each, source, copy);
 }
 
-function copyFolder(source: string, copy: string): void {
+function copyFolder(source: string, copy: string, leftOut?: RegExp): void {
   mkdirSync(copy, { recursive: true, mode: 0o700 });
   for (const entry of readdirSync(source, { withFileTypes: true })) {
     const copyOne = entry.isDirectory() ? copyFolder : copyFile;
-    if (!neverLoaded.test(entry.name)) copyOne(join(source, entry.name), join(copy, entry.name));
+    if (!leftOut?.test(entry.name)) copyOne(join(source, entry.name), join(copy, entry.name), leftOut);
   }
 }
 

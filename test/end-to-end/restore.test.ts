@@ -230,3 +230,21 @@ test("an agent that outlives a killed server is ended before its successor start
   expect([job, ...others].filter(isAlive)).toEqual([]);
   expect(isAlive(bystander)).toBe(true);
 });
+
+test("after a dropped link, the same command attaches from a smaller terminal, with the draft intact", async () => {
+  const world = new World();
+  addStandIn(world);
+  const up = ["up", "standin", "--cmd", "read go; seq 100000; echo flooded; cat"];
+  const dropped = await world.open(up, { cols: 200, rows: 50 });
+  await world.run("wait", "standin", "--until", "idle");
+  await world.run("type", "standin", "half a sentence");
+  const { pid } = await world.json("status");
+  dropped.pty.pause();
+  await world.run("type", "read", "\r");
+  await world.paneShows("read", /^flooded$/m);
+
+  const laptop = await world.open(up, { cols: 80, rows: 24 });
+  await laptop.shows("> half a sentence", /^flooded/m, "0 console");
+  expect(await world.json("status")).toMatchObject({ pid, clients: 2, panes: [{ state: "draft" }, {}] });
+  dropped.pty.resume();
+});

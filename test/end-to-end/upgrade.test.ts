@@ -119,6 +119,7 @@ test("an older client is named, and a restart that cannot succeed ends nothing",
   const older = install(world, "0.0.1");
   expect(await world.run("status")).toContain("This agentmux is 0.0.1, which is older");
   await expectRefusal(world, ["restart"], 1, /Nothing was ended: agentmux 0.0.1 .* is older/);
+  await expectRefusal(world, ["who", "-r", "another"], 1, /is not running.*with -r: r\n$/);
   rmSync(join(older, "node_modules"));
   await expectRefusal(world, ["restart"], 1, /Nothing was ended.*cannot start. Cannot find/);
 
