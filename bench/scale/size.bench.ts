@@ -1,6 +1,9 @@
 // What a long history costs: commands, searches, start-up, memory, and the echo of a key while searches run.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, test } from "vitest";
 import { World } from "../../test/support/world.js";
 import { median, quantile, range } from "../numbers.js";
@@ -17,6 +20,7 @@ const searches = [
   ["a rare and a common word", "search", { text: "the zeppelin" }, 1],
   ["a phrase of common words", "search", { text: '"the test"' }, 1],
   ["a phrase of common words that nobody wrote", "search", { text: '"the the passes not build with"' }, 0],
+  ["a phrase whose words often meet, but never so", "search", { text: '"the the the the the the the the"' }, 0],
   ["a path", "search", { text: "src/the/" }, 1],
   ["a common Chinese character", "search", { text: "的" }, 1],
   ["a rare Chinese word", "search", { text: "北京" }, 1],
@@ -55,6 +59,12 @@ test.each(sizes)("%i messages", async (size) => {
   const { run, enlist } = doorsOf(world);
   note("The server's memory with the console open, MB", anonymousMegabytes([(await run("status")).pid]));
 
+  const stalled = spawn("agentmux", ["events", "-r", roomName, "--follow"], { env: world.env });
+  await once(stalled.stdout, "readable");
+  await sleep(3000);
+  note("The same, with a reader of `events` that has stalled, MB", anonymousMegabytes([(await run("status")).pid]));
+  stalled.kill("SIGKILL");
+
   const text = chatter(2);
   const [reader, writer] = [await enlist("reader"), await enlist("ada")];
   const p50 = async (name, count, act) => note(`${name}, p50 ms`, median(await timesOf(count, act)));
@@ -79,7 +89,7 @@ test.each(sizes)("%i messages", async (size) => {
   const searching = async ([, command, input]) => {
     while (isTyping) await run(command, input);
   };
-  const load = Promise.all([searches[1], searches[5], searches.at(-1)].map(searching));
+  const load = Promise.all([searches[1], searches[6], searches.at(-1)].map(searching));
   const loaded = await echoes();
   isTyping = false;
   await load;

@@ -18,7 +18,8 @@ import { call as callCapability } from "../commands/capabilities.js";
 import type { Command, ServerContext } from "../commands/command.js";
 import type { Capability } from "../room/work-types.js";
 import { version } from "../shared/build.js";
-import { messageBytesMax } from "../shared/limits.js";
+import { messageBytesMax, recapBytesMax } from "../shared/limits.js";
+import { recapText } from "../shared/recap-text.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
 import { capabilityTool, capabilityToolName } from "./capability-tools.js";
@@ -114,7 +115,7 @@ export async function serveMcp(
   // An agent got its briefing at launch.
   const instructions = agent
     ? undefined
-    : `You are "${member.name}" in an agentmux room. Nothing wakes you: call inbox to read your mail. Hold the stick while you edit. The command recap gives the pinned notes, your tasks and the last handoff. help explains the rest.`;
+    : `You are "${member.name}" in an agentmux room. Nothing wakes you: call inbox to read your mail. Hold the stick while you edit. help explains the rest.`;
   const callable = await context.server.work.callableBy(member);
   const extraTools = callable.map(capabilityTool);
   const news = JSON.stringify(extraTools);
@@ -137,9 +138,15 @@ export async function serveMcp(
     response.setHeader("content-type", "application/json").end(reply);
     return;
   }
+  const isJoining = !agent && (body as { method?: unknown } | null)?.method === "initialize";
+  const recap = isJoining ? recapText(await context.room.recap(member.id), recapBytesMax) : "";
   const mcp = new McpServer(
     { name: "agentmux", version },
-    { capabilities: { tools: { listChanged: true } }, instructions, jsonSchemaValidator },
+    {
+      capabilities: { tools: { listChanged: true } },
+      instructions: recap ? `${instructions}\n\n${recap}` : instructions,
+      jsonSchemaValidator,
+    },
   );
   mcp.setRequestHandler(ListToolsRequestSchema, () => {
     heardOf.set(member.id, news);

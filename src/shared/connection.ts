@@ -70,11 +70,13 @@ export function ask<Result>(
   take?: Take,
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
+    let isStreaming = false;
     const got = (answer: FromServer): void => {
       if ("result" in answer || "failure" in answer)
         lastGap = answer.version ? versionGap(answer.version, version) : firstReleaseGap;
       if ("failure" in answer) reject(errorOf(answer.failure));
       else if ("items" in answer) {
+        isStreaming = true;
         socket.pause();
         take?.(answer.items).then(() => socket.resume(), reject);
       } else if ("question" in answer) asker?.(answer.question).then((yes) => send(socket, { answer: yes }), reject);
@@ -82,7 +84,11 @@ export function ask<Result>(
     };
     receive(socket, got, Number.POSITIVE_INFINITY);
     socket.once("close", () =>
-      reject(new Refusal(`Room ${room} ended before it answered. Start it with: agentmux up ${roomFlag(room)}`)),
+      reject(
+        new Refusal(
+          `Room ${room} ${isStreaming ? "has ended" : "ended before it answered"}. Start it with: agentmux up ${roomFlag(room)}`,
+        ),
+      ),
     );
     send(socket, { ...credentials(room), command, input, cwd: process.cwd(), canAnswer: asker !== undefined });
   });

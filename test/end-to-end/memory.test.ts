@@ -38,6 +38,7 @@ test("a model searches with any text, keeps notes and pages through events, and 
   expect(await command("search force")).toContain("Also in the notes: cleanup");
   await command("task add 'Tidy up' --owner ada");
   expect(await command("recap")).toMatch(/Your task T1 .*Tidy up.*never use force/s);
+  expect((await world.mcp(await world.variablesOf("ada"))).client.getInstructions()).toContain("never use force");
   await until(() => printed.includes('"task"') && printed.endsWith("\n"));
   expect(jsonLines(printed)).toContainEqual(
     expect.objectContaining({ type: "note-set", member: "ada", key: "cleanup" }),

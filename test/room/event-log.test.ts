@@ -1,4 +1,6 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { events } from "../../src/commands/events.js";
 import { replayText } from "../../src/shared/replay-text.js";
 import { notes, operator, testRoom } from "./test-room.js";
 
@@ -70,4 +72,21 @@ test("reading starts after an id or from a time, and an id that never was is nam
     [],
   ]);
   expect(() => since({ id: 9 })).toThrow("There is no event 9. The latest is 3.");
+});
+
+test("a stream reads no further in the log until its reader has taken what it was sent", async () => {
+  const room = testRoom([]);
+  for (let count = 0; count < 1200; count++) room.tell("operator", "tick");
+  const steps = [];
+  const eventsAfter = (query) => {
+    steps.push("read");
+    return room.eventsAfter(query);
+  };
+  const stream = async (items) => {
+    await setImmediate();
+    steps.push(items.length);
+  };
+  const context = { caller: { member: { id: operator } }, signal: new AbortController().signal, stream };
+  await events.run({ ...context, room: { ...room, eventsAfter, listen: () => () => {} } }, {});
+  expect(steps).toEqual(["read", 500, "read", 500, "read", 200]);
 });

@@ -126,6 +126,17 @@ test("the index changes no answer, and history finds every piece of every messag
   );
 });
 
+test("the longest texts are found by themselves", () => {
+  const room = testRoom([]);
+  const texts = ["x".repeat(65_000), Array.from({ length: 9000 }, (_, at) => `w${at}(`).join(""), "語".repeat(21_000)];
+  for (const text of texts) room.tell("operator", text);
+  index(room);
+  for (const [at, text] of texts.entries()) {
+    expect(room.history({ query: text, limit: 9 }).messages.map(({ id }) => id)).toEqual([at + 1]);
+    expect(ids(room, text.slice(0, 1000).replace(/w\d*$/, ""))).toEqual([at + 1]);
+  }
+});
+
 test("pages join up, past many near misses and many completions", async () => {
   const room = testRoom([]);
   room.store.run(

@@ -9,6 +9,10 @@ const batchChars = 100_000;
 /** A piece of a word that has more completions than this is left to FTS5's prefix search, or to reading. */
 const completionsMax = 200;
 
+/** A few terms of a long phrase narrow it down enough. */
+const lookedUpTermsMax = 40;
+const lookedUpCharsMax = 200;
+
 /** A term for what a message is, so that a filter narrows a search inside the index. No text yields one. */
 export function facet(
   name: "author" | "channel" | "thread" | "kind" | "attachment",
@@ -88,11 +92,12 @@ function wordCondition(store: Store, word: string, isStartOpen: boolean, isEndOp
 export function indexQuery(store: Store, phrases: readonly Phrase[], facets: readonly string[]): string {
   const conditions = phrases.flatMap(({ text, isStartOpen, isEndOpen }) => {
     const { words, signs } = piecesOf(text);
-    const ofWords = words.flatMap(
+    const usable = words.filter(({ word }) => word.length <= lookedUpCharsMax).slice(0, lookedUpTermsMax);
+    const ofWords = usable.flatMap(
       ({ word, index }) =>
         wordCondition(store, word, isStartOpen && index === 0, isEndOpen && index + word.length === text.length) ?? [],
     );
-    return [...ofWords, ...signs.map(exactly)];
+    return [...ofWords, ...signs.slice(0, lookedUpTermsMax).map(exactly)];
   });
   return [...new Set([...conditions, ...facets.map(exactly)])].join(" AND ");
 }

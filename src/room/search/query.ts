@@ -57,7 +57,9 @@ export function phrasesOf(typed: string): Phrase[] {
 
 export function holdsAll(text: string, phrases: readonly Phrase[]): boolean {
   const compared = folded(text);
-  return phrases.every((phrase) => !matchesOf(phrase, compared).next().done);
+  return phrases.every((phrase) =>
+    phrase.isStartOpen && phrase.isEndOpen ? compared.includes(phrase.text) : !matchesOf(phrase, compared).next().done,
+  );
 }
 
 export interface Excerpt {

@@ -168,6 +168,8 @@ export class SearchView implements Overlay {
     const { room, operator } = this.ui.team.site;
     const { query, filters } = readQuery(typed);
     const scope = filtersOf(operator.id, filters);
-    return fullPage({ limit: pageHits, cursor }, signal, (rest) => room.search({ ...scope, query, ...rest }));
+    // The last word may be only half typed.
+    const open = /[\p{L}\p{N}]$/u.test(query) ? `${query}*` : query;
+    return fullPage({ limit: pageHits, cursor }, signal, (rest) => room.search({ ...scope, query: open, ...rest }));
   }
 }
