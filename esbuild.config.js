@@ -57,11 +57,14 @@ const builds = await Promise.all([
 const outputs = builds.flatMap(({ outputFiles }) => outputFiles);
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const isBundled = (name) => inputs.some((path) => path.includes(`node_modules/${name}/`));
+// A package may be in one bundle, and yet be loaded by name from another.
+const isRequired = (name) => outputs.some(({ text }) => text.includes(`(import.meta.url)("${name}")`));
 const runtime = {
   files: outputs
     .map(({ path }) => relative("dist", path))
     .filter((name) => !/^(cli|trial|quick-attach)\b|\//.test(name)),
-  packages: Object.keys(dependencies).filter((name) => !inputs.some((path) => path.includes(`node_modules/${name}/`))),
+  packages: Object.keys(dependencies).filter((name) => !isBundled(name) || isRequired(name)),
 };
 
 // Running servers have hard links to these files, so each is replaced and never rewritten.

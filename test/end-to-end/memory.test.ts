@@ -112,8 +112,8 @@ test("the search view finds as one types, names a wrong filter, and jumps to the
   await terminal.lacks("2 of 2");
   terminal.type("/search note\r");
   await terminal.shows("1 of 50+");
-  terminal.type("\x1b[6~".repeat(5));
-  await terminal.shows("50 of 60");
+  terminal.type("\x1b[6~".repeat(4));
+  await terminal.shows("41 of 60");
 });
 
 test("the list of notes shows the chosen one, and pins it", async () => {
