@@ -41,7 +41,8 @@ const restore = defineCommand({
 const exportRoom = defineCommand({
   ...inShell,
   name: "export",
-  summary: "Write the room's messages, tasks, notes and turns as Markdown or JSON Lines. The room may be running.",
+  summary:
+    "Write the room's messages, tasks, notes, turns and runs as Markdown or JSON Lines. The room may be running.",
   positional: "[file]",
   input: z.strictObject({
     file: path("A new file, or a folder. Default: standard output.").optional(),

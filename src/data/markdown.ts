@@ -12,6 +12,7 @@ const sections: Partial<Record<ExportRecord["type"], string>> = {
   note: "Notes",
   reminder: "Reminders",
   turn: "Turns",
+  run: "Runs",
 };
 
 const quoted = (text: string): string => text.replace(/^/gm, "> ").replace(/^> $/gm, ">");
@@ -87,6 +88,8 @@ function blocksOf(record: ExportRecord): (string | false | null)[] {
       ];
     case "reminder":
       return [facts(`For ${inline(record.to)}`, `due ${time(record.dueAt)}`), quote(record.text)];
+    case "run":
+      return [facts(`**Run ${record.id}**`, inline(record.plan), record.state), quote(record.task)];
     case "turn": {
       const { turn, holder, checkout, startedAt, undoes, files } = record;
       return [

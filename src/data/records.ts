@@ -5,6 +5,7 @@ import { operatorId } from "../room/members.js";
 import { messageWithId } from "../room/messages.js";
 import { type Note, noteRules } from "../room/notes.js";
 import { remindersOf } from "../room/reminders.js";
+import { runRules, type StoredRun } from "../room/runs.js";
 import type { Store } from "../room/store.js";
 import { taskWithId } from "../room/tasks.js";
 import { turns } from "../room/turns.js";
@@ -20,7 +21,8 @@ export type ExportRecord =
   | ({ type: "task" } & Task)
   | ({ type: "note" } & Note)
   | ({ type: "reminder" } & Reminder)
-  | ({ type: "turn" } & Turn);
+  | ({ type: "turn" } & Turn)
+  | { type: "run"; id: number; plan: string; task: string; state: string; entries: StoredRun["entries"] };
 
 export interface Selection {
   readonly room: string;
@@ -65,4 +67,8 @@ export function* recordsOf(store: Store, { room, folder, channel, hasPrivate }: 
   for (const note of noteRules.notes(store, {})) yield { type: "note", ...note };
   if (hasPrivate) for (const reminder of remindersOf(store, operatorId)) yield { type: "reminder", ...reminder };
   for (const turn of turns(store, Number.MAX_SAFE_INTEGER)) yield { type: "turn", ...turn };
+  for (const { id, state } of store.all<{ id: number; state: string }>("SELECT id, state FROM runs ORDER BY id")) {
+    const { setup, entries } = runRules.runNumbered(store, id);
+    yield { type: "run", id, plan: setup.plan.name, task: setup.task, state, entries };
+  }
 }

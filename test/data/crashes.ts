@@ -38,6 +38,7 @@ export class Crashes {
   /** By text, the id of each unanswered call that the disk holds. */
   private stored = new Map();
   private readonly folder;
+  private checkout;
   private holder;
   private calls = 0;
   private startMs = 0;
@@ -50,6 +51,8 @@ export class Crashes {
 
   async run(rounds, seed, afterRound = () => {}) {
     for (const { startShare, isEarly, answers, delayMs } of fc.sample(fc.noBias(plans), { numRuns: rounds, seed })) {
+      // Snapshots cost most of a round, and a home folder gets none.
+      this.checkout = this.totals.rounds % 5 === 0 ? this.world.repo : this.world.home;
       const isDuringStart = isEarly && this.startMs > 0;
       await (isDuringStart ? this.killDuringStart(startShare) : this.killAtWork(answers, delayMs));
       this.check();
@@ -64,7 +67,8 @@ export class Crashes {
   }
 
   private spawnServer() {
-    const args = [join(projectRoot, "dist/server.js"), JSON.stringify({ room, cwd: this.world.repo })];
+    // Without the copy of the program that a server makes first, which takes longer than the round.
+    const args = [join(projectRoot, "dist/serve.js"), JSON.stringify({ room, cwd: this.checkout })];
     return spawn(process.execPath, args, { cwd: this.folder, env: this.world.env, detached: true, stdio: "pipe" });
   }
 
@@ -119,7 +123,7 @@ export class Crashes {
         resolve(answer);
         if (command !== "enlist") socket.destroy();
       });
-      send(socket, { protocol: protocolVersion, ticket, command, input, cwd: this.world.repo });
+      send(socket, { protocol: protocolVersion, ticket, command, input, cwd: this.checkout });
     });
   }
 

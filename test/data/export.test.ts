@@ -14,7 +14,7 @@ function exported(room, selection = {}) {
   return { records, json: JSON.stringify(records), markdown: [...markdownOf(records)].join("") };
 }
 
-test("an export has threads, edits, reactions, attachments, tasks and notes, and no deleted text", () => {
+test("an export has threads, edits, reactions, attachments, tasks, notes and runs, and no deleted text", () => {
   const folder = mkdtempSync(join(tmpdir(), "agentmux-export-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const room = testRoom(["ada", "bob"], join(folder, "room.db"));
@@ -26,11 +26,21 @@ test("an export has threads, edits, reactions, attachments, tasks and notes, and
   room.deleteMessage({ member: room.id.bob, id: regretted });
   room.addTask({ actor: operator, title: "Ship it", criteria: ["tests pass"] });
   room.setNote({ member: room.id.ada, key: "db", text: "We use SQLite." });
+  room.addRun({ setup: { id: 1, plan: { name: "review" }, task: "Fix the parser" }, notes: [] });
   const { records, json, markdown } = exported(room);
   room.store.close();
   const ids = records.filter(({ type }) => type === "message").map(({ id }) => id);
   expect(ids.slice(0, 3)).toEqual([root, reply, regretted]);
-  for (const text of ["first", "👍", "log.txt", "/rooms/r/attachments/", "Ship it", "tests pass", "We use SQLite."]) {
+  for (const text of [
+    "first",
+    "👍",
+    "log.txt",
+    "/rooms/r/attachments/",
+    "Ship it",
+    "tests pass",
+    "We use SQLite.",
+    "Fix the parser",
+  ]) {
     expect([json, markdown]).toEqual([expect.stringContaining(text), expect.stringContaining(text)]);
   }
   expect(json + markdown).not.toMatch(/regretted|frist/);
