@@ -57,14 +57,15 @@ const builds = await Promise.all([
 const outputs = builds.flatMap(({ outputFiles }) => outputFiles);
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const isBundled = (name) => inputs.some((path) => path.includes(`node_modules/${name}/`));
-// A package may be in one bundle, and yet be loaded by name from another.
-const isRequired = (name) => outputs.some(({ text }) => text.includes(`(import.meta.url)("${name}")`));
+const sources = inputs.filter((path) => !path.includes("node_modules/")).map((path) => readFileSync(path, "utf8"));
+const isLoadedByName = (name) =>
+  common.external.includes(name) ||
+  sources.some((text) => new RegExp(`(require|resolve|\\))\\("${name}["/]`).test(text));
 const runtime = {
   files: outputs
     .map(({ path }) => relative("dist", path))
     .filter((name) => !/^(cli|trial|quick-attach)\b|\//.test(name)),
-  packages: Object.keys(dependencies).filter((name) => !isBundled(name) || isRequired(name)),
+  packages: Object.keys(dependencies).filter(isLoadedByName),
 };
 
 // Running servers have hard links to these files, so each is replaced and never rewritten.

@@ -22,7 +22,7 @@ import { dataFolder, roomsFolder } from "../shared/places.js";
 interface Runtime {
   /** Those at the top of dist/. Its folders are copied whole. */
   readonly files: readonly string[];
-  /** The dependencies that are in no bundle. */
+  /** The dependencies that are loaded from their own files. */
   readonly packages: readonly string[];
 }
 
