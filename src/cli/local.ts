@@ -5,7 +5,7 @@ import type { JudgedMarker } from "../agents/replay.js";
 import type { Command } from "../commands/command.js";
 import type { Restarted, RestartInput } from "../commands/restart.js";
 import type { LaunchInput, UpInput } from "../commands/rooms.js";
-import { playDemo, prepareDemo } from "../demo/director.js";
+import { playDemo, playRun, prepareDemo } from "../demo/director.js";
 import { savedFolder, unendedRooms } from "../recovery/saved-room.js";
 import { packageFolder } from "../shared/build.js";
 import { ask, askRoom, connectToRoom, runningRooms } from "../shared/connection.js";
@@ -122,13 +122,13 @@ export class Local {
     return "";
   }
 
-  async demo(): Promise<{ transcript: string } | undefined> {
+  async demo(showsPlan: boolean): Promise<{ transcript: string } | undefined> {
     const terminal = hasTerminal() ? checkedTerminalSize("") : undefined;
     const demo = prepareDemo(this.namedRoom, terminal !== undefined);
     const { options, wishes, begin } = demo;
-    await launch(options, { wishes, hasConsole: true, terminal });
-    if (!terminal) return { transcript: await playDemo(demo) };
-    await begin();
+    await launch(options, { wishes, hasConsole: true, terminal, run: showsPlan ? demo.run : undefined });
+    if (!terminal) return { transcript: await (showsPlan ? playRun : playDemo)(demo) };
+    if (!showsPlan) await begin();
     await this.attach(false, options.room);
     return undefined;
   }

@@ -168,9 +168,9 @@ export const down = defineCommand({
 export const demo = defineCommand({
   name: "demo",
   summary: "Watch two scripted agents work in a throwaway repository. Needs no account.",
-  input: nothing,
+  input: z.strictObject({ plan: flag("Show a run: they code, test and review by a plan.") }),
   runs: "local",
   callers: "anyone",
-  run: (local) => local.demo(),
+  run: (local, { plan }) => local.demo(plan === true),
   show: (played) => played?.transcript ?? "",
 });

@@ -3,7 +3,9 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import type { RunInput } from "../commands/plans.js";
 import type { LaunchInput } from "../commands/rooms.js";
+import type { Progress } from "../plans/runs.js";
 import type { Message } from "../room/types.js";
 import { askRoom } from "../shared/connection.js";
 import { messageText } from "../shared/message-text.js";
@@ -17,6 +19,8 @@ const playSecondsMax = 100;
 interface Demo {
   readonly options: ServerOptions;
   readonly wishes: LaunchInput["wishes"];
+  /** The same agents and task, for `demo --plan`. */
+  readonly run: RunInput;
   begin(): Promise<unknown>;
 }
 
@@ -36,13 +40,11 @@ export function prepareDemo(namedRoom: string | undefined, isWatched: boolean): 
     spawnSync("git", args, { cwd, env: { PATH: process.env.PATH } });
   const room = namedRoom ?? basename(cwd).toLowerCase();
   const pace = isWatched ? "slowly" : "at-once";
+  const cast = { agents: ["scripted:writer", "scripted:reviewer"], args: [`writer=${pace}`, `reviewer=${pace}`] };
   return {
     options: { room, cwd, isDemo: true },
-    wishes: {
-      agents: ["scripted:writer", "scripted:reviewer"],
-      args: [`writer=${pace}`, `reviewer=${pace}`],
-      dir: [`writer=${cwd}`, `reviewer=${cwd}`],
-    },
+    wishes: { ...cast, dir: [`writer=${cwd}`, `reviewer=${cwd}`] },
+    run: { ...cast, task: "Add a greeting.", plan: "review", dir: cwd, timeout: "5m" },
     begin: () => askRoom(room, "say", { text: "@writer add a greeting" }),
   };
 }
@@ -58,6 +60,22 @@ export async function playDemo({ options: { room }, begin }: Demo): Promise<stri
     }
     const heading = "agentmux demo: two scripted agents (no model) in real panes, with the real wake, MCP and stick.";
     return [heading, ...messages.toReversed().map(messageText)].join("\n\n");
+  } finally {
+    await askRoom(room, "down", {});
+  }
+}
+
+/** As `playDemo`, for the run that has been started. */
+export async function playRun({ options: { room } }: Demo): Promise<string> {
+  try {
+    const lines = ["agentmux demo: a plan with two scripted agents (no model). The edits and the tests are real.", ""];
+    for (let after = 0; ; ) {
+      const { state, summary, next, ...progress } = await askRoom<Progress>(room, "runs progress", { id: 1, after });
+      lines.push(...progress.lines);
+      after = next;
+      if (state === "succeeded") return [...lines, summary].join("\n");
+      if (state !== "running") throw new Refusal(`The demo did not reach its end. ${summary}`);
+    }
   } finally {
     await askRoom(room, "down", {});
   }

@@ -39,7 +39,26 @@ function smallTalk({ from, id }: Mail, hands: Hands, suggestion: string): Promis
   return hands.call("say", { text, reply_to: id });
 }
 
+/** In a run, the writer gets it wrong once and claims otherwise, and the reviewer objects once. */
+async function writeForRun({ text }: Mail, hands: Hands): Promise<unknown> {
+  const [code, summary] = text.includes("doc comment")
+    ? [`/** Greets someone by name. */\n${greeting}`, "Added the comment."]
+    : text.includes("✗ greets by name")
+      ? [greeting, "The test wants Hello. Corrected."]
+      : [greeting.replace("Hello", "Hi"), "Wrote greet(name). It surely works."];
+  await hands.write("greet.js", code);
+  return hands.call("report", { summary });
+}
+
+async function reviewForRun(hands: Hands): Promise<unknown> {
+  const failed = !(await hands.read("greet.js")).startsWith("/**");
+  return hands.call("report", { summary: failed ? "greet() needs a doc comment." : "Clear, and tested.", failed });
+}
+
+const isStep = ({ from, text }: Mail): boolean => from === "agentmux" && text.startsWith("The operator started run");
+
 const writer: Part = async (mail, hands) => {
+  if (isStep(mail)) return writeForRun(mail, hands);
   const isAsked = /greet/i.test(mail.text) || mail.isHandoff || mail.from === "agentmux";
   if (!isAsked) return smallTalk(mail, hands, 'Ask me to "add a greeting".');
   if ((await hands.call("stick_take")).state !== "granted") return undefined;
@@ -55,6 +74,7 @@ const writer: Part = async (mail, hands) => {
 };
 
 const reviewer: Part = async (mail, hands) => {
+  if (isStep(mail)) return reviewForRun(hands);
   if (!mail.isHandoff && !/review/i.test(mail.text.replaceAll("@reviewer", "")))
     return smallTalk(mail, hands, 'Ask me to "review".');
   await hands.read("greet.js");

@@ -59,7 +59,7 @@ export function promptFor(
 ): string {
   const { id, scratch } = board.setup;
   const { name, attempts, isReview, isReadOnly } = step.definition as AgentStep;
-  const attempt = step.attempt > 1 ? `, attempt ${step.attempt}${attempts ? ` of ${attempts}` : ""}` : "";
+  const attempt = step.attempt > 1 ? ` (attempt ${step.attempt}${attempts ? ` of ${attempts}` : ""})` : "";
   const again = step.given ? " It was begun before and cut short, so look at what is there already." : "";
   const ending = isReview
     ? "End by calling report: with a summary to approve, or with failed = true and your objections as the summary."

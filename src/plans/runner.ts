@@ -23,6 +23,7 @@ import {
 import { allChanges } from "./changes.js";
 import { Job } from "./job.js";
 import { msToNextLimit, nextIn, passedLimitMs, placeFor } from "./next.js";
+import { stepNamed } from "./plan.js";
 import { Pulse } from "./pulse.js";
 import { Stage } from "./stage.js";
 import { agentStep } from "./steps/agent-step.js";
@@ -31,6 +32,9 @@ import { commandStep } from "./steps/command-step.js";
 import { prepare } from "./steps/preparation.js";
 import { summaryOf } from "./story.js";
 import { RunView } from "./view.js";
+
+/** The next step is given its turn within a few commits, unless it must wait for the operator or the stick. */
+const handOverMsMax = 100;
 
 type Worked = Result & Pick<Recording, "review">;
 
@@ -195,7 +199,20 @@ export class Runner {
     if (this.halting.signal.aborted) return;
     const { step } = job;
     const { review, ...result } = job.signal.aborted ? await this.timedOut(step, worked ?? undefined) : worked!;
+    this.shareSnapshot(step, result);
     await this.record({ type: "ended", step: step.number, result }, { review, withdrawn: step.given && [step.given] });
+  }
+
+  /**
+   * A command waits for the snapshot that opens its turn. If the checkout's queue stands still until that turn is
+   * granted, the same snapshot also closes this step's turn, and the wait is halved.
+   */
+  private shareSnapshot({ definition, given, number }: Step, { outcome }: Result): void {
+    const next = stepNamed(this.setup.plan, definition[outcome === "failure" ? "failure" : "success"]);
+    if (next?.kind !== "command" || !given?.turn) return;
+    const isNextGiven = () => this.board.steps.slice(number).find((step) => step.given);
+    const granted = () => this.pulse.until(AbortSignal.timeout(handOverMsMax), isNextGiven);
+    this.ui.team.site.turns.inQueue(given.checkout, granted).catch(() => {});
   }
 
   private async timedOut(step: Step, sofar: Result | undefined): Promise<Worked> {
@@ -206,8 +223,9 @@ export class Runner {
 
   private async interrupt({ given, report }: Step): Promise<void> {
     const seat = given?.agent && !report ? this.stage.agent(given.agent) : undefined;
-    // One that will not stop has lost its stick all the same.
-    if (seat?.state === "working") await this.ui.run(`interrupt ${seat.name}`).catch(() => {});
+    // One that has not read its step is at other work. One that will not stop loses its stick all the same.
+    if (seat?.state !== "working" || !(await this.ui.team.site.room.hasReadStep(given!))) return;
+    await this.ui.run(`interrupt ${seat.name}`).catch(() => {});
   }
 
   private listenTo(name: string): Seat | undefined {

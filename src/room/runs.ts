@@ -111,9 +111,13 @@ function giveStep(store: Store, { run, step, member = systemId, needsStick, ...f
   return append(store, run, { type: "given", step, given: { ...facts, member, message, turn } });
 }
 
+function hasReadStep(store: Store, { member, message }: Given): boolean {
+  return message !== null && hasRead(store, member, message);
+}
+
 /** A report that comes before the prompt was read is about something else. */
 function recordReport(store: Store, { given, ...recording }: Recording & { given: Given }): Recorded {
-  if (!hasRead(store, given.member, given.message!))
+  if (!hasReadStep(store, given))
     throw new Refusal("You have a new step that you have not read. Call inbox, do it, then report.");
   return record(store, recording);
 }
@@ -126,5 +130,5 @@ function hasNothingComing(store: Store, { member, checkout }: Given): boolean {
 
 export const runRules = {
   ...{ lastRunId, runIds, addRun, runNumbered, recordInRun: record },
-  ...{ giveStep, withdrawStep, recordReport, hasNothingComing },
+  ...{ giveStep, withdrawStep, hasReadStep, recordReport, hasNothingComing },
 };

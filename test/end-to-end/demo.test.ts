@@ -38,6 +38,12 @@ test("the demo's agents edit, hand off and answer while the operator is away, an
   await until(() => !existsSync(checkout));
 });
 
+test("with --plan the demo shows a run: a wrong attempt, an objection, and an approval", async () => {
+  const world = new World();
+  expect(await world.run("demo", "--plan")).toMatch(/✗ greets by name.*objects.*approves.*Run 1 succeeded/s);
+  await until(() => readdirSync(world.rooms).length === 0);
+});
+
 test("the demo refuses a room that has a history, which it would delete", async () => {
   const world = new World();
   await world.run("up", "--detach", "-r", "work");

@@ -103,6 +103,24 @@ test("a stand-in takes over from a limited agent, and one that stops twice with 
   expect([code, bob.fake.prompts.length]).toEqual([1, 2]);
 });
 
+test("cancelling interrupts the agent, and the next run clears the window away and takes its name", async () => {
+  const world = new Workshop();
+  const started = installAgents(world);
+  await world.run("run", "claude", "--task", "First.", "--detach");
+  const first = await started("claude");
+  await first.woken();
+  await first.fake.useTool();
+  first.fake.prompts.push("");
+  await world.run("wait", "claude", "--until", "working");
+  expect(await world.run("runs", "cancel")).toContain("Run 1 was cancelled");
+  expect(first.fake.input.at(-1)).toBe("\x1b");
+  await world.run("run", "claude", "--task", "Second.", "--detach");
+  const second = await started("claude");
+  expect(await second.woken()).not.toContain("First.");
+  expect((await world.json("status")).panes.map(({ name }) => name)).toEqual(["run-2", "claude", "run-2-tests"]);
+  expect((await world.attempt(["runs", "resume", "1"])).stderr).toContain("Another pane now has the name claude");
+});
+
 test("a killed server is started again, and no finished step is repeated", async () => {
   const world = new Workshop();
   world.settings('worktree_setup = "echo set-up >> $HOME/log"');
