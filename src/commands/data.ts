@@ -26,7 +26,8 @@ const backup = defineCommand({
 const restore = defineCommand({
   ...inShell,
   name: "restore",
-  summary: "Put a backup in the place of the room's history, which is kept aside. The room must be down, or new.",
+  summary:
+    "Put a backup in the place of the room's history, which is kept aside. The room must be down, or new. Panes come back with up.",
   positional: "<file>",
   input: z.strictObject({ file: path("A file that backup wrote, or any in the room's backups/."), yes }),
   run: async (local, { file, yes }) =>

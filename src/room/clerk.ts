@@ -100,7 +100,7 @@ export class Clerk {
       store.setReadOnly(false);
       store.tryWriting(headroomBytes);
       while (this.unsaved.length > 0) this.saveReport();
-      const text = `nothing could be saved from ${clockTime(this.faultAt)} to ${clockTime(Date.now())}: ${fault.cause}`;
+      const text = `saving again. It had stopped at ${clockTime(this.faultAt)}: ${fault.cause}`;
       this.transact({ name: "warn", input: text }, Date.now());
       this.fault = undefined;
     } catch (error) {

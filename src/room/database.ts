@@ -19,6 +19,8 @@ const connect = (path: string, readonly = false): Connection =>
 /** Such a connection never moves the write-ahead log into the file, not even as it closes. */
 export const connectReadOnly = (path: string): Connection => connect(path, true);
 
+const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+
 export const formatOf = (db: Connection): number => db.pragma("user_version", { simple: true }) as number;
 
 /** What SQLite's own check finds wrong with the file, if anything. */
@@ -39,7 +41,6 @@ export function explainingFaults<Result>(path: string, work: () => Result): Resu
 
 /** Reads a file that is whole, and of a format that this version knows. Anything else is refused and left as it is. */
 export function readChecked<Result>(path: string, read: (db: Connection) => Result): Result {
-  const sizeOf = (file: string): number => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
   // SQLite would take it for a new database, and delete the log.
   if (sizeOf(path) === 0 && sizeOf(`${path}-wal`) > 0) throw new Refusal(damaged(path, "it is empty").message);
   return explainingFaults(path, () => {
@@ -64,6 +65,10 @@ export function readChecked<Result>(path: string, read: (db: Connection) => Resu
 /** Opens or creates a room's database. One of an older format is first copied into `backups`. */
 export function openDatabase(path: string): Connection {
   const format = existsSync(path) ? readChecked(path, formatOf) : 0;
+  // It holds the last commits of a file that was moved aside, and SQLite would delete it.
+  if (!existsSync(path) && sizeOf(`${path}-wal`) > 0) {
+    renameSync(`${path}-wal`, `${newBackupPath(dirname(path), "left-behind")}-wal`);
+  }
   return explainingFaults(path, () => {
     const db = connect(path);
     try {

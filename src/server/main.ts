@@ -1,5 +1,5 @@
 // The server's process. `up` starts it detached, in the room's folder, with its errors going to the room's log.
-import { existsSync, rmSync, writeSync } from "node:fs";
+import { readdirSync, rmSync, writeSync } from "node:fs";
 import { version } from "../shared/build.js";
 import type { ServerOptions, StartReport } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
@@ -10,7 +10,8 @@ import { reportTroubles } from "./troubles.js";
 
 const options = JSON.parse(process.argv[2]!) as ServerOptions;
 const folder = process.cwd();
-const isNewRoom = !existsSync("room.db");
+// A folder without a database may still hold backups, or a damaged file that was moved aside.
+const isNewRoom = readdirSync(folder).every((name) => name.startsWith("server."));
 process.title = `agentmux server ${options.room}`;
 const log = new Log(folder);
 log.takeOverConsole();

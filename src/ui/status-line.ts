@@ -18,7 +18,8 @@ export function statusLine(ui: Ui, width: number): Line {
   const copyHints = ui.copying.sessionOf(ui.workspace.focused)?.hints;
   if (copyHints) return withHints([], copyHints, width);
   const tabs = windowTabs(ui, width).map(({ span }) => span);
-  const needs = ui.alarm ? [inverse(` ${ui.alarm} `, colours.red), plain("  ")] : needsPart(ui);
+  const alarm = ui.alarm ? [inverse(` ${ui.alarm} `, colours.red), plain("  ")] : [];
+  const needs = [...alarm, ...needsPart(ui)];
   const room = width - lineWidth(tabs);
   const stickWidth = room - lineWidth(needs) - 2;
   const { focused } = ui.workspace;

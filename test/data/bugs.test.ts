@@ -6,10 +6,11 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { noSignals } from "../../providers/verdict.js";
 import { Tracker } from "../../src/agents/tracker.js";
 import { addStandIn } from "../end-to-end/helpers.js";
+import { prefix } from "../support/outer-terminal.js";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 
-test("a row that trips a command and the console leaves the panes drawn, and a log without tickets", async () => {
+test("rows that trip the console, an overlay and a command leave the panes drawn, and a log without tickets", async () => {
   const world = new World();
   world.expectsServerErrors = true;
   world.settings('log_level = "debug"');
@@ -24,6 +25,14 @@ test("a row that trips a command and the console leaves the panes drawn, and a l
   await terminal.shows("Internal error");
   await world.run("type", "tool", "still drawn");
   await terminal.shows("still drawn");
+
+  await world.run("task", "add", "Ship it");
+  db.exec("UPDATE tasks SET criteria = '5'");
+  await world.run("focus", "tool");
+  terminal.type(`${prefix}b`);
+  await until(async () => (await world.run("logs")).includes("criteria"));
+  terminal.type("keys reach the pane");
+  await terminal.shows("keys reach the pane");
 
   db.exec(`CREATE TRIGGER trip BEFORE INSERT ON notes BEGIN SELECT raise(ABORT, 'tripped on ${AGENTMUX_TICKET}'); END`);
   db.close();

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -47,6 +47,8 @@ export class Crashes {
   constructor(private readonly world) {
     this.folder = join(world.rooms, room);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    // A socket's address has room for about 100 bytes.
+    symlinkSync(this.folder, join(world.root, room));
   }
 
   async run(rounds, seed, afterRound = () => {}) {
@@ -117,7 +119,7 @@ export class Crashes {
   /** The socket stays open, because a member is in the room for as long as that of its `enlist` is. */
   private call(command, input, ticket) {
     return new Promise((resolve, reject) => {
-      const socket = connect(join(this.folder, "server.sock")).on("error", () => {});
+      const socket = connect(join(this.world.root, room, "server.sock")).on("error", () => {});
       socket.on("close", () => reject(new Cut()));
       receive(socket, (answer) => {
         resolve(answer);

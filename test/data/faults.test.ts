@@ -1,9 +1,10 @@
 // The built program under the real conditions. Panes keep running through each, and work goes on afterwards.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
+import { panesMax } from "../../src/shared/limits.js";
 import { addStandIn, expectRefusal } from "../end-to-end/helpers.js";
 import { installFakeClaude } from "../support/fake-program.js";
 import { isAlive, World } from "../support/world.js";
@@ -28,7 +29,7 @@ test.runIf(canMount)("a full disk refuses changes and says so, and the room mend
   await expectRefusal(world, ["backup"], 1, "The disk is full");
 
   onDisk("rm filler");
-  await terminal.shows(/nothing could be saved from/);
+  await terminal.shows("saving again. It had stopped");
   await terminal.lacks("not saving");
   expect(await world.json(...long)).toMatchObject({ id: 2 });
 });
@@ -104,6 +105,15 @@ test("damage under a running room is named, and the file stays as it is through 
   await world.run("down");
   await expectRefusal(world, ["up", "--detach"], 1, /room\.db is damaged/);
   expect(readFileSync(path).equals(bytes)).toBe(true);
+
+  // Moved aside as advised, neither it nor its log is cleared away by a start that comes to nothing.
+  const log = readFileSync(`${path}-wal`);
+  renameSync(path, `${path}.damaged`);
+  const tooMany = Array.from({ length: panesMax + 1 }, () => "--cmd=cat");
+  await expectRefusal(world, ["up", "--detach", ...tooMany], 1, `at most ${panesMax} panes`);
+  const [kept] = readdirSync(join(world.rooms, room, "backups"));
+  expect(readFileSync(`${path}.damaged`).equals(bytes)).toBe(true);
+  expect(readFileSync(join(world.rooms, room, "backups", kept)).equals(log)).toBe(true);
 });
 
 test("a deleted checkout is named, and turns go on when it is back", async () => {
