@@ -50,7 +50,7 @@ test("a running room refuses bad input in one line, and nothing changes", async 
     [["say", " "], 2, "The message is empty"],
     [["say"], 2, "See: help say"],
     [["staus"], 2, "Did you mean status?"],
-    [["nope"], 2, "help lists them"],
+    [["xyzzy"], 2, "help lists them"],
     [["stick"], 2, "stick take, stick pass"],
     [["stick", "pass", "--to", "zed"], 1, 'Nobody here is called "zed"'],
     [["history", "--limit", "many"], 2, "history: limit"],
