@@ -42,7 +42,7 @@ export async function run(local: Local, input: RunInput, isDetached: boolean): P
   return watch(local, id, restartsMax);
 }
 
-/** Closing a run's window may end the room, so its outcome is fetched while the terminal is attached. */
+/** The operator may end the room, so the run's outcome is also fetched while the terminal is attached. */
 async function attend(local: Local, id: number): Promise<Followed> {
   const { room } = local;
   const detached = new AbortController();
@@ -56,7 +56,8 @@ async function attend(local: Local, id: number): Promise<Followed> {
   };
   follow().catch(() => {});
   await local.attach(false).finally(() => detached.abort());
-  return last;
+  const { state, summary } = await waitFor(room, { id, after: 0 }).catch(() => last);
+  return { room, id, state, summary };
 }
 
 async function waitFor(room: string, input: object, signal?: AbortSignal): Promise<Progress> {

@@ -202,21 +202,18 @@ export class Runs {
   }
 
   /**
-   * Nobody closes the windows of runs that a script started, so the next run does. Their agents go first, to free their
+   * Nobody closes the windows of runs that a script started, or a view that was left alone, so the next run does. Their agents go first, to free their
    * names. It returns those whose view is still to be closed: a room with no pane would end.
    */
   private async clearAway(wanted: readonly string[]): Promise<Runner[]> {
     const ended = [...this.runners.values()].filter(({ driven }) => !driven);
     for (const { stage, setup } of ended) if (stage.ownSeats.length === 0) this.runners.delete(setup.id);
     const isLeftAlone = ({ setup, stage }: Runner): boolean =>
-      !setup.isAttended &&
+      (!setup.isAttended || stage.ownSeats.length === 1) &&
       !(stage.isShown && this.ui.latestViewer) &&
       stage.ownSeats.every(({ state, name, onReport }) => state !== "draft" && !onReport && !wanted.includes(name));
     const unattended = ended.filter(isLeftAlone);
-    const agents = unattended.flatMap(({ stage }) =>
-      stage.view ? stage.ownSeats.filter(({ driver }) => !driver) : [],
-    );
-    await Promise.all(agents.map((seat) => this.ui.team.remove(seat)));
+    await Promise.all(unattended.map(({ stage }) => stage.close(true)));
     return unattended;
   }
 }

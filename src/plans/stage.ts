@@ -106,8 +106,9 @@ export class Stage {
     if (focused !== seat) guard.focusFellTo(workspace.focused);
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.ownSeats.map((seat) => this.ui.team.remove(seat)));
+  async close(keepsView = false): Promise<void> {
+    const seats = this.ownSeats.filter((seat) => !keepsView || seat !== this.viewSeat);
+    await Promise.all(seats.map((seat) => this.ui.team.remove(seat)));
   }
 
   private get ownAgents(): Seat[] {

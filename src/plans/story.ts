@@ -64,8 +64,12 @@ export function linesOf(board: Board, entry: Recorded, room: string | undefined)
       return [`Run ${id} is resumed.`];
     case "waiting": {
       const { wait } = entry;
-      if (wait?.kind !== "operator") return wait ? [`${step ? `${titleOf(step)}: ` : ""}${wait.text}`] : [];
-      return [`! Needs you: ${wait.text}`, ...advice("Attach with: agentmux attach")];
+      if (!wait) return [];
+      if (wait.kind === "other") return [`${titleOf(step)} ${wait.text}`];
+      return [
+        `! ${wait.kind === "limit" ? "The clock is stopped" : "Needs you"}: ${wait.text}`,
+        ...advice("Attach with: agentmux attach"),
+      ];
     }
     case "asked": {
       const { asking } = entry;
@@ -104,6 +108,17 @@ export function isResumable({ ending }: Board): boolean {
   return ending !== undefined && ending.state !== "succeeded" && ending.state !== "failed";
 }
 
+function workOf(board: Board): Changes[] {
+  const picked = pickedIn(board);
+  return board.ending?.changes.filter(({ place }) => !picked || place.agent === picked) ?? [];
+}
+
+/** The one worktree that an ended run has left work in. */
+export function treeToMerge(board: Board): string | undefined {
+  const trees = workOf(board).flatMap(({ place, count }) => (count > 0 && place.worktree) || []);
+  return trees.length === 1 ? trees[0] : undefined;
+}
+
 export function summaryOf(board: Board): string {
   const { setup, ending, steps, elapsedMs } = board;
   const time = durationText(elapsedMs);
@@ -113,16 +128,15 @@ export function summaryOf(board: Board): string {
     steps.flatMap(({ result, definition }) => (result?.outcome === "skipped" ? definition.name : [])),
   );
   const tests = picked ? undefined : steps.findLast(({ result, lane }) => result?.tests && !lane)?.result?.tests;
-  const work = ending.changes.filter(({ place }) => !picked || place.agent === picked);
   const verb = ending.state === "cancelled" ? "was cancelled" : ending.state;
   return [
     `Run ${setup.id} ${verb} after ${time} and ${counted(steps.length, "step")}${ending.state === "succeeded" ? "." : `: ${ending.reason}`}`,
     ...(tests ? [`Tests: ${countsText(tests)}`] : []),
     ...(skipped.size > 0 ? [`! You skipped: ${[...skipped].join(", ")}`] : []),
-    ...work.flatMap((changes) => {
+    ...workOf(board).flatMap((changes) => {
       const { worktree, cwd } = changes.place;
       return [
-        `Changed in ${visible(cwd)}: ${filesText(changes)}`,
+        `Changed in ${worktree ?? visible(cwd)}: ${filesText(changes)}`,
         ...(changes.alteredTests.length > 0 ? [alteredText(changes.alteredTests)] : []),
         ...(worktree && changes.count > 0
           ? [`Read it with: runs diff ${setup.id}. Bring it in with: merge ${worktree}`]

@@ -8,7 +8,7 @@ import { dim, fit, harmless, type Line, plain, type Span, wrap } from "../ui/spa
 import { askingSteps, type Board, type Step } from "./board.js";
 import { patchOf } from "./changes.js";
 import type { Runner } from "./runner.js";
-import { contendersIn, isResumable, questionOf } from "./story.js";
+import { contendersIn, isResumable, questionOf, treeToMerge } from "./story.js";
 import { headLines, questionLines, raceLines, stepLines } from "./view-lines.js";
 
 /** The alternate screen, no cursor, no wrapping, the wheel as arrows, and pastes marked so that they are no keys. */
@@ -72,17 +72,14 @@ export class RunView implements Driver {
     if (this.need?.text !== seat.need?.text) seat.update();
     const { cols, rows } = seat.pane.emulator.size;
     const lines = this.lines(board, step, cols, rows);
-    const painted = Array.from(
-      { length: rows },
-      (_, y) =>
-        `\x1b[${y + 1}H\x1b[0m\x1b[K${fit(lines[y] ?? [], cols)
-          .map(styled)
-          .join("")}`,
-    );
-    seat.pane.print(painted.join(""));
+    const rowText = (y: number): string =>
+      fit(lines[y] ?? [], cols)
+        .map(styled)
+        .join("");
+    seat.pane.print(Array.from({ length: rows }, (_, y) => `\x1b[${y + 1}H\x1b[0m\x1b[K${rowText(y)}`).join(""));
     clearTimeout(this.timer);
     // The clocks tick only for someone who looks.
-    if (isWatched && board.isCounting && !step) this.timer = setTimeout(() => this.changed(), tickMs);
+    if (isWatched && board.isCounting) this.timer = setTimeout(() => this.changed(), tickMs);
   }
 
   type(input: string): void {
@@ -113,11 +110,9 @@ export class RunView implements Driver {
 
   private lines(board: Board, step: Step | undefined, cols: number, rows: number): Line[] {
     const head = headLines(board, cols);
-    const keys = step
-      ? "←/→ choose · Enter answer · ↑/↓ scroll · c cancel"
-      : board.ending
-        ? `q close${isResumable(board) ? " · r resume" : ""} · ↑/↓ scroll`
-        : "c cancel · ↑/↓ scroll";
+    const whenEnded = ["q close", isResumable(board) && "r resume", treeToMerge(board) && "m merge"];
+    const own = board.ending ? whenEnded : [step && "←/→ Enter answer", "c cancel"];
+    const keys = [...own, "↑/↓ scroll"].filter(Boolean).join(" · ");
     const foot = [...(step ? questionLines(step, this.chosen, cols) : []), [dim(keys)]];
     const asked = step && oneLine(step.asking!.text, cols) !== step.asking!.text ? step.asking!.text : "";
     const input = step?.definition.kind === "ask" ? asked : (step?.asking?.text ?? "");
@@ -139,6 +134,8 @@ export class RunView implements Driver {
     const page = this.seat!.pane.emulator.size.rows - 5;
     this.scroll += { "\x1b[A": -1, k: -1, "\x1b[B": 1, j: 1, "\x1b[5~": -page, "\x1b[6~": page, " ": page }[key] ?? 0;
     if (board.ending && key === "q") return this.close();
+    const tree = key === "m" && treeToMerge(board);
+    if (tree) return ui.run(`merge ${tree}`).then((said) => ui.tell(said));
     if (isResumable(board) && key === "r") return ui.run(`runs resume ${setup.id}`);
     if (!board.ending && (key === "c" || key === "\x03")) {
       const text = "Its agents are interrupted. Its work is kept, and it can be resumed.";
@@ -156,10 +153,15 @@ export class RunView implements Driver {
     return choice && stage.view ? this.runner.answer(choice, undefined) : undefined;
   }
 
+  /** Closing a room's last pane would end the room, and `merge`, `diff` and `undo` need it. So there the view stays. */
   private async close(): Promise<void> {
     const { stage, ui, setup } = this.runner;
-    const busy = stage.ownSeats.filter(({ state, onReport }) => state === "working" || state === "draft" || onReport);
+    const own = stage.ownSeats;
+    const busy = own.filter(({ state, onReport }) => state === "working" || state === "draft" || onReport);
     const text = `${busy.map(({ name }) => name).join(" and ")} would be ended in mid-work.`;
-    if (busy.length === 0 || (await ui.dialogs.ask({ title: `Close run ${setup.id}?`, text }))) await stage.close();
+    if (busy.length > 0 && !(await ui.dialogs.ask({ title: `Close run ${setup.id}?`, text }))) return;
+    const keepsView = own.length > 1 && own.length === ui.team.seats.length;
+    await stage.close(keepsView);
+    if (keepsView && ui.latestViewer) ui.detach(ui.latestViewer);
   }
 }

@@ -22,6 +22,14 @@ def test_subtracts(): raise ValueError("off by " + "<one>")
 def test_divides(): pass
 def test_is_there(): pass
 `;
+const unittest = `import unittest
+class Sums(unittest.TestCase):
+    def test_adds(self): pass
+    def test_subtracts(self): raise ValueError("off by " + "<one>")
+    @unittest.skip("later")
+    def test_divides(self): pass
+    def test_is_there(self): pass
+`;
 const vitest = `node ${join(projectRoot, "node_modules/vitest/vitest.mjs")} --globals`;
 const pytest = "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 pytest";
 const forNode = { "a.test.mjs": `import { describe, test } from "node:test";\n${cases}` };
@@ -44,17 +52,18 @@ test.each([
   ["vitest", vitest, { "a.test.js": cases }],
   ["junit", `${vitest} --reporter=junit --outputFile="$AGENTMUX_JUNIT"`, { "a.test.js": cases }],
   ["tap", `${vitest} --reporter=tap`, { "a.test.js": cases }],
+  ["unittest", "python3 -m unittest", { "test_a.py": unittest }],
   ["pytest", pytest, { "test_a.py": python }],
   ["junit", `${pytest} --junitxml="$AGENTMUX_JUNIT"`, { "test_a.py": python }],
 ])("%s is read from %s, even where the exit code is lost", async (format, command, files) => {
-  const failures = [{ name: expect.stringMatching(/subtracts$/), excerpt: expect.stringContaining("off by <one>") }];
+  const failures = [{ name: expect.stringMatching(/subtracts\b/), excerpt: expect.stringContaining("off by <one>") }];
   expect(await verdictOf(`${command}; true`, files)).toMatchObject({
     outcome: "failure",
     tests: { format, passed: 2, failed: 1, skipped: 1, failures },
   });
 });
 
-test.each(["node --test", `${vitest} --passWithNoTests`, `${pytest}; true`])(
+test.each(["node --test", "python3 -m unittest", `${vitest} --passWithNoTests`, `${pytest}; true`])(
   "no tests is no pass: %s",
   async (command) => {
     expect(await verdictOf(command, {})).toMatchObject({

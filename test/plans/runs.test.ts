@@ -196,6 +196,7 @@ test("in a terminal, an interactive run takes an edit and a skip, and its exit c
   terminal.type("q");
   expect(await terminal.exited()).toBe(1);
   await terminal.shows("Run 1 failed");
+  expect((await world.json("status")).panes).toMatchObject([{ name: "run-1" }]);
   expect(world.git(world.repo, "status", "--porcelain")).toBe("?? edited");
 });
 

@@ -138,7 +138,10 @@ class Assignment {
     const { step, board } = job;
     if (step.report) return undefined;
     if (step.isReminded)
-      return failure(`${seat.name} stopped twice with no report`, seat.agent?.lastAnswer || seat.agent?.verdict.detail);
+      return failure(
+        `${seat.name} stopped twice with no report`,
+        seat.agent?.publicAnswer || seat.agent?.verdict.detail,
+      );
     const notice = { member: step.given!.member, text: reminderFor(board, step), urgency: "wake" } as const;
     await job.runner.record({ type: "reminded", step: step.number }, { notice });
     return undefined;

@@ -29,13 +29,30 @@ const dialects: readonly Dialect[] = [
   {
     format: "pytest",
     summary: /^(=+ )?(no tests ran|\d+ [a-z]+(, \d+ [a-z]+)*) in [\d.]+s\b.*$/gm,
-    failure: /^_+ (.*[^_ ].*) _+$/gm,
+    failure: /^_+ (_*[^_\s].{0,500}) _+$/gm,
     until: /^===/m,
+  },
+  {
+    format: "jest",
+    summary: /^Tests: +\d+ .*total$|^No tests found/gm,
+    failure: /^ {2}● (?!Console$)(.+)$/gm,
+    until: /^\S/m,
+  },
+  {
+    format: "mocha",
+    summary: /^ {2}\d+ (passing \(\w+\)|failing|pending)$/gm,
+    from: " failing\n",
+    failure: /^ {2}\d+\) ((?:.+\n {4,})*?.+):$/gm,
+    until: /^\S/m,
   },
   { format: "cargo", summary: /^test result: .*$/gm, failure: /^---- (.+) stdout ----$/gm, until: /^failures:/m },
 ];
 
-const words = { passed: "pass(?:ed)?", failed: "fail(?:ed)?|errors?|cancelled", skipped: "skipped|ignored|todo" };
+const words = {
+  passed: "pass(?:ed|ing)?",
+  failed: "fail(?:ed|ing)?|errors?|cancelled",
+  skipped: "skipped|ignored|todo|pending",
+};
 
 function countOf(lines: readonly string[], word: string): number {
   const pattern = new RegExp(`(\\d+) (?:${word})\\b|^ℹ (?:${word}) (\\d+)`, "g");
@@ -43,7 +60,7 @@ function countOf(lines: readonly string[], word: string): number {
   return counts.reduce((sum, [, before, after]) => sum + Number(before ?? after), 0);
 }
 
-function failuresIn(output: string, { failure, until, from = "" }: Dialect): TestFailure[] {
+function failuresIn(output: string, { failure, until, from = "" }: Omit<Dialect, "format" | "summary">): TestFailure[] {
   const text = output.includes(from) ? output.slice(output.indexOf(from) + from.length) : "";
   const headings = [...text.matchAll(failure)];
   return headings.map((heading, at) => ({
@@ -67,6 +84,16 @@ function readGo(text: string): TestResults | undefined {
   return { format: "go", passed, failed: failures.length, skipped, failures };
 }
 
+/** Before Python 3.12 it exits with 0 when it finds no test. */
+function readUnittest(text: string): TestResults | undefined {
+  const [, ran, verdict = ""] = /^Ran (\d+) tests? in .*\n\n(.*)/m.exec(text) ?? [];
+  if (ran === undefined) return undefined;
+  const count = (word: string): number => Number(new RegExp(`[(,] ?${word}=(\\d+)`).exec(verdict)?.[1] ?? 0);
+  const [failed, skipped] = [count("failures") + count("errors"), count("skipped")];
+  const failures = failuresIn(text, { failure: /^(?:FAIL|ERROR): (.+)\n(?:.+\n)?-{70}$/gm, until: /^[=-]{70}$/m });
+  return { format: "unittest", passed: Math.max(0, Number(ran) - failed - skipped), failed, skipped, failures };
+}
+
 export function readConsole(text: string): TestResults | undefined {
   for (const dialect of dialects) {
     const lines = text.match(dialect.summary);
@@ -79,5 +106,5 @@ export function readConsole(text: string): TestResults | undefined {
       failures: failuresIn(text, dialect),
     };
   }
-  return readGo(text);
+  return readGo(text) ?? readUnittest(text);
 }
