@@ -14,7 +14,7 @@ export const canMount = spawnSync("unshare", [...unsharing, "mount", "-t", "tmpf
 export async function ownDisk(world) {
   const folder = dirname(world.rooms);
   mkdirSync(folder, { recursive: true });
-  const script = 'mount -t tmpfs -o size=48m,mode=700 tmpfs "$0" && echo mounted && exec cat';
+  const script = 'mount -t tmpfs -o size=96m,mode=700 tmpfs "$0" && echo mounted && exec cat';
   const holder = spawn("unshare", [...unsharing, "sh", "-c", script, folder]);
   await once(holder.stdout, "data");
   const entering = ["--target", `${holder.pid}`, "--user", "--mount", "--preserve-credentials"];
