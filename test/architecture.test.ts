@@ -35,6 +35,10 @@ const mayLoad = {
     // Those parts of agents/ that load no native module.
     ...["installer", "instructions", "occupants", "replay"].map((name) => `src/agents/${name}.js`),
   ],
+  "src/network": [
+    ...["src/shared", "src/commands", "src/agents/tickets.js", "panes/cells.js"],
+    ...["call-rate", "dispatch", "mcp"].map((name) => `src/server/${name}.js`),
+  ],
   "src/server": ["src", "panes", "providers", "keymaps"],
 };
 const mayKnow = { panes: [], keymaps: [], providers: ["panes"] };

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Program } from "../../panes/pty.js";
 import { hookHeaderFile, type Provider } from "../../providers/provider.js";
+import type { Rights } from "../network/rights.js";
 import type { Room } from "../room/rules.js";
 import type { Member } from "../room/types.js";
 import type { Config } from "../settings/config.js";
@@ -23,6 +24,8 @@ export interface Caller {
   readonly member: Member;
   readonly seat?: Seat;
   readonly agent?: Agent;
+  /** What it may do, if it came by an invite or from a browser. */
+  readonly remote?: Rights;
 }
 
 export interface Site {

@@ -46,6 +46,8 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   /** The last status report of whatever runs in the pane. */
   lastReport: StatusReport | undefined;
   startedAt = Date.now();
+  /** Everyone invited may watch its screen. */
+  isShared = false;
   /** Its branch, if it is in another checkout than the room's own. */
   place: string | undefined;
   need: (Need & { readonly since: number }) | undefined;

@@ -3,6 +3,7 @@ import type * as z from "zod";
 import type { Caller } from "../agents/launcher.js";
 import type { Team } from "../agents/team.js";
 import type { Local } from "../cli/local.js";
+import type { Upload } from "../room/attachments.js";
 import type { Room } from "../room/rules.js";
 import type { Server } from "../server/server.js";
 import type { Config } from "../settings/config.js";
@@ -31,6 +32,10 @@ export interface ServerContext {
   readonly ask: Ask | undefined;
   /** Sends items ahead of the result, and resolves when the caller is ready for more. Only a shell takes them. */
   readonly stream?: ((items: readonly unknown[]) => Promise<void>) | undefined;
+  /** Files that came with the request, from a caller who has no path on this machine. */
+  readonly uploads?: readonly Upload[] | undefined;
+  /** The address that a request to the API was sent to. */
+  readonly origin?: string;
   /** It came from the console or a key, so it may answer with a view. */
   readonly isFromScreen?: boolean | undefined;
 }

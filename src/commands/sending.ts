@@ -37,16 +37,16 @@ async function uploadOf(given: string, cwd: string): Promise<Upload> {
 
 /** Unless told where, it goes where the operator is looking, or where the agent was asked. */
 export async function send(
-  { room, caller, cwd, ui, isFromScreen }: ServerContext,
+  { room, caller, cwd, ui, isFromScreen, uploads = [] }: ServerContext,
   { attach = [], ...saying }: Sending,
 ) {
-  if (attach.length > attachmentsMax)
+  if (attach.length + uploads.length > attachmentsMax)
     throw new Refusal(`A message takes up to ${attachmentsMax} attachments. Send the rest in another.`);
   const shown = isFromScreen && !saying.channel ? ui.channels.shown : undefined;
   const files = attach.length > 0 ? await Promise.all(attach.map((path) => uploadOf(path, cwd))) : [];
   const { id, channel, receipts } = await room.say({
     ...saying,
-    files,
+    files: [...files, ...uploads],
     author: caller.member.id,
     replyTo: saying.replyTo ?? shown?.thread,
     usualChannel: shown?.channel ?? caller.agent?.askedIn,

@@ -11,6 +11,7 @@ import { memberCommands, who } from "./members.js";
 import { memoryCommands } from "./memory.js";
 import { ack, history, say } from "./messages.js";
 import { add, capture, close, press, rename, respawn, split, type, wait } from "./panes.js";
+import { peopleCommands } from "./people.js";
 import { planCommands } from "./plans.js";
 import { reminderCommands } from "./reminders.js";
 import { restart } from "./restart.js";
@@ -43,6 +44,7 @@ import {
   record,
   uninstall,
 } from "./setup.js";
+import { sharingCommands } from "./sharing.js";
 import { completion, man } from "./shell.js";
 import { attend, attention, interrupt, pause, resume, wake } from "./steering.js";
 import { stickDecline, stickNext, stickPass, stickTake } from "./stick.js";
@@ -59,6 +61,8 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
   Channels: channelCommands,
   Deliveries: deliveryCommands,
   Members: memberCommands,
+  "Invites and teammates": peopleCommands,
+  "The page and sharing": sharingCommands,
   Tasks: taskCommands,
   "Reminders and capabilities": [...reminderCommands, ...capabilityCommands],
   Memory: memoryCommands,

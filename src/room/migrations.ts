@@ -1,6 +1,7 @@
 // The database's format is its `user_version`: the number of these steps applied. A released step never changes.
 
 import { conversation } from "./schema/conversation.js";
+import { guestsSchema } from "./schema/guests.js";
 import { idempotencyStep } from "./schema/idempotency.js";
 import { memorySchema } from "./schema/memory.js";
 import { runsSchema } from "./schema/runs.js";
@@ -134,4 +135,5 @@ export const migrations: readonly string[] = [
   memorySchema,
   idempotencyStep,
   runsSchema,
+  guestsSchema,
 ];

@@ -4,6 +4,7 @@ import { Refusal } from "../shared/refusal.js";
 import { arrive, depart } from "./arrival.js";
 import { endCallsTo } from "./calls.js";
 import { setCause } from "./event-log.js";
+import { guestRow } from "./guests.js";
 import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
 import { hold, offerAgain, unread } from "./receipts.js";
 import { breakOpenTurns } from "./stick.js";
@@ -82,10 +83,20 @@ function withdraw(store: Store, member: Member, presence: "exited" | "left"): vo
   endCallsTo(store, member, presence);
 }
 
+/** One who came by an invite stays a member from one server to the next, and its mail waits. */
+function setAside(store: Store, member: Member): void {
+  offerAgain(store, member.id);
+  giveUp(store, member);
+  setOffline(store, { member: member.id, isOffline: true });
+}
+
 /** Empties the room of programs: when its server stops, and again at the next start in case it could not. */
 export function vacate(store: Store): void {
   breakOpenTurns(store);
-  for (const member of members(store)) if (member.id !== operatorId) withdraw(store, member, "left");
+  for (const member of members(store)) {
+    if (guestRow(store, member.id)) setAside(store, member);
+    else if (member.id !== operatorId) withdraw(store, member, "left");
+  }
   store.run("UPDATE members SET is_paused = 0");
 }
 

@@ -4,6 +4,7 @@ import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake
 import { claim } from "./claims.js";
 import { conversationRules } from "./conversation.js";
 import { damage, fact, setFact } from "./facts.js";
+import { guestRules } from "./guest-rules.js";
 import { history } from "./history.js";
 import { memberNamed, members } from "./members.js";
 import { memoryRules } from "./memory-rules.js";
@@ -28,6 +29,7 @@ export const rules = {
   ...memoryRules,
   ...workRules,
   ...runRules,
+  ...guestRules,
   ...{ ...turnRules, beginUndo, endUndo },
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, remind, history, messageWithId, timeline },

@@ -1,3 +1,4 @@
+import type { AccessEvent } from "./guests.js";
 import type { NoteEvent } from "./notes.js";
 import type { WorkEvent } from "./work-types.js";
 
@@ -155,6 +156,7 @@ export type TurnEnding =
 
 export type EventDetail =
   | NoteEvent
+  | AccessEvent
   | { readonly type: "receipt"; readonly state?: ReceiptState }
   | WorkEvent
   | { readonly type: "joined" | "left" | "message" | "queued" | "paused" | "resumed" }

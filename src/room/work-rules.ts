@@ -2,6 +2,7 @@ import { Refusal } from "../shared/refusal.js";
 import { dropFromChannels } from "./arrival.js";
 import { answerCall, collectCall, expireCalls, pendingCalls, startCall } from "./calls.js";
 import { addCapability, capabilities, capabilityNamed, removeCapability } from "./capabilities.js";
+import { forgetGuest } from "./guests.js";
 import { operatorId } from "./members.js";
 import { leave, setOffline } from "./presence.js";
 import { anyMemberNamed, deliveryFigures, profileOf, profiles, setProfile } from "./profiles.js";
@@ -19,8 +20,9 @@ function nextDueAt(store: Store): number | null {
 }
 
 /** A member that merely leaves keeps its work for its return. One that is removed keeps only its messages. */
-function removeMember(store: Store, member: number): void {
+export function removeMember(store: Store, member: number): void {
   if (member === operatorId) throw new Refusal("The operator cannot be removed. To end the room, run down.");
+  for (const agent of forgetGuest(store, member)) removeMember(store, agent);
   leave(store, member);
   releaseTasksOf(store, member);
   dropFromChannels(store, member);

@@ -5,6 +5,8 @@ import { Refusal } from "../shared/refusal.js";
 
 const minuteMs = 60_000;
 
+export class TooFast extends Refusal {}
+
 export class CallRate {
   private minuteEndsAt = 0;
   private readonly calls = new Map<number, number>();
@@ -18,6 +20,6 @@ export class CallRate {
     this.calls.set(id, count);
     if (count <= callsPerMinuteMax) return;
     const seconds = Math.ceil((this.minuteEndsAt - now) / 1000);
-    throw new Refusal(`${name} has made ${callsPerMinuteMax} calls in a minute, the limit. Go on in ${seconds} s.`);
+    throw new TooFast(`${name} has made ${callsPerMinuteMax} calls in a minute, the limit. Go on in ${seconds} s.`);
   }
 }

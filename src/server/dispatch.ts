@@ -11,10 +11,9 @@ const callRate = new CallRate();
 export async function dispatch(command: Command, input: unknown, context: ServerContext): Promise<unknown> {
   const { name, runs } = command;
   const isOperator = context.caller.member.kind === "operator";
-  if (!isOperator) {
-    callRate.count(context.caller.member, performance.now());
-    checkMemberMayCall(command, context.caller.member.name);
-  }
+  if (!isOperator) callRate.count(context.caller.member, performance.now());
+  if (context.caller.remote) context.caller.remote.check(command, input);
+  else if (!isOperator) checkMemberMayCall(command, context.caller.member.name);
   if (runs === "local") throw new Refusal(`${name} runs in a shell. Type there: agentmux ${name}`);
   if (runs === "client" && !context.viewer)
     throw new Refusal(`${name} needs an attached terminal. Run agentmux attach first.`);

@@ -1,4 +1,4 @@
-// The agents' door: MCP and hooks, on the loopback address, for holders of a ticket.
+// The agents' door: MCP and hooks, on the loopback address, for holders of a ticket. The rest goes to src/network.
 import { createServer, type Server as HttpServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
@@ -42,14 +42,17 @@ function isForeign({ headers, socket }: IncomingMessage): boolean {
 
 export async function serveHttp(server: Server, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const refuse = (status: number, error: string): void => reply(response, status, { error });
-  if (isForeign(request)) return refuse(403, "Foreign Host or Origin. Call $AGENTMUX_URL itself, from this machine.");
   const caller = server.callerWith(/^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
+  const path = request.url?.split("?")[0] ?? "";
+  const isForApi = caller ? /^\/(api\/|openapi\.json$|skill\.md$)/.test(path) : server.gate.isOpen;
+  if (isForApi) return (await server.gate.load()).serve(request, response);
+  if (isForeign(request)) return refuse(403, "Foreign Host or Origin. Call $AGENTMUX_URL itself, from this machine.");
   if (!caller) {
     response.setHeader("www-authenticate", "Bearer");
     return refuse(401, "No valid ticket. Send the header Authorization: Bearer $AGENTMUX_TICKET, from a running pane.");
   }
-  const path = request.url?.split("?")[0];
-  if (path !== "/mcp" && path !== "/hook") return refuse(404, "No such route. MCP is at /mcp.");
+  if (path !== "/mcp" && path !== "/hook")
+    return refuse(404, "No such route. MCP is at /mcp, and /openapi.json lists the others.");
   if (request.method !== "POST") {
     response.setHeader("allow", "POST");
     return refuse(405, "Use POST. This server opens no streams and keeps no sessions.");

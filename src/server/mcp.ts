@@ -40,18 +40,23 @@ const toolName = ({ name }: Command): string => name.replace(/[ -]/g, "_");
 
 /** The fields that each offered command takes, for this caller. */
 function offered({ commands, caller, team }: ServerContext): Map<Command, readonly string[]> {
+  const { remote } = caller;
   const isAllowed = ({ runs, callers, isInternal }: Command): boolean =>
     team.site.settings.tools === "all" &&
     runs !== "local" &&
     !isInternal &&
-    (callers === "anyone" || caller.member.kind === "operator");
+    (callers === "anyone" || caller.member.kind === "operator" || remote !== undefined);
   return new Map(
     commands
       .filter((command) => (command.tool && command.isToolFor?.(caller) !== false) || isAllowed(command))
+      .filter((command) => !remote || remote.fieldsOf(command))
       .map((command) => {
         // Those who are never woken may wait for their mail.
         const hasAllFields = isAllowed(command) || (command.name === "inbox" && !caller.agent);
-        return [command, hasAllFields ? Object.keys(command.input.shape) : command.tool!];
+        return [
+          command,
+          hasAllFields ? (remote?.fieldsOf(command) ?? Object.keys(command.input.shape)) : command.tool!,
+        ];
       }),
   );
 }
@@ -111,11 +116,11 @@ export async function serveMcp(
   response: ServerResponse,
   body: unknown,
 ): Promise<void> {
-  const { agent, member } = context.caller;
+  const { agent, member, remote } = context.caller;
   // An agent got its briefing at launch.
   const instructions = agent
     ? undefined
-    : `You are "${member.name}" in an agentmux room. Nothing wakes you: call inbox to read your mail. Hold the stick while you edit. help explains the rest.`;
+    : `You are "${member.name}" in an agentmux room. Nothing wakes you: call inbox to read your mail. ${remote ? "" : "Hold the stick while you edit. "}help explains the rest.`;
   const callable = await context.server.work.callableBy(member);
   const extraTools = callable.map(capabilityTool);
   const news = JSON.stringify(extraTools);

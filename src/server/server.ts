@@ -30,6 +30,7 @@ import { Work } from "../work/work.js";
 import * as worktrees from "../worktrees/index.js";
 import { keepLabels } from "../worktrees/labels.js";
 import { dispatchLine } from "./dispatch.js";
+import { Gate } from "./gate.js";
 import { listenOnHttp, serveHttp } from "./http.js";
 import { Launcher } from "./launch.js";
 import { Layouts } from "./layouts.js";
@@ -54,6 +55,7 @@ export class Server {
   readonly worktrees = worktrees;
   readonly meaning = () => import("../memory/meaning.js");
   readonly layouts = new Layouts(this);
+  readonly gate = new Gate(this);
   /** Resolves when all programs have ended and the database is closed. Says whether any was ever started. */
   readonly stopped: Promise<Stopped>;
   private beginStop: (ending: Ending) => void = () => {};
@@ -96,6 +98,7 @@ export class Server {
     server.installed = isDemo ? undefined : installed;
     await server.recovery.endOrphans();
     await server.ui.roster.refresh();
+    await server.gate.resume();
     http.on("request", (request, response) => {
       serveHttp(server, request, response).catch((error) => {
         console.error(error);
@@ -262,6 +265,7 @@ export class Server {
     await (await this.loadedRuns)?.close(ending === "down");
     const survivors = await this.recovery.closeTeam(ending);
     this.closeDoors();
+    await this.gate.close();
     await room.vacate().catch(console.error);
     await this.team.site.turns.close().catch(console.error);
     await this.thread.close().catch(console.error);

@@ -9,7 +9,7 @@ export function packageFolder(): string {
 
 /** The programs that the build puts side by side in dist/. */
 export function builtFile(
-  name: "server.js" | "room.cjs" | "schemas.cjs" | "watcher.cjs" | "scripted-agent.js" | "agentmux.1",
+  name: "server.js" | "room.cjs" | "schemas.cjs" | "watcher.cjs" | "scripted-agent.js" | "agentmux.1" | "web",
 ): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }

@@ -39,6 +39,25 @@ export const connectionsMax = 2000;
 export const terminalsMax = 32;
 /** A message to all is stored with a receipt for each. */
 export const outsideMembersMax = 200;
+export const invitesMax = 200;
+export const inviteDaysMax = 90;
+/** The address that `web` prints lies in a terminal's scrollback, so it soon stops working. */
+export const codeMinutesMax = 10;
+export const browserDaysMax = 30;
+/** Signed in as one member. The oldest is signed out for the next. */
+export const browsersMax = 20;
+/** Wrong tickets, invites and codes from one address in a minute. */
+export const failedAttemptsMax = 20;
+/** The longest message fits, with every character escaped. Files go in a form. */
+export const apiBodyBytesMax = 512 << 10;
+export const uploadBytesPerHourMax = 200 << 20;
+/** Streams and waiting calls. A page keeps two open. */
+export const requestsPerMemberMax = 64;
+/** At the shared address, so that one machine cannot take them all. */
+export const connectionsPerAddressMax = 400;
+/** Events that wait for a reader, beyond what the system holds for it. */
+export const unreadStreamBytesMax = 1 << 20;
+export const discoveredMax = 200;
 /** Enough for a project's secrets and local settings. What an install makes is for the set-up command. */
 export const copiedFilesMax = 1000;
 /** Commits or files in each list of `merge`'s question. Its JSON has them all. */

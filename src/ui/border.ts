@@ -33,6 +33,7 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
         pauseOf(ui, name),
         stickOf(ui, name),
         placeOf(seat),
+        seat.isShared ? bold("shared", colours.yellow) : undefined,
         guardOf(ui, seat),
         aboutOf(seat, width),
       ].filter((part) => part !== undefined)

@@ -1,0 +1,135 @@
+// Invites, and the people and agents that came by them.
+import * as z from "zod";
+import type { Guest } from "../room/guests.js";
+import { inviteDaysMax, outsideMembersMax } from "../shared/limits.js";
+import { Refusal } from "../shared/refusal.js";
+import { guestRoles } from "../shared/roles.js";
+import { counted, dayAndTime, quoted, table } from "../shared/text.js";
+import { defineCommand } from "./command.js";
+import { nothing, text } from "./fields.js";
+
+/** Over the network, src/network/rights.ts opens these to some roles. */
+const forOperator = { runs: "server", callers: "operator" } as const;
+const member = z.string().meta({ description: "One who came by an invite." });
+const role = z.enum(guestRoles);
+const unitMs: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+function lifeMs(spelling: string): number {
+  const [, count, unit = ""] =
+    /^(\d+) ?(s|sec|second|m|min|minute|h|hour|d|day|w|week)s?$/i.exec(spelling.trim()) ?? [];
+  const ms = Number(count) * unitMs[unit.toLowerCase()[0]!]!;
+  if (ms > 0 && ms <= inviteDaysMax * unitMs.d! && !/\d ?ms$/i.test(spelling)) return ms;
+  throw new Refusal(
+    `An invite cannot last ${quoted(spelling)}. Give a time like 30m, 2h or 7d, up to ${inviteDaysMax}d.`,
+    true,
+  );
+}
+
+const invite = defineCommand({
+  ...forOperator,
+  name: "invite",
+  summary: "Make a link by which a teammate or an agent joins the room.",
+  input: z.strictObject({
+    role: role.default("member").meta({ description: "Default: member.", value: "ROLE" }),
+    expires: z.string().default("24h").meta({ description: "Such as 30m or 7d. Default: 24h.", value: "TIME" }),
+    uses: z.int().min(1).max(outsideMembersMax).default(1).meta({ description: "How many may join. Default: 1." }),
+    for: text("NAME", "The person that an agent belongs to if it joins with this. Default: you."),
+  }),
+  async run({ server, caller }, { role, expires, uses, for: owner }) {
+    const lastsMs = lifeMs(expires);
+    return (await server.gate.open()).invite({ actor: caller.member.id, role, owner, lastsMs, uses });
+  },
+  show: ({ id, role, uses, expiresAt, link, snippet, isShared }) =>
+    [
+      `Invite ${id}: ${counted(uses, role)}, until ${dayAndTime(expiresAt)}. It is shown only this once.`,
+      `For a person:\n  ${link}`,
+      `To paste to an agent:\n  ${snippet}`,
+      ...(isShared ? [] : ["It works on this machine and through an ssh tunnel. For others, first run: share ADDRESS"]),
+    ].join("\n\n"),
+});
+
+const invites = defineCommand({
+  ...forOperator,
+  name: "invites",
+  summary: "List the invites that can still be used.",
+  input: nothing,
+  run: async ({ room }) => ({ invites: await room.invites() }),
+  show: ({ invites }) =>
+    table(
+      invites.map(({ id, role, usesLeft, expiresAt, by, for: owner }) => [
+        ...[`${id}`, role, `${counted(usesLeft, "use")} left`, `until ${dayAndTime(expiresAt)}`],
+        `by ${by}${owner === by ? "" : ` for ${owner}`}`,
+      ]),
+    ) || "No open invites. Make one with: invite",
+});
+
+const revokeInvite = defineCommand({
+  ...forOperator,
+  name: "invite revoke",
+  summary: "End an invite. Those who have joined with it stay.",
+  positional: "<id>",
+  input: z.strictObject({ id: z.int().min(1).meta({ description: "Its number, from invites." }) }),
+  run: ({ room }, { id }) => room.revokeInvite(id),
+  show: ({ id }) => `Invite ${id} is revoked.`,
+});
+
+export const whose = ({ owner }: Pick<Guest, "owner">): string => (owner ? `${owner}'s agent` : "teammate");
+
+const people = defineCommand({
+  name: "people",
+  summary: "List the teammates and agents that came by an invite, with their roles.",
+  input: nothing,
+  runs: "server",
+  callers: "anyone",
+  run: async ({ room }) => ({ people: await room.guests() }),
+  show: ({ people }) =>
+    table(people.map((guest) => [guest.name, whose(guest), guest.role, guest.isOnline ? "" : "offline"])) ||
+    "Nobody has come by an invite.",
+});
+
+const setRole = defineCommand({
+  ...forOperator,
+  name: "member role",
+  summary: "Change an invited member's role. Their agents can do no more than they.",
+  positional: "<member> <role>",
+  input: z.strictObject({ member, role }),
+  run: ({ room, caller }, { member: name, role }) => room.setRole({ actor: caller.member.id, name, role }),
+  show: ({ name, role }) => `${name} has the role ${role} now.`,
+});
+
+const assign = defineCommand({
+  ...forOperator,
+  name: "member assign",
+  summary: "Give an invited agent to another person.",
+  positional: "<member> <owner>",
+  input: z.strictObject({ member, owner: z.string().meta({ description: "A teammate, or operator." }) }),
+  run: ({ room, caller }, { member: name, owner }) => room.setOwner({ actor: caller.member.id, name, owner }),
+  show: (agent) => `${agent.name} is ${whose(agent)} now.`,
+});
+
+const revoke = defineCommand({
+  ...forOperator,
+  name: "member revoke",
+  summary: "Put an invited member out at once, with their agents, tickets and invites. Their messages stay.",
+  positional: "<member>",
+  input: z.strictObject({ member }),
+  run: async ({ room, caller }, { member: name }) => ({
+    revoked: await room.revokeGuest({ actor: caller.member.id, name }),
+  }),
+  show: ({ revoked }) => `Revoked ${revoked.join(", ")}.`,
+});
+
+const bring = defineCommand({
+  ...forOperator,
+  name: "member bring",
+  summary: "Make a member for an agent or a script of yours, and print its ticket for the API and MCP.",
+  positional: "<name>",
+  input: z.strictObject({ name: z.string() }),
+  async run({ server, caller }, input) {
+    const { name, ticket } = await (await server.gate.open()).bringAgent(caller.member.id, input.name);
+    return { name, ticket };
+  },
+  show: ({ ticket }) => ticket,
+});
+
+export const peopleCommands = [invite, invites, revokeInvite, people, setRole, assign, revoke, bring];

@@ -1,0 +1,134 @@
+// Opening the room to a browser and to other machines.
+import { networkInterfaces } from "node:os";
+import { resolve } from "node:path";
+import * as z from "zod";
+import { codeMinutesMax } from "../shared/limits.js";
+import { withHome } from "../shared/places.js";
+import { Refusal } from "../shared/refusal.js";
+import { counted, table } from "../shared/text.js";
+import { defineCommand } from "./command.js";
+import { flag, messageId, paneOrFocused, text } from "./fields.js";
+
+const forOperator = { runs: "server", callers: "operator" } as const;
+
+function ownAddresses(): string[] {
+  const all = Object.values(networkInterfaces()).flatMap((addresses) => addresses ?? []);
+  return all.filter(({ internal, family }) => !internal && family === "IPv4").map(({ address }) => address);
+}
+
+const web = defineCommand({
+  ...forOperator,
+  name: "web",
+  summary: `Serve the room's page, and print an address that signs one browser in within ${codeMinutesMax} minutes.`,
+  input: z.strictObject({
+    shared: flag("Give the shared address, for another device of yours."),
+    sign_out: flag("Sign all your browsers out instead."),
+  }),
+  async run({ server, team, caller, origin = team.site.url }, { shared, sign_out }) {
+    const network = await server.gate.open();
+    if (sign_out) return { signedOut: await network.doorkeeper.signOut(caller.member.id) };
+    const base = shared ? network.sharing.door?.origin : origin;
+    if (!base) throw new Refusal("The room is not shared. First run: share ADDRESS");
+    return { url: network.signInAddress(caller.member.id, base) };
+  },
+  show: ({ url, signedOut = 0 }) => url ?? `Signed ${counted(signedOut, "browser")} out.`,
+});
+
+/** `HOST`, `HOST:PORT`, or an IPv6 address, which takes a port only in brackets. */
+function splitAddress(given: string): { address: string; port: number | undefined } {
+  const [, bracketed, plain, port] = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(given) ?? [];
+  if (Number(port) > 65_535) throw new Refusal(`There is no port ${port}. Choose one up to 65535.`, true);
+  return { address: bracketed ?? plain ?? given, port: port === undefined ? undefined : Number(port) };
+}
+
+const share = defineCommand({
+  ...forOperator,
+  name: "share",
+  summary:
+    "Let invited people and machines reach the room at an address, over TLS. Without one, say where it is shared.",
+  positional: "[address]",
+  input: z.strictObject({
+    address: z.string().optional().meta({ description: "An address of this machine, with :PORT if you choose one." }),
+    name: text("HOST", "What others call this machine, if not by that address."),
+    cert: text("FILE", "Your own certificate, in PEM. Default: one that the room makes."),
+    key: text("FILE", "Its private key."),
+    no_announce: flag("Do not announce the room on the local network."),
+    off: flag("Stop sharing, and cut those who are connected. They stay members."),
+  }),
+  async run({ server, cwd }, { address, off, ...options }) {
+    const { name, cert, key, no_announce } = options;
+    if (address ? off : Object.values(options).some((value) => value !== undefined))
+      throw new Refusal("Give an address with its options, or --off alone. See: help share", true);
+    if ((cert === undefined) !== (key === undefined))
+      throw new Refusal("Give both --cert and --key, or neither.", true);
+    const { sharing } = await (address ? server.gate.open() : server.gate.load());
+    const files = cert && key ? ([resolve(cwd, withHome(cert)), resolve(cwd, withHome(key))] as const) : undefined;
+    if (address) await sharing.change({ ...splitAddress(address.trim()), name, files, isAnnounced: !no_announce });
+    if (off) await sharing.change(undefined);
+    const { origin: url = null, pin = null } = sharing.door ?? {};
+    return { url, pin, isAnnounced: sharing.isAnnounced, addresses: ownAddresses() };
+  },
+  show({ url, isAnnounced, addresses }) {
+    if (!url) return `The room is not shared. To share it, run: share ${addresses.join(" | ") || "ADDRESS"}`;
+    const announced = isAnnounced ? ", and announced on the local network" : "";
+    return `The room is shared at ${url}${announced}, until: share --off\nNobody gets in without a link from: invite`;
+  },
+});
+
+const discover = defineCommand({
+  name: "discover",
+  summary: "List the rooms that are announced on the local network. Joining one takes an invite.",
+  input: z.strictObject({
+    wait: z.number().min(0.1).max(60).default(2).meta({ description: "Default: 2.", value: "SECONDS" }),
+  }),
+  runs: "local",
+  callers: "operator",
+  async run(_, { wait }) {
+    const { discover } = await import("../shared/mdns.js");
+    return { rooms: await discover(ownAddresses(), wait) };
+  },
+  show: ({ rooms }) =>
+    rooms.length === 0
+      ? "No room is announced on this network."
+      : `${table(rooms.map(({ room, url }) => [room, url]))}\nAnyone can announce any name. Only an invite proves whose room it is.`,
+});
+
+const paneSharing = (verb: string, summary: string, isShared: boolean) =>
+  defineCommand({
+    ...forOperator,
+    name: `pane ${verb}`,
+    summary,
+    positional: "[pane]",
+    input: z.strictObject({ pane: paneOrFocused }),
+    run({ ui }, { pane }) {
+      const seat = ui.seatFor(pane);
+      seat.isShared = isShared;
+      seat.update();
+      return { pane: seat.name, isShared };
+    },
+    show: ({ pane }) => (isShared ? `Everyone invited can watch ${pane} now.` : `Only you can see ${pane}.`),
+  });
+
+const read = defineCommand({
+  name: "channel read",
+  summary: "Mark a channel, or one thread in it, as read.",
+  positional: "<channel>",
+  input: z.strictObject({
+    channel: z.string().meta({ description: "Its name, or @NAME for a direct conversation.", value: "CHANNEL" }),
+    thread: messageId.optional().meta({ description: "The id of the message that began it.", value: "ID" }),
+  }),
+  runs: "server",
+  callers: "anyone",
+  // A model that called it would lose its mail.
+  isInternal: true,
+  async run({ room, caller }, { channel, thread }) {
+    const member = caller.member.id;
+    await room.markRead({ member, channel: (await room.findChannel({ member, channel })).id, thread });
+  },
+});
+
+export const sharingCommands = [
+  ...[web, share, discover, read],
+  paneSharing("share", "Let everyone invited watch a pane's screen, until it closes or the room restarts.", true),
+  paneSharing("unshare", "Hide a pane from them again.", false),
+];
