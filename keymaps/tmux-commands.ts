@@ -41,7 +41,7 @@ const translations: Readonly<Record<string, Translation>> = {
   "command-prompt": { ours: "prompt" },
 };
 
-const inSettings = "Keys and options are set in config.toml, which is read when a room starts.";
+const inSettings = "Keys and options are set in config.toml, and apply when you save it.";
 const pointers: Readonly<Record<string, string>> = {
   "set set-option setw set-window-option bind bind-key unbind unbind-key source source-file": inSettings,
   "send-keys send": "Here that is type PANE TEXT for text, and press PANE KEY for keys.",
