@@ -16,3 +16,8 @@ test("every example parses, passes its command's checks, and is in that command'
   expect(commands.flatMap((command) => command.examples ?? [])).toHaveLength(examples.length);
   expect(() => commandOf("wait claude --until asleep")).toThrow("until");
 });
+
+test("every command that help lists has an example, and none is there twice", () => {
+  expect(commands.filter((command) => !command.isInternal && !command.examples).map(({ name }) => name)).toEqual([]);
+  expect(examples.filter((line, at) => examples.indexOf(line) !== at)).toEqual([]);
+});
