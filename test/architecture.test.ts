@@ -18,6 +18,7 @@ const mayLoad = {
     ...["src/shared", "src/settings", "src/checkout", "src/worktrees", "src/agents", "src/recovery/secrets.js"],
     ...["src/ui/spans.js", "src/ui/floor-plan.js", "panes/layout-presets.js"],
   ],
+  "src/workers": ["src/shared", "src/checkout", "src/worktrees", "src/agents", "src/ui/floor-plan.js"],
   "src/room": ["src/shared"],
   "src/data": ["src/shared", "src/room", "src/checkout"],
   "src/settings": ["src/shared", "keymaps", "providers", "panes/layout.js", "panes/layout-presets.js"],

@@ -18,6 +18,14 @@ export async function commitAt(checkout: string, ref = "HEAD"): Promise<string |
   return (await git(checkout, ["rev-parse", "--quiet", "--verify", ref], { okCodes: [1] })) || undefined;
 }
 
+/** The id of the commit that a member names. */
+export async function commitNamed(folder: string, name: string): Promise<string> {
+  const args = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`];
+  const id = /\p{Cc}/u.test(name) ? "" : await git(folder, args, { okCodes: [1, 128] });
+  if (/^[0-9a-f]{40,64}$/.test(id)) return id;
+  throw new Refusal(`${quoted(name)} is no commit, branch or tag of ${folder}. Look one up with git log.`);
+}
+
 /** Undefined in a plain folder, and with a detached HEAD. */
 export async function branchOf(checkout: string): Promise<string | undefined> {
   if (!existsSync(join(checkout, ".git"))) return undefined;
@@ -36,14 +44,14 @@ export async function checkBranchName(checkout: string, branch: string): Promise
   throw new Refusal(`${quoted(branch)} cannot be a branch. Choose a name like fix/login.`, true);
 }
 
-/** A new branch starts at the origin's HEAD. Returns whether it is new. */
-export async function makeWorktree(origin: string, path: string, branch: string): Promise<boolean> {
+/** A new branch starts at `base`. Returns whether it is new. */
+export async function makeWorktree(origin: string, path: string, branch: string, base = "HEAD"): Promise<boolean> {
   const holder = await git(origin, ["for-each-ref", "--format=%(refname) %(worktreepath)", `refs/heads/${branch}`]);
   const isNew = !holder.startsWith(`refs/heads/${branch} `);
   const heldAt = isNew ? "" : holder.slice(holder.indexOf(" ") + 1);
   if (heldAt) throw new Refusal(`${branch} is checked out in ${heldAt}. Name another branch, or go there with --dir.`);
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await git(origin, ["worktree", "add", "--quiet", ...(isNew ? ["-b", branch, path, "HEAD"] : [path, branch])]);
+  await git(origin, ["worktree", "add", "--quiet", ...(isNew ? ["-b", branch, path, base] : [path, branch])]);
   return isNew;
 }
 
@@ -67,9 +75,11 @@ export async function copyFiles(from: string, to: string, paths: readonly string
   for (const path of paths) await cp(join(from, path), join(to, path), { recursive: true, force: false });
 }
 
-/** Git itself refuses a tree with uncommitted work or with submodules. Of one that is gone, it drops the record. */
-export async function removeWorktree(origin: string, path: string): Promise<void> {
-  await git(origin, ["worktree", "remove", path], { okCodes: existsSync(path) ? [] : [128] });
+/** Git itself refuses a tree with uncommitted work or with submodules, unless forced. Of one that is gone, it drops the record. */
+export async function removeWorktree(origin: string, path: string, isForced = false): Promise<void> {
+  await git(origin, ["worktree", "remove", ...(isForced ? ["--force"] : []), path], {
+    okCodes: existsSync(path) ? [] : [128],
+  });
 }
 
 export async function deleteBranch(origin: string, branch: string): Promise<void> {

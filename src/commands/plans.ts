@@ -207,10 +207,13 @@ const report = defineCommand({
   runs: "server",
   callers: "anyone",
   tool: ["summary", "failed"],
-  isToolFor: ({ seat }) => seat?.onReport !== undefined,
-  async run({ caller: { seat } }, { summary, failed = false }) {
-    if (!seat?.onReport) throw new Refusal("Nothing waits for a report from you. To tell the others, use say.");
-    return { text: await seat.onReport({ summary: plainText(summary).trim(), failed }) };
+  isToolFor: ({ seat, member }) => seat?.onReport !== undefined || member.coordinator !== undefined,
+  async run({ room, caller: { seat, member } }, { summary, failed = false }) {
+    const report = { summary: plainText(summary).trim(), failed };
+    if (seat?.onReport) return { text: await seat.onReport(report) };
+    if (!member.coordinator) throw new Refusal("Nothing waits for a report from you. To tell the others, use say.");
+    const { coordinator } = await room.reportAsWorker({ member: member.id, ...report });
+    return { text: `${coordinator} has your report. End your turn: you are woken if there is more to do.` };
   },
   show: ({ text }) => text,
   tell: ({ text }) => text,

@@ -52,6 +52,7 @@ import { taskCommands } from "./tasks.js";
 import { threadCommands } from "./threads.js";
 import { diff, turns, undo } from "./turns.js";
 import * as windows from "./windows.js";
+import { workerCommands } from "./workers.js";
 import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
 
 const groups: Readonly<Record<string, readonly Command[]>> = {
@@ -69,6 +70,7 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
   Turns: [turns, diff, undo],
   "Worktrees and finishing": [worktreeList, worktreeRemove, review, merge],
   "Plans and runs": planCommands,
+  "Coordinators and workers": workerCommands,
   "Steering agents": [attention, attend, interrupt, wake, pause, resume],
   Panes: [add, split, close, respawn, rename, capture, type, press, wait],
   "Layout and windows": [focus, zoom, resize, swap, layoutSet, layoutSave, toggleConsole, ...Object.values(windows)],

@@ -2,6 +2,7 @@
 
 import { memoryTopic } from "./memory.js";
 import { workTopics } from "./work-topics.js";
+import { workerTopic } from "./workers.js";
 
 export const topics = {
   mail: `say sends a message. @name wakes that member, @everyone wakes all, and !@name reaches an agent at its next tool \
@@ -45,6 +46,8 @@ runs lists the runs, runs show ID replays one, and runs show ID --step N gives a
 Agents: a step comes as a message from agentmux. Do it, then call report with a summary, and failed = true if you \
 could not do it or, in a review, you object. Then end your turn. Do not pass the stick. With no report tool, run \
 "report --summary TEXT [--failed]" through command.`,
+
+  worker: workerTopic,
 
   brake: `Each wake costs a model turn. When agents wake each other five times in a row and none of them does any work, \
 the next wake is held until the operator runs resume. So are those beyond 60 an hour.

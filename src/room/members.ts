@@ -9,14 +9,37 @@ export const systemId = 2;
 
 /** Each message reads all the members. */
 function membersWhere(store: Store, condition: string, ...values: number[]): Member[] {
-  type Row = [number, string, Member["kind"], string | null, number | null, Member["presence"], 0 | 1, 0 | 1, string];
+  type Row = [
+    number,
+    string,
+    Member["kind"],
+    string | null,
+    number | null,
+    Member["presence"],
+    0 | 1,
+    0 | 1,
+    string,
+    number | null,
+  ];
   const rows = store.json<Row[]>(
-    `SELECT json_group_array(json_array(id, name, kind, provider, checkout, presence, is_paused, is_offline, tags))
+    `SELECT json_group_array(json_array(id, name, kind, provider, checkout, presence, is_paused, is_offline, tags,
+       coordinator))
      FROM (SELECT * FROM members WHERE ${condition} ORDER BY id)`,
     ...values,
   );
-  return rows.map(([id, name, kind, provider, checkout, presence, isPaused, isOffline, tags]) => {
-    return { id, name, kind, provider, checkout, presence, isPaused, isOffline, tags: tags ? tags.split(" ") : [] };
+  return rows.map(([id, name, kind, provider, checkout, presence, isPaused, isOffline, tags, coordinator]) => {
+    const member = {
+      id,
+      name,
+      kind,
+      provider,
+      checkout,
+      presence,
+      isPaused,
+      isOffline,
+      tags: tags ? tags.split(" ") : [],
+    };
+    return coordinator === null ? member : { ...member, coordinator };
   });
 }
 

@@ -6,6 +6,7 @@ import { idempotencyStep } from "./schema/idempotency.js";
 import { memorySchema } from "./schema/memory.js";
 import { runsSchema } from "./schema/runs.js";
 import { workSchema } from "./schema/work.js";
+import { workersSchema } from "./schema/workers.js";
 
 export const migrations: readonly string[] = [
   `
@@ -136,4 +137,5 @@ export const migrations: readonly string[] = [
   idempotencyStep,
   runsSchema,
   guestsSchema,
+  workersSchema,
 ];

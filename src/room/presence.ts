@@ -4,6 +4,7 @@ import { Refusal } from "../shared/refusal.js";
 import { arrive, depart } from "./arrival.js";
 import { endCallsTo } from "./calls.js";
 import { setCause } from "./event-log.js";
+import { dropGrant } from "./grants.js";
 import { guestRow } from "./guests.js";
 import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
 import { hold, offerAgain, unread } from "./receipts.js";
@@ -11,6 +12,7 @@ import { breakOpenTurns } from "./stick.js";
 import type { Store } from "./store.js";
 import { giveUp, setStalled } from "./succession.js";
 import type { Member, MemberKind } from "./types.js";
+import { loseWorker, regainWorker } from "./worker-news.js";
 
 export interface Joining {
   readonly name: string;
@@ -42,6 +44,7 @@ export function join(store: Store, { name, kind, provider, checkout }: Joining):
   store.append({ type: "joined" }, joined.id);
   const member = memberWithId(store, joined.id);
   arrive(store, member);
+  regainWorker(store, member);
   return member;
 }
 
@@ -57,6 +60,7 @@ export function exit(store: Store, { member, code }: { member: number; code: num
   if (memberWithId(store, member).presence === "left") return;
   store.append({ type: "exited", code }, member);
   withdraw(store, memberWithId(store, member), "exited");
+  loseWorker(store, member, `exited with code ${code}`);
 }
 
 /** An outside member has fallen silent, or has spoken again. It stays a member: its mail waits, and the stick passes it over. */
@@ -72,6 +76,9 @@ export function leave(store: Store, member: number): void {
   if (memberWithId(store, member).presence === "left") return;
   store.append({ type: "left" }, member);
   withdraw(store, memberWithId(store, member), "left");
+  loseWorker(store, member, "was closed");
+  // Whoever takes the name next is not the one that the operator trusted.
+  dropGrant(store, member);
 }
 
 function withdraw(store: Store, member: Member, presence: "exited" | "left"): void {

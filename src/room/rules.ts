@@ -22,6 +22,7 @@ import { turnRules } from "./turns.js";
 import type { RoomEvent } from "./types.js";
 import { beginUndo, endUndo } from "./undoing.js";
 import { workRules } from "./work-rules.js";
+import { workerRules } from "./worker-rules.js";
 import { addWorktree, beginMerge, checkMayMerge, endMerge, forgetWorktree, worktrees } from "./worktrees.js";
 
 export const rules = {
@@ -29,6 +30,7 @@ export const rules = {
   ...memoryRules,
   ...workRules,
   ...runRules,
+  ...workerRules,
   ...guestRules,
   ...{ ...turnRules, beginUndo, endUndo },
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },

@@ -1,4 +1,5 @@
 // Messages that members write, and the answers that we post for agents.
+
 import { messageBytesMax } from "../shared/limits.js";
 import { channelLabel, operatorName, wholeChannel } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
@@ -11,6 +12,7 @@ import { checkedText, messageFor, messageWithId, post, type Recipient } from "./
 import type { Store } from "./store.js";
 import { followersOf } from "./threads.js";
 import type { Cause, Message } from "./types.js";
+import { coordinatorsChannel, resumeWorker } from "./worker-news.js";
 
 export interface Saying extends Omit<Address, "channel" | "answered"> {
   readonly channel?: string | undefined;
@@ -21,7 +23,8 @@ export interface Saying extends Omit<Address, "channel" | "answered"> {
 }
 
 export function say(store: Store, { files = [], ...saying }: Saying): Message {
-  const { author, replyTo, usualChannel = generalId } = saying;
+  const { author, replyTo } = saying;
+  const usualChannel = saying.usualChannel ?? coordinatorsChannel(store, memberWithId(store, author)) ?? generalId;
   const answered = replyTo === undefined ? undefined : messageFor(store, author, replyTo);
   const named = saying.channel ? channelNamed(store, author, saying.channel) : undefined;
   const channel = named ?? channelWithId(store, answered?.channelId ?? usualChannel);
@@ -36,6 +39,8 @@ export function say(store: Store, { files = [], ...saying }: Saying): Message {
     store.append({ type: "channel", channel: channel.id, change: "joined" }, author);
   const id = post(store, { author, kind: "text", text, recipients, channel: channel.id, replyTo, isForAll });
   attach(store, id, files);
+  for (const { member, urgency } of recipients)
+    if (member.coordinator === author && urgency !== "quiet") resumeWorker(store, member.id);
   return messageWithId(store, id);
 }
 

@@ -1,4 +1,5 @@
 // How a stick moves on when its holder does not pass it.
+
 import { grantUnreadMsMax, handoffTextMax, namedFilesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText, quoted } from "../shared/text.js";
@@ -20,6 +21,7 @@ import {
 import type { Store } from "./store.js";
 import type { ChangedFiles, Member, Stick, Urgency } from "./types.js";
 import { ableWaiters, dequeue } from "./waiters.js";
+import { noteSilence } from "./worker-news.js";
 
 export function grantNext(store: Store, checkout: number, cause: string, urgency: Urgency = "wake"): void {
   const [next] = ableWaiters(store, checkout);
@@ -35,6 +37,7 @@ function turnIfOpen(store: Store, id: number): Turn | undefined {
  * Returns those who wait for it to hand off.
  */
 export function rest(store: Store, member: number): string[] {
+  noteSilence(store, member);
   const turn = turnHeldBy(store, member);
   if (!turn || (turn.grantMessage !== null && !hasRead(store, member, turn.grantMessage))) return [];
   const waiting = ableWaiters(store, turn.checkout).map(({ name }) => name);

@@ -1,6 +1,7 @@
 import type { AccessEvent } from "./guests.js";
 import type { NoteEvent } from "./notes.js";
 import type { WorkEvent } from "./work-types.js";
+import type { WorkerEvent } from "./worker-types.js";
 
 export type MemberKind = "operator" | "system" | "agent" | "command" | "outside";
 
@@ -19,6 +20,8 @@ export interface Member {
   readonly isOffline: 0 | 1;
   /** Each is a name that reaches all who have it. */
   readonly tags: readonly string[];
+  /** For a worker: the id of the member that started it. */
+  readonly coordinator?: number;
 }
 
 export type Urgency = "quiet" | "wake" | "steer";
@@ -159,6 +162,7 @@ export type EventDetail =
   | AccessEvent
   | { readonly type: "receipt"; readonly state?: ReceiptState }
   | WorkEvent
+  | WorkerEvent
   | { readonly type: "joined" | "left" | "message" | "queued" | "paused" | "resumed" }
   | { readonly type: "edited" | "deleted" | "reacted" | "followed" | "unfollowed" }
   | { readonly type: "channel"; readonly channel: number; readonly change: ChannelChange; readonly by?: string }

@@ -6,6 +6,7 @@ import { closeReviews } from "./reviews.js";
 import { endTurn, openTurn, startTurn } from "./stick.js";
 import type { Store } from "./store.js";
 import { grantNext } from "./succession.js";
+import { forgetWorkerIn } from "./worker-news.js";
 
 export interface Worktree {
   readonly name: string;
@@ -29,6 +30,7 @@ export function forgetWorktree(store: Store, path: string): void {
   // A later tree at this path starts afresh.
   store.run("UPDATE checkouts SET tree = NULL, handoff = NULL WHERE path = ?", path);
   closeReviews(store, path);
+  forgetWorkerIn(store, path);
 }
 
 /** A merge takes the stick from nobody. */

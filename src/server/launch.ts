@@ -57,6 +57,7 @@ export class Launcher {
 
   private async recoverRuns(goOn: boolean): Promise<void> {
     // A damaged room opens all the same, and says so itself.
+    await this.server.team.site.room.missWorkers().catch(() => {});
     const open = await this.server.team.site.room.runIds({ limit: 1, state: "running" }).catch(() => []);
     if (open.length > 0) await (await this.server.runs()).recover(goOn);
   }

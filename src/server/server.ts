@@ -54,6 +54,7 @@ export class Server {
   readonly operator: Caller;
   readonly worktrees = worktrees;
   readonly meaning = () => import("../memory/meaning.js");
+  readonly workers = () => import("../workers/workers.js");
   readonly layouts = new Layouts(this);
   readonly gate = new Gate(this);
   /** Resolves when all programs have ended and the database is closed. Says whether any was ever started. */

@@ -170,6 +170,10 @@ export const promptCharsMax = 48_000;
 export const planStepsMax = 100;
 export const stepAttemptsMax = 100;
 export const runsAtOnceMax = 16;
+/** The most that a grant can give. Each worker is a CLI with a pane, and leaves a worktree. */
+export const workersAtOnceMax = 16;
+export const workersPerGrantMax = 100;
+export const grantDaysMax = 7;
 /** For a command or a test that sets no time limit of its own. */
 export const commandStepMsDefault = 10 * 60_000;
 /** Results and failures come last, so the end of a command's output is what is kept. */

@@ -23,7 +23,7 @@ export function taskLine(task: Task): string {
 }
 
 /** What someone needs to know to do the task, after its title. */
-export function taskBrief({ details, criteria }: Task): string[] {
+export function taskBrief({ details, criteria }: Pick<Task, "details" | "criteria">): string[] {
   const accepted = criteria.length > 0 ? ["Done when:", ...criteria.map((each) => `- ${each}`)] : [];
   return [details, ...accepted].filter(Boolean);
 }

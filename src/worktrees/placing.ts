@@ -28,13 +28,14 @@ export interface Placement extends Worktree {
 
 /**
  * With an empty branch, each gets the worktree of its own name. With none, each goes where the settings want it.
- * If `start` fails, the new trees are taken away again.
+ * With the id of a `base` commit, each tree is new and begins there. If `start` fails, the new trees are taken away again.
  */
 export async function startInWorktrees(
   host: Host,
   occupants: readonly Occupant[],
   branch: string | undefined,
   start: (occupants: Occupant[]) => Promise<unknown>,
+  base?: string,
 ): Promise<Placement[]> {
   if (branch && occupants.length > 1)
     throw new Refusal("--worktree BRANCH takes one agent at a time. Add the next afterwards, to share it.", true);
@@ -44,7 +45,7 @@ export async function startInWorktrees(
     const moved: Occupant[] = [];
     for (const occupant of occupants) {
       const wanted = branch ?? (occupant.worktree === true ? "" : occupant.worktree || undefined);
-      const placement = wanted === undefined ? undefined : await place(host, occupant, wanted, undoings);
+      const placement = wanted === undefined ? undefined : await place(host, occupant, wanted, undoings, base);
       if (placement) placements.push(placement);
       moved.push(placement?.occupant ?? occupant);
     }
@@ -61,6 +62,7 @@ async function place(
   occupant: Occupant,
   wanted: string | undefined,
   undoings: (() => Promise<void>)[],
+  base: string | undefined,
 ): Promise<Placement> {
   const trees = await site.room.worktrees();
   const from = checkoutOf(occupant.cwd);
@@ -79,12 +81,12 @@ async function place(
 
   const usable = trees.filter((tree) => tree.origin === origin && existsSync(tree.path));
   const kept = wanted ? await worktreeOn(usable, wanted) : usable.find(({ name }) => name === occupant.name);
-  if (kept) return moved(kept, false);
+  if (kept && !base) return moved(kept, false);
 
   const copied = await ignoredFiles(origin, site.settings.worktree_copy);
   const tree = await unusedPlace(site.name, origin, occupant.name, trees);
   const branch = wanted || (await unusedBranch(origin, tree.name));
-  const isNewBranch = await makeWorktree(origin, tree.path, branch);
+  const isNewBranch = await makeWorktree(origin, tree.path, branch, base);
   undoings.push(async () => {
     await removeWorktree(origin, tree.path);
     await site.room.forgetWorktree(tree.path);

@@ -119,3 +119,12 @@ export async function remove(host: Host, name: string, ask: Ask | undefined): Pr
   if (branch?.startsWith(ownBranches)) await deleteBranch(origin, branch);
   return tree;
 }
+
+/** Removes a tree whatever it holds. No pane may run in it. */
+export async function discard({ site }: Host, { path, origin }: Worktree): Promise<void> {
+  await site.turns.settled();
+  const branch = await branchOf(path);
+  await removeWorktree(origin, path, true);
+  await site.room.forgetWorktree(path);
+  if (branch?.startsWith(ownBranches)) await deleteBranch(origin, branch);
+}

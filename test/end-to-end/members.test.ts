@@ -55,6 +55,7 @@ test("a member may run exactly these commands, and is refused every other", asyn
     ...["stick decline", "turns", "diff", "review", "worktree list"],
     ...["search", "embed", "notes", "note set", "note show", "note pin", "note unpin", "note delete", "recap"],
     ...["events", "replay"],
+    ...["grants", "workers", "worker start", "worker show", "worker stop"],
     ...["people", "channel read"],
     ...[
       "runs",

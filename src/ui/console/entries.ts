@@ -6,6 +6,7 @@ import { mentionsIn } from "../../shared/mentions.js";
 import { sizeText } from "../../shared/message-text.js";
 import { operatorName } from "../../shared/names.js";
 import { clockTime } from "../../shared/text.js";
+import { workerEventText } from "../../shared/worker-text.js";
 import { markdown } from "../markdown/markdown.js";
 import { type Roster, stickMark } from "../roster.js";
 import { bold, colours, dim, fit, framed, type Line, labelled, lineWidth, plain, type Span, spread } from "../spans.js";
@@ -62,6 +63,9 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
     case "note-unpinned":
     case "note-deleted":
       return `${name} ${event.type.slice("note-".length)} the note ${event.key}`;
+    case "grant":
+    case "worker":
+      return workerEventText(event, name!);
     case "channel":
       return channelText(event.change, name!, event.by);
     default:
