@@ -229,7 +229,9 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     }
     const owed = this.turn.questions.settle();
     this.turn.endedAt = Date.now();
-    if (owed.length > 0) await this.room.postAnswer({ author: this.member.id, text: this.lastAnswer, to: owed });
+    const { privateChannel } = this.turn.questions;
+    if (owed.length > 0)
+      await this.room.postAnswer({ author: this.member.id, text: this.lastAnswer, to: owed, privateChannel });
     this.tracker.hook(event);
     return {};
   }

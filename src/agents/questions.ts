@@ -12,8 +12,12 @@ export class Questions {
   get channel(): number | undefined {
     const written = this.asked.filter(({ kind }) => kind === "text");
     const channels = new Set(written.map(({ channelId }) => channelId));
-    return (written.findLast(({ isPrivate }) => isPrivate) ?? (channels.size === 1 ? written[0] : undefined))
-      ?.channelId;
+    return this.privateChannel ?? (channels.size === 1 ? written[0]!.channelId : undefined);
+  }
+
+  /** Where it was last asked in private, whether or not it has answered there. */
+  get privateChannel(): number | undefined {
+    return this.asked.findLast(({ kind, isPrivate }) => kind === "text" && isPrivate)?.channelId;
   }
 
   add(letters: readonly Letter[]): void {

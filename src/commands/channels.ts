@@ -162,11 +162,14 @@ const destroy = defineCommand({
   positional: "<channel>",
   input: z.strictObject({ channel, yes }),
   async run({ room, caller, ask }, { channel, yes }) {
-    const request = { member: caller.member.id, channel };
-    const doomed = await room.channelToDelete(request);
-    const text = `That erases ${counted(doomed.messages, "message")} for good. channel archive would keep them.`;
+    const member = caller.member.id;
+    const doomed = await room.channelToDelete({ member, channel });
+    const messages = `${doomed.hasMore ? "over " : ""}${counted(doomed.messages, "message")}`;
+    const text = `That erases ${messages} for good. channel archive would keep them.`;
     if (!yes) await askFirst(ask, { title: `Delete ${labelOf(doomed)}?`, text });
-    return described(await room.deleteChannel(request));
+    for (let after: number | null = 0; after !== null; )
+      after = await room.eraseChannel({ member, id: doomed.id, after });
+    return described({ ...doomed, kind: "deleted", topic: "" });
   },
   show: (channel) => `Deleted ${labelOf(channel)}.`,
 });

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { channelLabel } from "../shared/names.js";
+import { fullPage } from "../shared/pages.js";
 import { clockTime, oneLine, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { messageId, paging, text } from "./fields.js";
@@ -21,7 +22,11 @@ const deliveries = defineCommand({
     state: z.enum(["queued", "typed", "delivered", "acked", "failed"]).optional(),
     ...paging,
   }),
-  run: ({ room, caller }, query) => room.deliveries({ member: caller.member.id, ...query }),
+  async run({ room, caller, signal }, query) {
+    const member = caller.member.id;
+    const { messages, next } = await fullPage(query, signal, (rest) => room.deliveries({ member, ...query, ...rest }));
+    return { deliveries: messages.flat(), next };
+  },
   show({ deliveries, next }) {
     const rows = deliveries
       .toSorted((a, b) => a.message - b.message)

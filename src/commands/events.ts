@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { LoggedEvent } from "../room/event-log.js";
+import type { LoggedEvent, ReplayEntry } from "../room/event-log.js";
 import type { Room } from "../room/rules.js";
 import { eventsPageMax, historyPageMax } from "../shared/limits.js";
 import { pastForms, pastSpan } from "../shared/past.js";
@@ -77,11 +77,17 @@ export const replay = defineCommand({
   }),
   runs: "server",
   callers: "anyone",
-  async run({ room, caller }, { since, limit }) {
-    const after = since === undefined ? undefined : await cursorFor(room, since);
-    const { entries, more } = await room.replay({ reader: caller.member.id, after, limit });
-    const isForward = after !== undefined;
-    return { entries, hasEarlier: more && !isForward, next: more && isForward ? entries.at(-1)!.id : null };
+  async run({ room, caller, signal }, { since, limit }) {
+    const isForward = since !== undefined;
+    let found: ReplayEntry[] = [];
+    let cursor: number | null | undefined = isForward ? await cursorFor(room, since) : undefined;
+    while (cursor !== null && found.length <= limit && !signal.aborted) {
+      const place: object = isForward ? { after: cursor } : { upTo: cursor };
+      const { entries, next } = await room.replay({ reader: caller.member.id, ...place });
+      [found, cursor] = [isForward ? [...found, ...entries] : [...entries, ...found], next];
+    }
+    const [entries, hasMore] = [isForward ? found.slice(0, limit) : found.slice(-limit), found.length > limit];
+    return { entries, hasEarlier: hasMore && !isForward, next: hasMore && isForward ? entries.at(-1)!.id : null };
   },
   show: ({ entries, hasEarlier, next }) =>
     [hasEarlier && "From the start: replay --since 0", replayText(entries), next && `Later: replay --since ${next}`]

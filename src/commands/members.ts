@@ -77,7 +77,7 @@ const show = defineCommand({
   runs: "server",
   callers: "anyone",
   async run({ room, caller }, { member }) {
-    const { id } = member === undefined ? caller.member : await room.anyMemberNamed(member);
+    const { id } = member === undefined ? caller.member : await room.memberEverNamed(member);
     const [profile, deliveries, tasks] = await Promise.all([
       room.profileOf(id),
       room.deliveryFigures(id),
@@ -121,7 +121,7 @@ const rename = defineCommand({
   runs: "server",
   callers: "operator",
   async run({ room, team }, input) {
-    const { id, kind } = await room.anyMemberNamed(input.member);
+    const { id, kind } = await room.memberEverNamed(input.member);
     if (kind === "operator")
       throw new Refusal("The operator keeps that name, by which agents know whose word is an order.");
     const seat = seatOf(team, id);
@@ -141,7 +141,7 @@ const remove = defineCommand({
   runs: "server",
   callers: "operator",
   async run({ room, team, ui }, input) {
-    const { id, name, kind } = await room.anyMemberNamed(input.member);
+    const { id, name, kind } = await room.memberEverNamed(input.member);
     // First, since closing the last pane ends the room.
     await room.removeMember(id);
     const seat = seatOf(team, id);

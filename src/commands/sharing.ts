@@ -123,7 +123,8 @@ const read = defineCommand({
   isInternal: true,
   async run({ room, caller }, { channel, thread }) {
     const member = caller.member.id;
-    await room.markRead({ member, channel: (await room.findChannel({ member, channel })).id, thread });
+    const { id } = await room.findChannel({ member, channel });
+    for (let isDone = false; !isDone; ) isDone = await room.markRead({ member, channel: id, thread });
   },
 });
 

@@ -21,6 +21,8 @@ export function keepIndexed(room: Room): void {
   };
   room.listen((events) => {
     waiting += events.filter(({ type, message }) => message !== null && type !== "receipt").length;
+    // A deleted channel's messages leave the index too, and have no events of their own.
+    if (events.some((event) => event.type === "channel" && event.change === "deleted")) waiting = waitingMax;
     if (waiting >= waitingMax) void catchUp();
   });
   void catchUp();

@@ -3,7 +3,7 @@ import { editsMax, reactionsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { dropAttachments } from "./attachments.js";
-import { channelWithId, checkOpen } from "./channels.js";
+import { channelWithId, checkOpen, readable } from "./channels.js";
 import { memberWithId, operatorId } from "./members.js";
 import { checkedText, messageFor, messageWithId } from "./messages.js";
 import { unread } from "./receipts.js";
@@ -43,9 +43,9 @@ function logReceipts(store: Store, receipts: readonly Changed[]): void {
   for (const { member, message, state } of receipts) store.append({ type: "receipt", state }, member, message);
 }
 
-/** It wakes nobody. Those who have had the old text get the new one with their next mail. */
+/** It wakes nobody. Those who have had the old text, and may still read it, get the new one with their next mail. */
 export function edit(store: Store, request: Request & { text: string }): Message {
-  const { id, text: former } = editable(store, request);
+  const { id, channelId, text: former } = editable(store, request);
   const text = checkedText(request.text);
   if (text === former) return messageWithId(store, id);
   if (store.get("SELECT 1 FROM former_texts WHERE message = ? LIMIT 1 OFFSET ?", id, editsMax - 1))
@@ -56,13 +56,15 @@ export function edit(store: Store, request: Request & { text: string }): Message
   store.append({ type: "edited" }, request.member, id);
   const again = `UPDATE receipts SET state = 'queued', urgency = 'quiet', is_handed = 0, is_repeat = 0, wakes = 0,
       reason = 'edited: the new text comes with its next mail'
-    WHERE message = ? AND member != ? AND (state = 'delivered' OR is_handed) ${returning}`;
-  logReceipts(store, store.all(again, id, operatorId));
+    WHERE message = ? AND member != ? AND (state = 'delivered' OR is_handed)
+      AND ${readable("?", "receipts.member")} ${returning}`;
+  logReceipts(store, store.all(again, id, operatorId, channelId));
   return messageWithId(store, id);
 }
 
-/** Of the messages whose ids an SQL query with one parameter gives, only who wrote and who deleted them is kept. */
-export function erase(store: Store, messages: string, value: number, by: number): void {
+/** Of these messages, only who wrote and who deleted them is kept. */
+export function erase(store: Store, ids: readonly number[], by: number): void {
+  const [messages, value] = ["SELECT value FROM json_each(?)", JSON.stringify(ids)];
   const cancel = `UPDATE receipts SET state = 'cancelled', reason = 'cancelled: the message was deleted', is_handed = 0
     WHERE message IN (${messages}) AND ${unread} ${returning}`;
   const cancelled = store.all<Changed>(cancel, value);
@@ -74,7 +76,7 @@ export function erase(store: Store, messages: string, value: number, by: number)
     store.run(`DELETE FROM ${table} WHERE message IN (${messages})`, value);
   const blank = `UPDATE messages SET text = '', deleted_at = ?, deleted_by = ? WHERE id IN (${messages}) AND deleted_at IS NULL`;
   store.run(blank, store.now, by, value);
-  dropAttachments(store, messages, value);
+  dropAttachments(store, ids);
 }
 
 export function deleteMessage(store: Store, request: Request): Message {
@@ -84,7 +86,7 @@ export function deleteMessage(store: Store, request: Request): Message {
   if (member !== operatorId && message.from !== memberWithId(store, member).name)
     throw new Refusal(`Message ${id} is ${message.from}'s. Only its author or the operator may delete it.`);
   store.append({ type: "deleted" }, member, id);
-  erase(store, "?", id, member);
+  erase(store, [id], member);
   return messageWithId(store, id);
 }
 

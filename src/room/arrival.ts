@@ -2,10 +2,10 @@
 import { basename } from "node:path";
 import { lettersPerCallMax, unreadCountMax } from "../shared/limits.js";
 import { channelLabel, freeName } from "../shared/names.js";
-import { admit, channelWithId, generalId, lastMessageId } from "./channels.js";
+import { lastId } from "./by-time.js";
+import { admit, channelWithId, generalId } from "./channels.js";
 import { operatorId, systemId } from "./members.js";
 import { address, postDirect } from "./messages.js";
-import { cancelUnreadable } from "./receipts.js";
 import type { Store } from "./store.js";
 import type { Member } from "./types.js";
 
@@ -16,15 +16,7 @@ export function arrive(store: Store, member: Member): void {
 }
 
 export function depart(store: Store, member: Member): void {
-  store.run("INSERT OR IGNORE INTO absences (member, after) VALUES (?, ?)", member.id, lastMessageId(store));
-}
-
-/** For one who is removed: whoever takes the name next is in no channel but #general, and has missed nothing. */
-export function dropFromChannels(store: Store, member: number): void {
-  const named = "SELECT id FROM channels WHERE kind != 'direct' AND id != ?";
-  store.run(`DELETE FROM channel_members WHERE member = ? AND channel IN (${named})`, member, generalId);
-  store.run("DELETE FROM absences WHERE member = ?", member);
-  cancelUnreadable(store, member);
+  store.run("INSERT OR IGNORE INTO absences (member, after) VALUES (?, ?)", member.id, lastId(store, "messages"));
 }
 
 /** Once the panes work in more than one repository, each has a channel. A worktree belongs to the one it came from. */

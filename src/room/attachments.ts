@@ -40,10 +40,10 @@ export function attachmentsOf(store: Store, message: number): Attachment[] {
   return rows.map(({ name, bytes, file }) => ({ name, bytes, path: pathOf(store, file) }));
 }
 
-/** Of the messages whose ids an SQL query with one parameter gives. A file goes with the last message that has it. */
-export function dropAttachments(store: Store, messages: string, value: number): void {
-  const sql = `DELETE FROM attachments WHERE message IN (${messages}) RETURNING file`;
-  for (const { file } of store.all<{ file: string }>(sql, value)) {
+/** A file goes with the last message that has it. */
+export function dropAttachments(store: Store, messages: readonly number[]): void {
+  const sql = "DELETE FROM attachments WHERE message IN (SELECT value FROM json_each(?)) RETURNING file";
+  for (const { file } of store.all<{ file: string }>(sql, JSON.stringify(messages))) {
     if (!store.get("SELECT 1 FROM attachments WHERE file = ?", file)) rmSync(pathOf(store, file), { force: true });
   }
 }

@@ -3,9 +3,9 @@ import { pendingCallsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { jsonText, plainText, quoted, suggestion } from "../shared/text.js";
 import { capabilityNamed } from "./capabilities.js";
-import { memberWithId, systemId } from "./members.js";
+import { memberEverNamed, memberWithId, systemId } from "./members.js";
 import { post } from "./messages.js";
-import { anyMemberNamed, presenceOf } from "./profiles.js";
+import { presenceOf } from "./profiles.js";
 import { ack, change, hasRead, unread } from "./receipts.js";
 import { isoTime, type Store } from "./store.js";
 import type { Member } from "./types.js";
@@ -39,7 +39,7 @@ export function startCall(
   { caller, name, input, timeoutMs }: { caller: number; name: string; input: unknown; timeoutMs: number },
 ): Call {
   const capability = capabilityNamed(store, name);
-  const owner = anyMemberNamed(store, capability.owner);
+  const owner = memberEverNamed(store, capability.owner);
   if (owner.id === caller) throw new Refusal(`${capability.name} is your own capability. Do the work yourself.`);
   if (!capability.isAvailable) {
     const absence = presenceOf(owner) === "offline" ? "is offline" : `has ${owner.presence}`;

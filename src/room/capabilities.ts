@@ -2,8 +2,7 @@
 import { capabilitiesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, quoted, suggestion } from "../shared/text.js";
-import { memberWithId, operatorId } from "./members.js";
-import { anyMemberNamed } from "./profiles.js";
+import { memberEverNamed, memberWithId, operatorId } from "./members.js";
 import type { Store } from "./store.js";
 import type { Capability } from "./work-types.js";
 
@@ -40,7 +39,7 @@ export function addCapability(
   }
   const all = capabilities(store);
   const taken = all.find((each) => each.name === name);
-  const holder = taken && anyMemberNamed(store, taken.owner);
+  const holder = taken && memberEverNamed(store, taken.owner);
   if (holder && holder.id !== owner && holder.presence !== "left") {
     throw new Refusal(`${holder.name} offers ${name} already. Choose another name.`);
   }

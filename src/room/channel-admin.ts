@@ -1,10 +1,18 @@
-// Making, joining, changing and ending channels.
+// Making, joining and changing channels.
 import { channelsMax, topicCharsMax } from "../shared/limits.js";
 import { channelLabel, checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
-import { erase } from "./amending.js";
-import { admit, channelKnownAs, channelNamed, channelWithId, checkOpen, generalId, membersOf } from "./channels.js";
+import {
+  admit,
+  channelKnownAs,
+  channelNamed,
+  channelWithId,
+  checkOpen,
+  generalId,
+  membersOf,
+  shownTo,
+} from "./channels.js";
 import { memberEverNamed, memberNamed, members, memberWithId, operatorId, systemId } from "./members.js";
 import { post } from "./messages.js";
 import { cancelUnreadable } from "./receipts.js";
@@ -20,7 +28,7 @@ interface Request {
 function changed(store: Store, { id }: Channel, what: ChannelChange, member: number, by?: number): Channel {
   const other = by !== undefined && by !== member && { by: memberWithId(store, by).name };
   store.append({ type: "channel", channel: id, change: what, ...other }, member);
-  return channelWithId(store, id);
+  return shownTo(store, by ?? member, channelWithId(store, id));
 }
 
 function freeChannelName(store: Store, spelling: string): string {
@@ -45,7 +53,7 @@ function checkNotDirect({ kind }: Channel, verb: string): void {
 }
 
 /** For what only the channel's maker and the operator may do. */
-function ownChannel(store: Store, { member, channel: spelling }: Request, verb: string): Channel {
+export function ownChannel(store: Store, { member, channel: spelling }: Request, verb: string): Channel {
   const channel = channelKnownAs(store, member, spelling);
   checkNotGeneral(channel, verb);
   if (member === operatorId || member === channel.owner) return channel;
@@ -135,21 +143,4 @@ export function archiveChannel(store: Store, { isArchived, ...request }: Request
   checkNotDirect(channel, "archived");
   store.run("UPDATE channels SET is_archived = ? WHERE id = ?", Number(isArchived), channel.id);
   return changed(store, channel, isArchived ? "archived" : "reopened", request.member);
-}
-
-/** What `deleteChannel` would end, or its refusal. */
-export function channelToDelete(store: Store, request: Request): Channel & { messages: number } {
-  const channel = ownChannel(store, request, "deleted");
-  const sql = "SELECT count(*) AS messages FROM messages WHERE channel = ?";
-  return { ...channel, ...store.get<{ messages: number }>(sql, channel.id)! };
-}
-
-/** Its messages are erased and its name is free again. The rows stay, since events and tasks refer to them. */
-export function deleteChannel(store: Store, request: Request): Channel {
-  const channel = ownChannel(store, request, "deleted");
-  erase(store, "SELECT id FROM messages WHERE channel = ?", channel.id, request.member);
-  store.run("DELETE FROM channel_members WHERE channel = ?", channel.id);
-  const sql = "UPDATE channels SET kind = 'deleted', name = NULL, topic = '', first = NULL, second = NULL WHERE id = ?";
-  store.run(sql, channel.id);
-  return { ...changed(store, channel, "deleted", request.member), name: channel.name };
 }

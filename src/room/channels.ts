@@ -2,19 +2,20 @@
 import { channelLabel } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
-import { memberEverNamed, operatorId, systemId } from "./members.js";
+import { lastId } from "./by-time.js";
+import { authorNamed, operatorId, systemId } from "./members.js";
 import type { Store } from "./store.js";
 import type { Channel } from "./types.js";
 
 export const generalId = 1;
 
 /**
- * An SQL condition: the member given as its one parameter may read the channel whose id is in `column`.
+ * An SQL condition: a member, by default given as its one parameter, may read the channel whose id is in `column`.
  * The operator is no exception, and the system's id stands for a reader of public channels only.
  */
-export function readable(column: string): string {
+export function readable(column: string, member = "?"): string {
   return `EXISTS (SELECT 1 FROM channels open WHERE open.id = ${column} AND (open.kind = 'public'
-    OR EXISTS (SELECT 1 FROM channel_members inside WHERE inside.channel = open.id AND inside.member = ?)))`;
+    OR EXISTS (SELECT 1 FROM channel_members inside WHERE inside.channel = open.id AND inside.member = ${member})))`;
 }
 
 export function mayRead(store: Store, reader: number, channel: number): boolean {
@@ -28,15 +29,20 @@ export function channelWithId(store: Store, id: number): Channel {
   return store.get<Channel>(`${selectChannels} WHERE c.id = ?`, id)!;
 }
 
+/** The operator knows of a private channel, and of nothing that was written in it. */
+export function shownTo(store: Store, member: number, channel: Channel): Channel {
+  return channel.topic && !mayRead(store, member, channel.id) ? { ...channel, topic: "" } : channel;
+}
+
 /** Those that a member can name. The operator knows of all, so as to be able to join or end any. */
 export function channelsKnownTo(store: Store, member: number): Channel[] {
   const sql = `${selectChannels} WHERE kind != 'deleted' AND (? OR ${readable("c.id")}) ORDER BY c.id`;
-  return store.all<Channel>(sql, Number(member === operatorId), member);
+  return store.all<Channel>(sql, Number(member === operatorId), member).map((each) => shownTo(store, member, each));
 }
 
 /** The ids of the members that a spelling such as `@bob` or `@ada+bob` stands for, present or not. */
 function pairIn(store: Store, member: number, spelling: string): [number, number] {
-  const [one, other = member] = spelling.split("+", 2).map((name) => memberEverNamed(store, name).id);
+  const [one, other = member] = spelling.split("+", 2).map((name) => authorNamed(store, name).id);
   return [one!, other];
 }
 
@@ -49,8 +55,10 @@ function directBetween(store: Store, one: number, other: number): number | undef
 export function directChannel(store: Store, one: number, other: number): number {
   const existing = directBetween(store, one, other);
   if (existing !== undefined) return existing;
-  const sql = "INSERT INTO channels (kind, owner, first, second) VALUES ('direct', ?, ?, ?)";
-  const channel = store.run(sql, operatorId, Math.min(one, other), Math.max(one, other));
+  const [first, second] = [Math.min(one, other), Math.max(one, other)];
+  const sql = `INSERT INTO channels (kind, owner, first, second, is_archived)
+    SELECT 'direct', ?, ?, ?, max(is_removed) FROM members WHERE id IN (?, ?)`;
+  const channel = store.run(sql, operatorId, first, second, first, second);
   for (const member of [one, other]) if (member !== systemId) admit(store, channel, member);
   store.append({ type: "channel", channel, change: "opened" }, one);
   return channel;
@@ -64,7 +72,8 @@ export function channelKnownAs(store: Store, member: number, spelling: string): 
     const [one, other] = pairIn(store, member, name);
     if (one === other) throw new Refusal("A direct message needs someone else. Name another member.");
     const partner = one === member ? other : other === member ? one : undefined;
-    id = partner === undefined ? directBetween(store, one, other) : directChannel(store, member, partner);
+    const mayOpen = partner !== undefined && !store.isReadOnly;
+    id = mayOpen ? directChannel(store, member, partner) : directBetween(store, one, other);
   } else id = store.get<{ id: number }>("SELECT id FROM channels WHERE name = ?", name)?.id;
   if (id !== undefined && (member === operatorId || mayRead(store, member, id))) return channelWithId(store, id);
   const names = channelsKnownTo(store, member).flatMap((each) => (each.kind === "direct" ? [] : each.name));
@@ -80,18 +89,17 @@ export function channelNamed(store: Store, reader: number, spelling: string): Ch
   );
 }
 
-export function checkOpen({ name, isArchived }: Channel): void {
-  if (isArchived) throw new Refusal(`${channelLabel(name)} is archived. Reopen it with: channel reopen ${name}`);
-}
-
-export function lastMessageId(store: Store): number {
-  return store.get<{ id: number }>("SELECT coalesce(max(id), 0) AS id FROM messages")!.id;
+export function checkOpen({ name, kind, isArchived }: Channel): void {
+  if (!isArchived) return;
+  if (kind === "direct")
+    throw new Refusal(`${name} is closed, since one of the two was removed. It can still be read.`);
+  throw new Refusal(`${channelLabel(name)} is archived. Reopen it with: channel reopen ${name}`);
 }
 
 /** Makes someone a member of a channel. Returns whether they are new there. */
 export function admit(store: Store, channel: number, member: number): boolean {
   const sql = "INSERT OR IGNORE INTO channel_members (channel, member, read_to) VALUES (?, ?, ?) RETURNING member";
-  return store.get(sql, channel, member, lastMessageId(store)) !== undefined;
+  return store.get(sql, channel, member, lastId(store, "messages")) !== undefined;
 }
 
 /** Whether each of a channel's members has muted it, by their id. */

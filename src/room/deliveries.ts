@@ -1,5 +1,7 @@
 // Receipts without their messages' text: listing them, and trying one again or calling it off.
+import type { Page } from "../shared/pages.js";
 import { Refusal } from "../shared/refusal.js";
+import { lastId } from "./by-time.js";
 import { mayRead, readable } from "./channels.js";
 import { idBefore } from "./cursor.js";
 import { memberEverNamed, memberWithId, operatorId } from "./members.js";
@@ -32,19 +34,24 @@ function known(store: Store, member: number, id: number) {
   return member === operatorId ? messageWithId(store, id) : messageFor(store, member, id);
 }
 
-/** Newest first. */
-export function deliveries(store: Store, query: DeliveryQuery): { deliveries: Delivery[]; next: string | null } {
+/** One call looks at no more messages than this, so that other calls get their turn. */
+const sliceMessages = 500;
+
+/** Newest first, with one list for each message. A page may be short and yet have a `next`. */
+export function deliveries(store: Store, query: DeliveryQuery): Page<Delivery[]> {
   const { member, id, state = null, limit } = query;
   if (id !== undefined) known(store, member, id);
+  const before = id === undefined ? Math.min(idBefore(query.cursor), lastId(store, "messages") + 1) : id + 1;
+  const first = id ?? Math.max(1, before - sliceMessages);
   const to = query.to === undefined ? null : memberEverNamed(store, query.to).id;
   const matches = "r.member = coalesce(?, r.member) AND coalesce(iif(state = 'cancelled', 'failed', state) = ?, 1)";
   const found = store.all<{ id: number; channel: number }>(
     `SELECT id, channel FROM messages m WHERE id >= ? AND id < ? AND (? OR ${readable("m.channel")})
        AND EXISTS (SELECT 1 FROM receipts r WHERE message = m.id AND ${matches}) ORDER BY id DESC LIMIT ?`,
-    ...[id ?? 0, id === undefined ? idBefore(query.cursor) : id + 1, Number(member === operatorId), member],
+    ...[first, before, Number(member === operatorId), member],
     ...[to, state, limit + 1],
   );
-  const listed = found.slice(0, limit).flatMap(({ id, channel }) => {
+  const listed = found.slice(0, limit).map(({ id, channel }) => {
     const rows = store.all<Omit<Delivery, "at"> & { at: number }>(
       `SELECT message, at, (SELECT name FROM members WHERE id = author) AS "from",
          (SELECT name FROM channel_names WHERE id = channel) AS channel, ${receiptColumns}, wakes
@@ -55,7 +62,8 @@ export function deliveries(store: Store, query: DeliveryQuery): { deliveries: De
     const hidden = !mayRead(store, member, channel) && { channel: null, outcome: null };
     return rows.map((row) => ({ ...row, at: isoTime(row.at), ...hidden }));
   });
-  return { deliveries: listed, next: found.length > limit ? String(found[limit - 1]!.id) : null };
+  if (found.length > limit) return { messages: listed, next: String(found[limit - 1]!.id) };
+  return { messages: listed, next: id === undefined && first > 1 ? String(first) : null };
 }
 
 interface Request {

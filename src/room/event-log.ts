@@ -82,29 +82,32 @@ function eventsAfter(
   return { events: eventsBetween(store, reader, after, last), last, isLatest: last === latest };
 }
 
-/** Of a receipt's steps only the last are worth a line. */
-const worthTelling =
-  "(e.type != 'receipt' OR e.detail ->> 'state' IN ('delivered', 'acked', 'failed') AND e.member != 1)";
+/** Of a receipt's steps only the last are worth a line. A change to a task is told by its message. */
+const worthTelling = `e.type != 'task'
+  AND (e.type != 'receipt' OR e.detail ->> 'state' IN ('delivered', 'acked', 'failed') AND e.member != ${operatorId})`;
 
-/** The first entries after an event, or else the latest. `more` says that others lie beyond them. */
+/** One slice of the timeline, oldest first: after an event, or else up to one. `next` is where to go on in that direction. */
 function replay(
   store: Store,
-  { reader, after, limit }: { reader: number; after?: number | undefined; limit: number },
-): { entries: ReplayEntry[]; more: boolean } {
+  { reader, after, upTo }: { reader: number; after?: number | undefined; upTo?: number | undefined },
+): { entries: ReplayEntry[]; next: number | null } {
   const latest = lastId(store, "events");
-  const found: LoggedEvent[] = [];
-  const slice = (from: number) => eventsBetween(store, reader, from, from + sliceEvents, worthTelling);
-  if (after === undefined)
-    for (let to = latest; to > 0 && found.length <= limit; to -= sliceEvents) found.unshift(...slice(to - sliceEvents));
-  else for (let from = after; from < latest && found.length <= limit; from += sliceEvents) found.push(...slice(from));
-  const sql = `SELECT substr(text, 1, 400) AS text, name FROM messages JOIN members ON members.id = author WHERE messages.id = ?`;
-  const glance = (id: number | null) => store.get<{ text: string; name: string }>(sql, id);
-  const entries = (after === undefined ? found.slice(-limit) : found.slice(0, limit)).map((event) => ({
+  const from = after ?? (upTo ?? latest) - sliceEvents;
+  const to = from + sliceEvents;
+  const sql = `SELECT substr(text, 1, 400) AS text, m.kind, name FROM messages m JOIN members ON members.id = author WHERE m.id = ?`;
+  const glance = (id: number | null) => store.get<{ text: string; kind: string; name: string }>(sql, id);
+  const excerptOf = (message: number | null): string => {
+    const { text = "", kind } = glance(message) ?? {};
+    // The rest of a task's message is its brief.
+    return oneLine(kind === "task" ? text.split("\n")[0]! : text, 100);
+  };
+  const entries = eventsBetween(store, reader, from, to, worthTelling).map((event) => ({
     ...event,
-    excerpt: event.type === "message" ? oneLine(glance(event.message)?.text ?? "", 100) : null,
+    excerpt: event.type === "message" ? excerptOf(event.message) : null,
     causeFrom: glance(event.cause)?.name ?? null,
   }));
-  return { entries, more: found.length > limit };
+  if (after === undefined) return { entries, next: from > 0 ? from : null };
+  return { entries, next: to < latest ? to : null };
 }
 
 export const eventLogRules = { setCause, eventCursor, eventsAfter, replay };

@@ -5,9 +5,9 @@ import { feed, lastEventId } from "./feed.js";
 import { guests, managedGuest, roleOf, setOwner, setRole } from "./guests.js";
 import { acceptInvite, addInvite, bringAgent, invites, inviteWith, revokeInvite } from "./invites.js";
 import { members, memberWithId } from "./members.js";
+import { removeMember } from "./removal.js";
 import type { Store } from "./store.js";
 import type { Member } from "./types.js";
-import { removeMember } from "./work-rules.js";
 
 export interface Holder {
   readonly member: Member;

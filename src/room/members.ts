@@ -52,18 +52,29 @@ export function memberWithId(store: Store, id: number): Member {
   return membersWhere(store, "id = ?", id)[0]!;
 }
 
+function nobodyCalled(spelling: string, known: readonly Pick<Member, "name">[]): Refusal {
+  const names = known.map(({ name }) => name);
+  return new Refusal(`Nobody here is called ${quoted(spelling)}. ${suggestion(bareName(spelling), names)}`);
+}
+
 export function memberNamed(store: Store, spelling: string): Member {
   const present = members(store);
   const member = present.find(({ name }) => name === bareName(spelling));
   if (member) return member;
-  const names = present.map(({ name }) => name);
-  throw new Refusal(`Nobody here is called ${quoted(spelling)}. ${suggestion(bareName(spelling), names)}`);
+  throw nobodyCalled(spelling, present);
+}
+
+/** Also one who has left, and the room itself. */
+export function authorNamed(store: Store, spelling: string): Member {
+  const known = store.get<{ id: number }>("SELECT id FROM members WHERE name = ?", bareName(spelling));
+  if (known) return memberWithId(store, known.id);
+  throw nobodyCalled(spelling, membersWhere(store, "id != ?", systemId));
 }
 
 /** Also one who has left. */
 export function memberEverNamed(store: Store, spelling: string): Member {
-  const known = store.get<{ id: number }>("SELECT id FROM members WHERE name = ?", bareName(spelling));
-  return known ? memberWithId(store, known.id) : memberNamed(store, spelling);
+  const member = authorNamed(store, spelling);
+  return member.id === systemId ? memberNamed(store, spelling) : member;
 }
 
 export function checkoutAt(store: Store, path: string): number {

@@ -4,6 +4,7 @@ import { conversation } from "./schema/conversation.js";
 import { guestsSchema } from "./schema/guests.js";
 import { idempotencyStep } from "./schema/idempotency.js";
 import { memorySchema } from "./schema/memory.js";
+import { removalStep } from "./schema/removal.js";
 import { runsSchema } from "./schema/runs.js";
 import { workSchema } from "./schema/work.js";
 import { workersSchema } from "./schema/workers.js";
@@ -138,4 +139,5 @@ export const migrations: readonly string[] = [
   runsSchema,
   guestsSchema,
   workersSchema,
+  removalStep,
 ];

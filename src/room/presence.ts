@@ -21,8 +21,18 @@ export interface Joining {
   readonly checkout: string;
 }
 
-/** A name that was here before is the same member again, with its unread mail. */
+/** A removed member's messages then go by a name such as `bob~1`, which nobody can take. */
+function releaseName(store: Store, name: string): void {
+  const removed = store.get<{ id: number }>("SELECT id FROM members WHERE name = ? AND is_removed", name);
+  if (!removed) return;
+  let number = 1;
+  while (store.get("SELECT 1 FROM members WHERE name = ?", `${name}~${number}`)) number++;
+  rename(store, { member: removed.id, name: `${name}~${number}` });
+}
+
+/** A name that was here before is the same member again, with its unread mail, unless that member was removed. */
 export function join(store: Store, { name, kind, provider, checkout }: Joining): Member {
+  releaseName(store, name);
   const joined = store.get<{ id: number }>(
     `INSERT INTO members (name, kind, provider, checkout, presence) VALUES (?, ?, ?, ?, 'here')
      ON CONFLICT (name) DO UPDATE SET kind = excluded.kind, provider = excluded.provider, checkout = excluded.checkout,
@@ -49,6 +59,7 @@ export function join(store: Store, { name, kind, provider, checkout }: Joining):
 }
 
 export function rename(store: Store, { member, name }: { member: number; name: string }): void {
+  if (memberWithId(store, member).name !== name) releaseName(store, name);
   if (store.get("SELECT 1 FROM members WHERE name = ? AND id != ?", name, member)) {
     throw new Refusal(`The name "${name}" belongs to another member, present or past. Choose another.`);
   }

@@ -4,22 +4,12 @@ import { bareName, checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { taskRef } from "../shared/task-text.js";
 import { oneLine } from "../shared/text.js";
-import { memberNamed, members, memberWithId, operatorId, systemId } from "./members.js";
+import { memberEverNamed, members, memberWithId, operatorId } from "./members.js";
 import type { Store } from "./store.js";
 import type { Member } from "./types.js";
 import type { DeliveryFigures, Profile } from "./work-types.js";
 
 const hourMs = 3_600_000;
-
-/** As `memberNamed`, and also one who has left. */
-export function anyMemberNamed(store: Store, spelling: string): Member {
-  const row = store.get<{ id: number }>(
-    "SELECT id FROM members WHERE name = ? AND id != ?",
-    bareName(spelling),
-    systemId,
-  );
-  return row ? memberWithId(store, row.id) : memberNamed(store, spelling);
-}
 
 export function presenceOf({ presence, isOffline }: Member): Profile["presence"] {
   return presence === "here" && isOffline ? "offline" : presence;
@@ -74,7 +64,7 @@ export function setProfile(
   store: Store,
   { actor, description, task, tag = [], untag = [], ...change }: ProfileChange,
 ): Profile {
-  const member = change.member === undefined ? memberWithId(store, actor) : anyMemberNamed(store, change.member);
+  const member = change.member === undefined ? memberWithId(store, actor) : memberEverNamed(store, change.member);
   if (actor !== member.id && actor !== operatorId) {
     throw new Refusal(
       `Only ${member.name} or the operator may describe ${member.name}. Leave the name out to describe yourself.`,

@@ -167,6 +167,10 @@ export function takeBack(store: Store, request: { member: number; messages: read
   }
 }
 
+export function cancelWakes(store: Store, member: number, reason: string): void {
+  change(store, member, "state = 'cancelled', reason = ?", wantsWake, reason);
+}
+
 /** Mail from a private channel that the member is no longer in. */
 export function cancelUnreadable(store: Store, member: number): void {
   const cancelled = "state = 'cancelled', reason = 'cancelled: left the channel', is_handed = 0";

@@ -2,7 +2,7 @@
 
 import { countWake, outlook, pause, progress, resume, wakesSince } from "./brake.js";
 import { claim } from "./claims.js";
-import { conversationRules } from "./conversation.js";
+import { conversationRules } from "./conversation-rules.js";
 import { damage, fact, setFact } from "./facts.js";
 import { guestRules } from "./guest-rules.js";
 import { history } from "./history.js";

@@ -48,9 +48,13 @@ const withheld = "[The same turn answered a private message, so its last words a
 
 /**
  * Posts an agent's last words as its reply, in each channel where it was asked. If a question was private, the words
- * go to that channel alone. They wake only an agent that asked directly, not by `@everyone` or a thread.
+ * go to that channel alone, and `privateChannel` is that of one which has had its answer already.
+ * They wake only an agent that asked directly, not by `@everyone` or a thread.
  */
-export function postAnswer(store: Store, answer: { author: number; text: string; to: readonly number[] }): void {
+export function postAnswer(
+  store: Store,
+  answer: { author: number; text: string; to: readonly number[]; privateChannel?: number | undefined },
+): void {
   const { author } = answer;
   const text = plainText(answer.text).trim();
   if (!text) return;
@@ -58,7 +62,7 @@ export function postAnswer(store: Store, answer: { author: number; text: string;
   const kept =
     Buffer.byteLength(text) > messageBytesMax ? `${text.slice(0, messageBytesMax / 3 - 20)}\n[cut short]` : text;
   const questions = answer.to.map((id) => messageWithId(store, id));
-  const secret = questions.findLast(({ isPrivate }) => isPrivate)?.channelId;
+  const secret = answer.privateChannel ?? questions.findLast(({ isPrivate }) => isPrivate)?.channelId;
   for (const channel of new Set(questions.map(({ channelId }) => channelId))) {
     if (!mayRead(store, author, channel) || channelWithId(store, channel).isArchived) continue;
     const here = questions.filter(({ channelId }) => channelId === channel);

@@ -4,8 +4,7 @@ import { checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { defaultBoard, isClosed, taskBrief, taskRef, taskRefs } from "../shared/task-text.js";
 import { oneLine, plainText } from "../shared/text.js";
-import { memberNamed, members, memberWithId, operatorId } from "./members.js";
-import { anyMemberNamed } from "./profiles.js";
+import { memberEverNamed, memberNamed, members, memberWithId, operatorId } from "./members.js";
 import type { Store } from "./store.js";
 import { addNeeds, dropNeeds, freedBy, idsOf } from "./task-needs.js";
 import { dropStaleWakes, report, type TaskNews } from "./task-thread.js";
@@ -128,7 +127,7 @@ function reportUnblocked(store: Store, actor: number, task: Task): void {
 }
 
 const isHeld = (store: Store, { owner }: Task): boolean =>
-  owner !== null && anyMemberNamed(store, owner).presence !== "left";
+  owner !== null && memberEverNamed(store, owner).presence !== "left";
 
 function changeable(store: Store, { actor, task: spelling }: OnTask): Task {
   const task = taskNamed(store, spelling);

@@ -1,9 +1,8 @@
 // Each change to a task is a message in its thread, written by whoever made it. So the brake counts the wakes.
 
 import { taskRef } from "../shared/task-text.js";
-import { memberWithId } from "./members.js";
+import { memberEverNamed, memberWithId } from "./members.js";
 import { post } from "./messages.js";
-import { anyMemberNamed } from "./profiles.js";
 import { quieten, unread } from "./receipts.js";
 import type { Store } from "./store.js";
 import type { Urgency } from "./types.js";
@@ -25,7 +24,7 @@ export function report(store: Store, task: Task, news: TaskNews): void {
   const recipients = tell
     .flatMap(([name, urgency], at) =>
       name !== null && tell.findIndex(([other]) => other === name) === at
-        ? { member: anyMemberNamed(store, name), urgency }
+        ? { member: memberEverNamed(store, name), urgency }
         : [],
     )
     .filter(({ member }) => member.id !== actor || tellsActor);
@@ -42,7 +41,7 @@ export function report(store: Store, task: Task, news: TaskNews): void {
 /** A call to start that its owner has not read is overtaken, so it comes with the next wake and costs none. */
 export function dropStaleWakes(store: Store, { owner, thread }: Task): void {
   if (owner === null) return;
-  const { id: member } = anyMemberNamed(store, owner);
+  const { id: member } = memberEverNamed(store, owner);
   const sql = `SELECT id FROM messages JOIN receipts ON message = id AND member = ?
     WHERE (id = ? OR thread = ?) AND kind = 'task' AND ${unread}`;
   for (const { id } of store.all<{ id: number }>(sql, member, thread, thread)) quieten(store, member, id);

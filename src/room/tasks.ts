@@ -2,7 +2,7 @@
 import { Refusal } from "../shared/refusal.js";
 import { defaultBoard, taskRef } from "../shared/task-text.js";
 import { quoted, suggestion } from "../shared/text.js";
-import { anyMemberNamed } from "./profiles.js";
+import { memberEverNamed } from "./members.js";
 import { isoTime, type Store } from "./store.js";
 import type { Task, TaskState } from "./work-types.js";
 
@@ -119,7 +119,7 @@ export function listTasks(
        AND ${conditions[state] ?? "true"} ORDER BY id LIMIT ?`,
     Number(cursor),
     board === undefined ? null : boardNamed(store, board),
-    owner === undefined ? (ownerId ?? null) : anyMemberNamed(store, owner).id,
+    owner === undefined ? (ownerId ?? null) : memberEverNamed(store, owner).id,
     state in conditions ? null : state,
     limit + 1,
   );

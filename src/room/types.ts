@@ -166,6 +166,7 @@ export type EventDetail =
   | { readonly type: "joined" | "left" | "message" | "queued" | "paused" | "resumed" }
   | { readonly type: "edited" | "deleted" | "reacted" | "followed" | "unfollowed" }
   | { readonly type: "channel"; readonly channel: number; readonly change: ChannelChange; readonly by?: string }
+  | { readonly type: "channel-deleted"; readonly name: string }
   | { readonly type: "undid"; readonly turn: number; readonly undone: number }
   | { readonly type: "warned"; readonly text: string }
   | {

@@ -1,6 +1,6 @@
 // What each member has not read yet, by channel. Counting stops at a limit, so it costs the same in any room.
 import { unreadCountMax } from "../shared/limits.js";
-import { channelsKnownTo, lastMessageId } from "./channels.js";
+import { channelsKnownTo } from "./channels.js";
 import { operatorId, systemId } from "./members.js";
 import { unread } from "./receipts.js";
 import type { Store } from "./store.js";
@@ -33,8 +33,6 @@ export function channels(store: Store, member: number): ChannelSummary[] {
     const inside = `SELECT name FROM channel_members JOIN members ON id = member WHERE channel = ? AND presence != 'left'`;
     return {
       ...channel,
-      // The operator knows of a private channel, and of nothing that was written in it.
-      topic: own || channel.kind === "public" ? channel.topic : "",
       isArchived: channel.isArchived === 1,
       isJoined: own !== undefined,
       isMuted: own?.isMuted === 1,
@@ -61,37 +59,45 @@ function countUnread(store: Store, member: number, channel: number, readTo: numb
   return store.get<{ count: number }>(sql, channel, readTo, member, member, Number(member === operatorId))!.count;
 }
 
-/** For a member that sees its mail some other way, as the operator does in the console. It logs no event. */
+/** One call marks no more messages than this, so that other calls get their turn. */
+const sliceMessages = 500;
+
+/**
+ * For a member that sees its mail some other way, as the operator does in the console. It logs no event.
+ * Returns false while there is more to mark.
+ */
 export function markRead(
   store: Store,
-  request: { member: number; channel: number; thread?: number | undefined },
-): void {
-  const { member, channel, thread } = request;
-  const markWhere = (condition: string, ...values: number[]): void => {
+  place: { member: number; channel: number; thread?: number | undefined },
+): boolean {
+  const { member, channel, thread } = place;
+  const mark = (messages: readonly number[]): void => {
     const sql = `UPDATE receipts SET state = 'delivered', reason = NULL, is_handed = 0
-      WHERE message IN (SELECT id FROM messages WHERE ${condition}) AND +member = ? AND ${unread}`;
-    store.run(sql, ...values, member);
+      WHERE message IN (SELECT value FROM json_each(?)) AND +member = ? AND ${unread}`;
+    store.run(sql, JSON.stringify(messages), member);
   };
+  const idsWhere = (rest: string, ...values: number[]): number[] =>
+    store
+      .all<{ id: number }>(`SELECT id FROM messages WHERE ${rest} LIMIT ${sliceMessages}`, ...values)
+      .map(({ id }) => id);
   const sql = "SELECT read_to AS readTo FROM channel_members WHERE channel = ? AND member = ?";
-  const readTo = store.get<{ readTo: number }>(sql, channel, member)?.readTo ?? 0;
+  const readTo = store.get<{ readTo: number }>(sql, channel, member)?.readTo;
   if (thread !== undefined) {
-    markWhere("id = ?", thread);
-    markWhere("thread = ? AND id > ?", thread, readTo);
-    return;
+    mark([thread, ...idsWhere("thread = ? AND id > ? ORDER BY id DESC", thread, readTo ?? 0)]);
+    return true;
   }
   // A mention can lie below the mark: it came before the member joined, or was tried again.
-  store.run(
-    `UPDATE receipts SET state = 'delivered', reason = NULL, is_handed = 0 WHERE +member = ? AND message IN (
-       SELECT message FROM (SELECT message FROM receipts INDEXED BY unread WHERE member = ? AND ${unread} AND rank <= 1
-         ORDER BY rank DESC, message DESC LIMIT ${mentionsMax}) WHERE (SELECT channel FROM messages WHERE id = message) = ?)`,
-    ...[member, member, channel],
-  );
-  if (!store.get("SELECT 1 FROM messages WHERE channel = ? AND id > ?", channel, readTo)) return;
-  markWhere("channel = ? AND id > ?", channel, readTo);
-  store.run(
-    "UPDATE channel_members SET read_to = ? WHERE channel = ? AND member = ?",
-    lastMessageId(store),
-    channel,
-    member,
-  );
+  const mentions = `SELECT message FROM receipts INDEXED BY unread WHERE member = ? AND ${unread} AND rank <= 1
+    ORDER BY rank DESC, message DESC LIMIT ${mentionsMax}`;
+  mark(idsWhere(`id IN (${mentions}) AND +channel = ?`, member, channel));
+  if (readTo === undefined) {
+    // One who only looks in has no mark, and is sent little but mentions.
+    mark(idsWhere("channel = ? ORDER BY id DESC", channel));
+    return true;
+  }
+  const slice = idsWhere("channel = ? AND id > ? ORDER BY id", channel, readTo);
+  if (slice.length === 0) return true;
+  mark(slice);
+  store.run("UPDATE channel_members SET read_to = ? WHERE channel = ? AND member = ?", slice.at(-1)!, channel, member);
+  return slice.length < sliceMessages;
 }

@@ -127,7 +127,6 @@ export class Server {
     keepLabels(this.team);
     keepIndexed(site.room);
     this.work = new Work(site);
-    this.team.on("changed", () => this.work.timekeeper.checkClock());
     const ask: Ask = (question) => this.ui.dialogs.ask(question);
     this.ui = new Ui(this.team, (line, viewer) =>
       dispatchLine(

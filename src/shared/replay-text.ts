@@ -23,6 +23,7 @@ const wordings: Readonly<Record<string, (entry: ReplayEntry) => string>> = {
     by
       ? `was ${change === "joined" ? "added" : "removed"} by ${by}`
       : `${change === "topic" ? "changed the topic of" : change} the channel`,
+  "channel-deleted": ({ name }) => `deleted #${name}`,
   reacted: ({ message }) => `reacted to #${message}`,
   profile: () => "has a new description, task or tag",
   "note-set": ({ key }) => `wrote the note ${key}`,

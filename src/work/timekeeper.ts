@@ -1,8 +1,8 @@
 // Fires reminders and ends overdue calls. It has one timer, which is set only while something is due.
 import type { Room } from "../room/rules.js";
 
-/** Node fires a longer timer at once. */
-const timerMsMax = 2 ** 31 - 1;
+/** A timer stands still while the machine sleeps, and nothing tells of its waking. So a long wait goes by the clock in steps. */
+const stepMs = 20_000;
 /** After a fault such as a full disk. What is due stays due. */
 const retryMs = 30_000;
 
@@ -14,16 +14,16 @@ export class Timekeeper {
   constructor(private readonly room: Room) {
     room.listen((events) => {
       if (events.some(({ type }) => type === "reminder" || type === "call" || type === "removed")) this.review();
-      else this.checkClock();
     });
     this.review();
   }
 
-  /** A timer stands still while the machine sleeps, so any sign of life sets it by the clock again. */
-  checkClock(): void {
+  private wait(): void {
     clearTimeout(this.timer);
     if (this.dueAt === null) return;
-    this.timer = setTimeout(() => this.review(), Math.max(0, Math.min(this.dueAt - Date.now(), timerMsMax))).unref();
+    const { dueAt } = this;
+    const check = (): void => (Date.now() < dueAt ? this.wait() : this.review());
+    this.timer = setTimeout(check, Math.max(0, Math.min(dueAt - Date.now(), stepMs))).unref();
   }
 
   private review(): void {
@@ -36,7 +36,7 @@ export class Timekeeper {
       })
       .then((dueAt) => {
         this.dueAt = dueAt;
-        this.checkClock();
+        this.wait();
       });
   }
 

@@ -11,14 +11,13 @@ import { Timekeeper } from "./timekeeper.js";
 const changesCapabilities = ["capability", "joined", "left", "exited", "renamed", "removed", "offline", "online"];
 
 export class Work {
-  readonly timekeeper: Timekeeper;
   readonly attendance: Attendance;
   readonly call = callCapability;
   readonly checkedSchema = checkedSchema;
   private known: Promise<Capability[]> | undefined;
 
   constructor(private readonly site: Pick<Site, "room" | "settings">) {
-    this.timekeeper = new Timekeeper(site.room);
+    new Timekeeper(site.room);
     this.attendance = new Attendance(site.room, () => site.settings.offline_seconds * 1000);
     site.room.listen((events) => {
       if (events.some(({ type }) => changesCapabilities.includes(type))) this.known = undefined;

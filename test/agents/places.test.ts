@@ -30,6 +30,15 @@ test("a private question is answered in private, even by an agent that spoke in 
   expect(ada.agent.askedIn).toBe(room.messages.at(-1).channelId);
 });
 
+test("the last words stay out of public, even when the private question has had its answer already", async () => {
+  const { room, ada } = await askedInPrivate();
+  room.say("@ada how far are you?");
+  await room.settled(ada.agent.inbox(new AbortController().signal));
+  await room.settled(room.room.say({ author: ada.id, channel: "@operator", text: "understood" }));
+  await room.settled(ada.fake.finish("I confirmed zebra"));
+  expect(room.messages.at(-1)).toMatchObject({ kind: "answer", text: expect.stringContaining("not posted here") });
+});
+
 test("the last words of a turn that read private mail do not become an automatic handoff", async () => {
   const { room, ada, bob } = await askedInPrivate();
   void room.room.take(ada.id);

@@ -67,7 +67,12 @@ test("a renamed channel keeps its messages, and a deleted one's are gone and its
   const { id } = room.inOps("operator", "zebra");
   room.as("ada", "renameChannel", { name: "#Infra" });
   expect(room.messageWithId(id).channel).toBe("infra");
-  room.as("ada", "deleteChannel", { channel: "infra" });
+  room.eraseChannel({ member: room.id.ada, id: room.as("ada", "channelToDelete", { channel: "infra" }).id, after: 0 });
+  expect(room.eventsAfter({ reader: room.id.cy, after: 0 }).events.at(-1)).toMatchObject({
+    type: "channel-deleted",
+    member: "ada",
+    name: "infra",
+  });
   expect([room.read("bob"), room.texts("operator", { query: "zebra" })]).toEqual([[], []]);
   expect(JSON.stringify(room.store.all("SELECT * FROM messages"))).not.toContain("zebra");
   room.as("cy", "createChannel", { channel: "infra" });
@@ -75,12 +80,12 @@ test("a renamed channel keeps its messages, and a deleted one's are gone and its
 });
 
 test.each([
-  ["bob", "deleteChannel", {}, "only by its maker or the operator"],
+  ["bob", "channelToDelete", {}, "only by its maker or the operator"],
   ["bob", "renameChannel", { name: "x" }, "only by its maker or the operator"],
   ["bob", "leaveChannel", { name: "ada" }, "only by its maker or the operator"],
   ["cy", "leaveChannel", {}, "cy is not in #ops"],
   ["ada", "leaveChannel", { channel: "general" }, "#general is for everyone"],
-  ["operator", "deleteChannel", { channel: "general" }, "#general is for everyone"],
+  ["operator", "channelToDelete", { channel: "general" }, "#general is for everyone"],
   ["ada", "leaveChannel", { channel: "@bob" }, "You can mute it"],
   ["ada", "invite", { channel: "@bob", names: ["cy"] }, "Use a private channel"],
   ["ada", "createChannel", { channel: "OPS" }, "The name #ops is taken"],
@@ -111,7 +116,7 @@ test("to an outsider, a private channel and its messages are like ones that do n
     () => room.texts("cy", { channel: "ops" }),
     () => room.as("cy", "joinChannel"),
     () => room.as("cy", "invite", { names: ["cy"] }),
-    () => room.as("cy", "deleteChannel"),
+    () => room.as("cy", "channelToDelete"),
   ])
     expect(attempt).toThrow(/^There is no channel "ops". Choose from #general.$/);
   const rules = [
@@ -215,11 +220,51 @@ test("each repository gets a channel once the room spans two, and a worktree is 
   expect(listed().slice(1)).toEqual(["repo: operator,ada,bob", "repo-2: operator,cy,di"]);
 });
 
-test("whoever takes the name of a removed member has neither its private channels nor their mail", () => {
+test("whoever takes the name of a removed member is someone else, with none of its conversations or messages", () => {
   const room = withOps({ isPrivate: true });
+  const removed = room.id.bob;
   room.inOps("ada", "@bob zebra");
-  room.tell("ada", "@bob in the open");
+  const direct = room.tell("ada", "zebra", { channel: "@bob" }).id;
+  const own = room.tell("bob", "in the open").id;
+  room.removeMember(removed);
+  expect(room.receipt(direct, "bob")).toMatchObject({ state: "failed", reason: "cancelled: the member was removed" });
+  for (const from of ["ada", "cy"]) expect(() => room.tell(from, "hello?", { channel: "@bob" })).toThrow("was removed");
+
+  expect(room.enter("bob")).not.toBe(removed);
+  expect([room.summary("bob"), room.read("bob"), room.texts("bob", { query: "zebra" })]).toEqual([undefined, [], []]);
+  expect(() => room.as("bob", "deleteMessage", { id: own })).toThrow("is bob~1's");
+  room.tell("ada", "welcome", { channel: "@bob" });
+  expect(["@bob", "@bob~1"].map((channel) => room.texts("ada", { channel }))).toEqual([["welcome"], ["zebra"]]);
+
   room.removeMember(room.id.bob);
-  room.enter("bob");
-  expect([room.summary("bob"), room.read("bob")]).toMatchObject([undefined, [{ text: "@bob in the open" }]]);
+  room.rename({ member: room.id.cy, name: "bob" });
+  expect(room.texts("ada", { channel: "@bob~2" })).toEqual(["welcome"]);
+});
+
+test("an edit does not reach a member who has left the private channel since", () => {
+  const room = withOps({ isPrivate: true });
+  const { id } = room.inOps("ada", "@bob soon");
+  room.read("bob");
+  room.as("ada", "leaveChannel", { name: "bob" });
+  room.as("ada", "edit", { id, text: "zebra" });
+  expect(room.read("bob")).toEqual([]);
+});
+
+test("managing a private channel from outside does not tell the operator its topic", () => {
+  const room = withOps({ isPrivate: true, topic: "zebra" });
+  const answers = [
+    room.summary("operator"),
+    room.as("operator", "leaveChannel", { name: "bob" }),
+    room.as("operator", "archiveChannel", { isArchived: true }),
+    room.as("operator", "channelToDelete"),
+    room.as("operator", "renameChannel", { name: "infra" }),
+  ];
+  expect(JSON.stringify(answers)).not.toContain("zebra");
+  expect(room.summary("ada", "infra").topic).toBe("zebra");
+});
+
+test("a room that can only be read refuses a direct conversation that has not begun", () => {
+  const room = withOps();
+  room.store.setReadOnly(true);
+  expect(() => room.texts("ada", { channel: "@cy" })).toThrow('There is no channel "@cy"');
 });

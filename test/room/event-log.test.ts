@@ -5,7 +5,7 @@ import { replayText } from "../../src/shared/replay-text.js";
 import { notes, operator, testRoom } from "./test-room.js";
 
 const story = (room, more = {}) =>
-  replayText(room.replay({ reader: operator, limit: 99, ...more }).entries)
+  replayText(room.replay({ reader: operator, ...more }).entries)
     .split("\n")
     .slice(1)
     .map((line) => line.slice(6).replace(/ +/g, " "));
@@ -34,11 +34,12 @@ test("the replay tells who did what, and because of which message", () => {
       "bob said #4: unprompted",
     ]),
   );
-  expect(story(room, { limit: 1 })).toEqual(["bob said #4: unprompted"]);
-  expect(room.replay({ reader: operator, after: 0, limit: 1 })).toMatchObject({
-    entries: [{ type: "joined" }],
-    more: true,
-  });
+});
+
+test("a change to a task is one line of the replay", () => {
+  const room = testRoom(["ada"]);
+  room.addTask({ actor: operator, title: "Parse", owner: "ada", criteria: ["fast"] });
+  expect(story(room)).toEqual(["ada joined", "operator said #1: T1 assigned to ada: Parse"]);
 });
 
 test("a private message is neither an event nor a cause to an outsider, and no event holds text", () => {

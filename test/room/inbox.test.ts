@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { runAs } from "./run-as.js";
 import { notes, testRoom } from "./test-room.js";
 
 const texts = (letters) => letters.map(({ text }) => text);
@@ -18,22 +19,22 @@ test("the inbox gives ten at a time: the operator's, then mentions, then replies
   expect(texts(room.read("ada"))).toEqual(["chatter 7", "chatter 8"]);
 });
 
-test("deliveries lists receipts in pages, by recipient and state, and never a text", () => {
+test("deliveries lists receipts in pages, by recipient and state, and never a text", async () => {
   const room = testRoom();
   const { id } = room.tell("operator", "@ada @bob zebra");
   room.tell("operator", "@bob zebra");
   room.ack({ member: room.id.ada, id, outcome: "done" });
-  const list = (query) => room.deliveries({ member: room.id.cy, limit: 9, ...query });
-  expect(JSON.stringify(list())).not.toContain("zebra");
-  expect(list({ state: "acked" }).deliveries).toMatchObject([
+  const list = (flags) => runAs(room, "cy", `deliveries ${flags}`);
+  expect(JSON.stringify(await list(""))).not.toContain("zebra");
+  expect((await list("--state acked")).deliveries).toMatchObject([
     { message: id, from: "operator", to: "ada", outcome: "done" },
   ]);
-  expect(list({ id, to: "bob" }).deliveries).toMatchObject([{ message: id, state: "queued" }]);
-  expect(list({ cursor: list({ limit: 1 }).next })).toMatchObject({
+  expect((await list(`${id} --to bob`)).deliveries).toMatchObject([{ message: id, state: "queued" }]);
+  expect(await list(`--cursor ${(await list("--limit 1")).next}`)).toMatchObject({
     deliveries: [{ to: "ada" }, { to: "bob" }],
     next: null,
   });
-  expect(() => list({ to: "bib" })).toThrow("Did you mean bob?");
+  await expect(list("--to bib")).rejects.toThrow("Did you mean bob?");
 });
 
 test("a cancelled delivery leaves the inbox, also as context, and a retry brings it back", () => {

@@ -63,6 +63,14 @@ test("saying, reading and counting go through indexes, and stop at a limit", () 
     room.deleteMessage({ member: ada, id });
     room.leave(bob);
     room.enter("bob");
+    room.deliveries({ member: ada, state: "failed", limit: 20 });
+    room.replay({ reader: ada });
+    room.eraseChannel({
+      member: operator,
+      id: room.channelToDelete({ member: operator, channel: "ops" }).id,
+      after: 0,
+    });
+    room.removeMember(bob);
   });
   expect(walks).toEqual([]);
 });

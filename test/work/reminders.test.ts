@@ -62,14 +62,14 @@ test("there is one timer while something is due, and none otherwise", async () =
   const { room, remind, pass } = keptRoom();
   await pass(0);
   expect(vi.getTimerCount()).toBe(0);
-  await remind("ada", "in 60 days far");
+  await remind("ada", "in 2 days far");
   await remind("operator", "in 20m look at CI", "bob");
   expect(vi.getTimerCount()).toBe(1);
   await pass(20 * minute - 1);
   expect(room.read("bob")).toEqual([]);
   await pass(1);
   expect(room.read("bob")).toMatchObject([{ from: "operator", urgency: "wake", text: "Reminder for bob\nlook at CI" }]);
-  await pass(59 * 24 * 60 * minute);
+  await pass(24 * 60 * minute);
   expect(room.read("ada")).toEqual([]);
   await pass(24 * 60 * minute);
   expect(room.read("ada")).toMatchObject([{ from: "ada", urgency: "wake" }]);
@@ -92,13 +92,16 @@ test("after downtime each fires once, says that it is late, and waits for its me
   expect(room.read("ada")).toHaveLength(1);
 });
 
-test("when the machine has slept, the first event makes up for it", async () => {
-  const { room, remote, remind, pass } = keptRoom();
+test("when the machine has slept, a reminder comes within 20 s of its waking, and the wait asks the room nothing", async () => {
+  const { room, remind, pass } = keptRoom();
   await remind("ada", "in 60m x");
-  vi.setSystemTime(Date.now() + 61 * minute);
-  await remote.pause(room.id.bob);
-  await pass(0);
+  const lookedAt = room.now;
+  await pass(5 * minute);
+  expect(room.now).toBe(lookedAt);
+  vi.setSystemTime(Date.now() + 56 * minute);
+  await pass(20_000);
   expect(room.read("ada")).toHaveLength(1);
+  expect(vi.getTimerCount()).toBe(0);
 });
 
 test("an unread reminder is not sent again", async () => {

@@ -1,11 +1,9 @@
 // Which messages a search looks at. Search by words and by meaning share it.
 
-import { bareName } from "../../shared/names.js";
-import { Refusal } from "../../shared/refusal.js";
-import { quoted, suggestion } from "../../shared/text.js";
 import { lastIdBefore } from "../by-time.js";
 import { channelNamed, readable } from "../channels.js";
 import { idBefore } from "../cursor.js";
+import { authorNamed } from "../members.js";
 import type { Store } from "../store.js";
 import { facet, hasAttachment } from "./indexing.js";
 
@@ -37,15 +35,6 @@ export interface Scope {
 /** Messages that a clock set back may have put out of order. */
 const disorderMax = 1000;
 
-/** Those who have left are authors still. */
-function authorNamed(store: Store, spelling: string): number {
-  const everyone = store.all<{ id: number; name: string }>("SELECT id, name FROM members ORDER BY id");
-  const author = everyone.find(({ name }) => name === bareName(spelling));
-  if (author) return author.id;
-  const names = everyone.map(({ name }) => name);
-  throw new Refusal(`Nobody here was ever called ${quoted(spelling)}. ${suggestion(bareName(spelling), names)}`);
-}
-
 export function scopeOf(store: Store, filters: Filters): Scope {
   const { reader, from, channel, thread, kind, since, until, attachments, cursor } = filters;
   const conditions = [readable("m.channel"), "m.deleted_at IS NULL"];
@@ -58,7 +47,7 @@ export function scopeOf(store: Store, filters: Filters): Scope {
   };
   const equal = (column: "author" | "channel" | "kind", value: string | number): void =>
     narrow(`m.${column} = ?`, value, facet(column, value));
-  if (from !== undefined) equal("author", authorNamed(store, from));
+  if (from !== undefined) equal("author", authorNamed(store, from).id);
   if (channel !== undefined) equal("channel", channelNamed(store, reader, channel).id);
   if (thread !== undefined) narrow("coalesce(m.thread, m.id) = ?", thread, facet("thread", thread));
   if (kind !== undefined) equal("kind", kind);

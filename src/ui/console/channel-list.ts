@@ -26,6 +26,7 @@ export class ChannelList {
   reach: Reach | undefined;
   private pause: NodeJS.Timeout | undefined;
   private isStale = false;
+  private markings = 0;
 
   constructor(private readonly ui: Ui) {
     const { room, operator } = ui.team.site;
@@ -92,7 +93,11 @@ export class ChannelList {
     if (!ui.hasConsole || ui.workspace.isEmpty || !ui.latestViewer?.isFocused) return;
     if (!ui.workspace.window.placement.tiles.has(ui.console) || ui.console.transcript.isScrolled) return;
     const { room, operator } = ui.team.site;
-    room.markRead({ member: operator.id, ...this.shown }).catch(console.error);
+    const marking = ++this.markings;
+    // A long backlog takes many calls, and only the latest marking goes on with it.
+    room.markRead({ member: operator.id, ...this.shown }).then((isDone) => {
+      if (!isDone && marking === this.markings) this.look();
+    }, console.error);
   }
 
   private async count(): Promise<void> {

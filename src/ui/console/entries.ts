@@ -68,6 +68,8 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
       return workerEventText(event, name!);
     case "channel":
       return channelText(event.change, name!, event.by);
+    case "channel-deleted":
+      return `${name} deleted #${event.name}`;
     default:
       return workEventText({ event, name });
   }
