@@ -16,7 +16,7 @@ const mayLoad = {
   "src/memory": ["src/shared"],
   "src/plans": [
     ...["src/shared", "src/settings", "src/checkout", "src/worktrees", "src/agents", "src/recovery/secrets.js"],
-    ...["src/ui/spans.js", "src/ui/floor-plan.js", "panes/layout-presets.js"],
+    ...["src/recovery/leftovers.js", "src/ui/spans.js", "src/ui/floor-plan.js", "panes/layout-presets.js"],
   ],
   "src/workers": ["src/shared", "src/checkout", "src/worktrees", "src/agents", "src/ui/floor-plan.js"],
   "src/room": ["src/shared"],

@@ -29,8 +29,8 @@ export async function run(local: Local, input: RunInput, isDetached: boolean): P
   const { room } = local;
   await planToRun(input.plan, process.cwd(), hasTerminal() ? askAtTerminal : undefined);
   const wishes = { agents: input.agents ?? [] };
-  const problem =
-    wishes.agents.length > 0 ? await prepare(room, await local.isRunning(), wishes, undefined) : undefined;
+  const wasRunning = await local.isRunning();
+  const problem = wishes.agents.length > 0 ? await prepare(room, wasRunning, wishes, undefined) : undefined;
   if (problem) console.error(`agentmux: ${oneLine(problem, 1000)}`);
   // A pane cannot attach to its own room.
   const attaches = hasTerminal() && !isDetached && !local.wantsJson && credentials(room).ticket === undefined;
@@ -39,7 +39,12 @@ export async function run(local: Local, input: RunInput, isDetached: boolean): P
   if (isDetached) return { room, id: id!, state: "running", summary: "" };
   if (attaches) return attend(local, id!);
   process.once("SIGINT", () => void askRoom(room, "runs cancel", { id }).catch(() => {}));
-  return watch(local, id, restartsMax);
+  const followed = await watch(local, id, restartsMax);
+  if (wasRunning || followed.state === "stopped") return followed;
+  return {
+    ...followed,
+    summary: `${followed.summary}\nThe room stays up. End it with: agentmux down ${roomFlag(room)}`,
+  };
 }
 
 /** The operator may end the room, so the run's outcome is also fetched while the terminal is attached. */

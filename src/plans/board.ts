@@ -1,7 +1,7 @@
 // A run's blackboard: entries that are only ever appended, and how the run stands after them.
 import type { SavedAgent } from "../recovery/saved-room.js";
 import type { FileChange } from "../room/types.js";
-import { type Plan, type PlanStep, stepNamed } from "./plan.js";
+import { isRace, type Plan, type PlanStep, stepNamed } from "./plan.js";
 import type { TestResults } from "./testing/results.js";
 
 /** Somewhere that a run works. */
@@ -56,7 +56,6 @@ export interface Changes {
 
 export interface LaneResult extends Lane {
   readonly isSuccess: boolean;
-  readonly tests?: TestResults | undefined;
 }
 
 export interface Result {
@@ -153,6 +152,21 @@ export function openSteps({ steps }: Board): Step[] {
   return steps.filter(({ result }) => !result);
 }
 
+/** The last test step that has ended: its verdict stands, whatever an earlier one counted. */
+export function lastTestIn(steps: readonly Step[]): Result | undefined {
+  return steps.findLast(({ definition, result }) => result && definition.kind === "command" && definition.isTest)
+    ?.result;
+}
+
+export function lastRaceIn({ steps }: Board): readonly LaneResult[] {
+  return steps.findLast(({ definition, result }) => result && isRace(definition))?.result?.lanes ?? [];
+}
+
+/** In an interactive run, the operator has said stop before it. */
+export function isStopped({ answer, definition }: Step): boolean {
+  return answer?.choice === "stop" && definition.kind !== "ask";
+}
+
 /** Those that wait for the operator's answer, the oldest first. */
 export function askingSteps(board: Board): Step[] {
   return board.ending ? [] : openSteps(board).filter(({ asking, answer }) => asking && !answer);
@@ -189,7 +203,7 @@ function apply(board: Board, entry: Entry): void {
       Object.assign(board, { ending: undefined, isReady: false, wait: null });
       for (const open of openSteps(board)) {
         open.wait = null;
-        if (open.answer?.choice === "stop") open.asking = open.answer = undefined;
+        if (isStopped(open)) open.asking = open.answer = undefined;
       }
       break;
     case "ready":

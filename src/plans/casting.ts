@@ -1,7 +1,7 @@
 // Which agent plays which of a plan's roles.
 import { Refusal } from "../shared/refusal.js";
 import { counted, quoted } from "../shared/text.js";
-import type { Plan } from "./plan.js";
+import { isRace, type Plan } from "./plan.js";
 
 export interface Player {
   readonly name: string;
@@ -16,7 +16,20 @@ function needed({ steps }: Plan): Set<string> {
 }
 
 export function racingRoles({ steps }: Plan): string[] {
-  return steps.flatMap((step) => (step.kind === "fan-out" && step.hasWorktrees ? step.each! : []));
+  return steps.flatMap((step) => (isRace(step) ? step.each : []));
+}
+
+const isRoleOf = ({ roles }: Plan, name: string | undefined): boolean => roles.some((role) => role.name === name);
+
+/** What the plan's steps may call an agent. Where a name is also a role, it means the role. */
+export function namesOf(plan: Plan, name: string, role: string | undefined): string[] {
+  return [...(role ? [role] : []), ...(isRoleOf(plan, name) ? [] : [name])];
+}
+
+/** A role may stay empty. Any other name that nobody has is likely a slip. */
+export function missingStandIns(plan: Plan, agents: readonly { goesBy: readonly string[] }[]): string[] {
+  const standIns = new Set(plan.steps.flatMap((step) => (step.kind === "agent" && step.standIn) || []));
+  return [...standIns].filter((name) => !isRoleOf(plan, name) && !agents.some(({ goesBy }) => goesBy.includes(name)));
 }
 
 /** How many agents to start when the user names none. */
@@ -30,7 +43,7 @@ export function usualCastSize(plan: Plan): number {
 /** Each player's role. One that has a role's name, or was given that role, takes it. The others fill the rest in order. */
 export function cast(plan: Plan, players: readonly Player[]): (string | undefined)[] {
   const called = needed(plan);
-  const isRole = (name: string | undefined): boolean => plan.roles.some((role) => role.name === name);
+  const isRole = (name: string | undefined): boolean => isRoleOf(plan, name);
   const isNamed = (name: string): boolean =>
     plan.steps.some((step) => step.kind === "agent" && [step.agent, step.standIn].includes(name));
   const roles = players.map(({ name, role }) => [role, name].find(isRole));

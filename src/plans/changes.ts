@@ -1,10 +1,10 @@
 // What a run has changed in one of its places.
 import type { Site } from "../agents/launcher.js";
-import { filesBetween, patchBetween } from "../checkout/compare.js";
+import { differences, fileChangeOf, patchBetween } from "../checkout/compare.js";
 import { namedFilesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import type { Board, Changes, Place } from "./board.js";
-import { alteredTests } from "./testing/find.js";
+import { alteredTests } from "./testing/altered.js";
 
 /** Undefined where git cannot tell. Without `known`, it takes a snapshot. */
 export async function changesIn(
@@ -17,9 +17,11 @@ export async function changesIn(
   if (!base) return undefined;
   try {
     const snapshot = known ?? (await turns.snapshot(place.checkout));
-    const files = await turns.withLedger(place.checkout, ({ shelf }) => filesBetween(shelf, base, snapshot));
-    const altered = alteredTests(files).slice(0, namedFilesMax);
-    return { place, base, snapshot, files: files.slice(0, namedFilesMax), count: files.length, alteredTests: altered };
+    return await turns.withLedger(place.checkout, async ({ shelf }) => {
+      const all = await differences(shelf, base, snapshot);
+      const files = all.slice(0, namedFilesMax).map(fileChangeOf);
+      return { place, base, snapshot, files, count: all.length, alteredTests: await alteredTests(shelf, all) };
+    });
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;

@@ -27,7 +27,7 @@ export class CommandPane implements Driver {
   }
 
   /** The command is ended if the signal aborts, and its output so far is kept. */
-  async run(command: string, env: Env, signal: AbortSignal): Promise<Ran> {
+  async run(command: string, env: Env, signal: AbortSignal, shell = "/bin/sh"): Promise<Ran> {
     const { pane } = this;
     await pane.stop();
     signal.throwIfAborted();
@@ -40,7 +40,7 @@ export class CommandPane implements Driver {
     };
     const stop = (): void => void pane.stop();
     const exited = once(pane, "exit");
-    this.last = { file: "/bin/sh", args: ["-c", command], cwd: this.cwd, env };
+    this.last = { file: shell, args: ["-c", command], cwd: this.cwd, env };
     this.start(this.last);
     pane.on("output", keep);
     signal.addEventListener("abort", stop);

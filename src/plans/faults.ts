@@ -1,6 +1,6 @@
 // What makes a graph of well-formed steps unfit to run.
 import { quoted, suggestion } from "../shared/text.js";
-import { ends, isPick, type Plan, type PlanStep, placeholder, placeholders, reachedFrom } from "./plan.js";
+import { ends, isPick, isRace, type Plan, type PlanStep, placeholder, placeholders, reachedFrom } from "./plan.js";
 
 export interface Fault {
   readonly step: string;
@@ -47,10 +47,25 @@ const badFanOut: Check = (step, plan) => {
 };
 
 const nothingToPick: Check = (step, plan) => {
-  const isRace = (each: PlanStep): boolean => each.kind === "fan-out" && each.hasWorktrees;
   if (!isPick(step) || !reachedFrom(plan, [plan.steps[0]!.name], (each) => !isRace(each)).includes(step))
     return undefined;
   return { key: "pick", problem: "it must come after a fan_out with worktrees = true." };
+};
+
+/** An agent writes where it was started, so the steps that follow would test other files than it changed. */
+const strangerInTree: Check = (step, plan) => {
+  if (step.kind !== "agent" || step.isReadOnly) return undefined;
+  const afterPicks = reachedFrom(
+    plan,
+    plan.steps.filter(isPick).map(({ success }) => success),
+    (each) => !isRace(each),
+  );
+  const theirLanes = afterPicks.flatMap((each) => (each.kind === "fan-out" ? each.lanes : []));
+  const isAfterPick = afterPicks.includes(step) || reachedFrom(plan, theirLanes).includes(step);
+  const race = plan.steps.filter(isRace).find(({ lanes }) => isAfterPick || reachedFrom(plan, lanes).includes(step));
+  if (!race || race.each === step.agent) return undefined;
+  const problem = `it works in the worktree of a ${race.each}, where no other agent can write. Name that role, or add read_only = true.`;
+  return { key: "agent", problem };
 };
 
 const unreachable: Check = (step, plan) => {
@@ -70,7 +85,15 @@ const endless: Check = (step, plan) => {
 };
 
 export function faultIn(plan: Plan): Fault | undefined {
-  for (const check of [unknownStep, unknownPlaceholder, badFanOut, unreachable, nothingToPick, endless]) {
+  for (const check of [
+    unknownStep,
+    unknownPlaceholder,
+    badFanOut,
+    unreachable,
+    nothingToPick,
+    strangerInTree,
+    endless,
+  ]) {
     for (const step of plan.steps) {
       const fault = check(step, plan);
       if (fault) return { step: step.name, ...fault };

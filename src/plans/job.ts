@@ -1,7 +1,8 @@
 // What a step, or a run's preparation, works with while it is under way.
 import type { Site } from "../agents/launcher.js";
 import type { Giving } from "../room/runs.js";
-import { type Asking, askingSteps, type Board, type Step, type Wait } from "./board.js";
+import type { Env } from "../shared/protocol.js";
+import { type Asking, askingSteps, type Board, isStopped, type Step, type Wait } from "./board.js";
 import type { Runner } from "./runner.js";
 
 export class Job {
@@ -24,6 +25,15 @@ export class Job {
 
   get step(): Step {
     return this.board.steps[this.number! - 1]!;
+  }
+
+  /** All that its commands start has this mark, so it can be ended: with the step, with the run, or after a crash. */
+  get mark(): string {
+    return `${this.runner.mark}-${this.number ?? 0}`;
+  }
+
+  get environment(): Env {
+    return { ...this.site.environment.current, AGENTMUX_ORIGIN: this.mark };
   }
 
   stop(): void {
@@ -57,9 +67,7 @@ export class Job {
     if (askingSteps(this.board).some(({ number }) => number === this.number))
       this.runner.stage.bring(this.runner.stage.view, this.step.asking!.changes !== undefined);
     // A stop is for the runner, which ends the run and this job with it.
-    return this.until(() =>
-      this.step.answer?.choice === "stop" && this.step.definition.kind !== "ask" ? undefined : this.step.answer,
-    );
+    return this.until(() => (isStopped(this.step) ? undefined : this.step.answer));
   }
 
   /** The step's input as the operator wants it, in an interactive run. Undefined if they skip the step. */

@@ -6,6 +6,7 @@ import {
   type Ending,
   type Entry,
   isSameLane,
+  isStopped,
   type Lane,
   type Place,
   type Result,
@@ -101,11 +102,7 @@ function joined(
   ends: readonly TrackEnd[],
 ): Result {
   const resultsIn = (lane: Lane): Result[] => stepsIn(board, lane).map(({ result }) => result!);
-  const results = lanes.map((lane, at) => ({
-    ...lane,
-    isSuccess: ends[at]!.isSuccess,
-    tests: resultsIn(lane).findLast(({ tests }) => tests)?.tests,
-  }));
+  const results = lanes.map((lane, at) => ({ ...lane, isSuccess: ends[at]!.isSuccess }));
   const good = results.filter(({ isSuccess }) => isSuccess);
   const isSuccess = join === "all" ? good.length === lanes.length : good.length > 0;
   const approved = new Set(good.flatMap((lane) => resultsIn(lane).at(-1)?.snapshot ?? []));
@@ -126,7 +123,7 @@ export function nextIn(board: Board): Next {
   const next = follow(board, null);
   const finish = (state: Ending["state"], reason: string): Next => ({ do: "finish", ending: { state, reason } });
   if (next.do === "end") return finish(next.isSuccess ? "succeeded" : "failed", next.reason);
-  const stopped = board.steps.find(({ answer, definition }) => answer?.choice === "stop" && definition.kind !== "ask");
+  const stopped = board.steps.find(isStopped);
   if (stopped) return finish("cancelled", `you stopped it before ${stopped.definition.name}`);
   const { timeoutMs } = board.setup;
   if (board.countedMs >= timeoutMs) return finish("timed out", `its ${durationText(timeoutMs)} are up`);

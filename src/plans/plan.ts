@@ -64,6 +64,8 @@ export interface Plan {
   readonly steps: readonly PlanStep[];
 }
 
+export const isRace = (step: PlanStep): step is FanOutStep & { each: string } =>
+  step.kind === "fan-out" && step.hasWorktrees;
 export const isPick = (step: PlanStep): boolean => step.kind === "ask" && step.picks;
 
 /** Undefined for an end. */

@@ -2,15 +2,16 @@
 import { changeText, namedPaths } from "../shared/file-lists.js";
 import { messageBytesMax, stepOutputCharsMax } from "../shared/limits.js";
 import type { Board, Changes, Step } from "./board.js";
-import { stepsIn } from "./next.js";
+import { placeFor, stepsIn } from "./next.js";
 import { type AgentStep, placeholder } from "./plan.js";
+import { alteredLines } from "./testing/altered.js";
 
-export function cut(text: string, charsMax = stepOutputCharsMax): string {
-  return text.length > charsMax ? `${text.slice(0, charsMax)}\n[cut short]` : text;
-}
+const cutMark = "\n[cut short]";
 
 /** A step's output is a program's or a peer's words, so it is set apart from the operator's. */
-const quotation = (text: string): string => cut(text).replace(/^/gm, "> ");
+function quotation(text: string): string {
+  return (text.length > stepOutputCharsMax ? text.slice(0, stepOutputCharsMax) + cutMark : text).replace(/^/gm, "> ");
+}
 
 function feedbackFor(board: Board, step: Step): string {
   const before = (each: Step | undefined): Step | undefined =>
@@ -41,9 +42,7 @@ function reviewNote(changes: Changes | undefined, isPlain: boolean): string {
   return [
     `The work is snapshot ${snapshot.slice(0, 12)} of ${place.checkout}.${how}`,
     `Changed: ${namedPaths(files.map(changeText), count) || "nothing"}`,
-    ...(alteredTests.length > 0
-      ? [`Tests that were there before and have changed: ${namedPaths(alteredTests.map(changeText))}`]
-      : []),
+    ...alteredLines(alteredTests),
     "Change no file there: that would void the review.",
   ].join("\n");
 }
@@ -63,7 +62,7 @@ export function promptFor(
   const again = step.given ? " It was begun before and cut short, so look at what is there already." : "";
   const ending = isReview
     ? "End by calling report: with a summary to approve, or with failed = true and your objections as the summary."
-    : `End by calling report with a summary, and failed = true if you could not do it. ${isReadOnly ? "Change no file." : "You hold the stick until then. Do not pass it."}`;
+    : `End by calling report with a summary, and failed = true if you could not do it. ${isReadOnly ? `The work is in ${placeFor(board, step).cwd}. Change no file.` : "You hold the stick until then. Do not pass it."}`;
   const frame = (text: string): string =>
     [
       `The operator started run ${id}, and its step "${name}"${attempt} is yours.${again}`,
@@ -71,10 +70,8 @@ export function promptFor(
       ...(isReview ? [reviewNote(changes, isPlain)] : []),
       `${ending} ${fallback} There, runs show ${id} gives the earlier steps. Scratch files go in ${scratch}`,
     ].join("\n\n");
-  const room = messageBytesMax - Buffer.byteLength(frame(cut(" ", 0)));
-  return frame(
-    Buffer.byteLength(body) > room ? `${Buffer.from(body).toString("utf8", 0, room - 3)}\n[cut short]` : body,
-  );
+  const room = messageBytesMax - Buffer.byteLength(frame(cutMark));
+  return frame(Buffer.byteLength(body) > room ? Buffer.from(body).toString("utf8", 0, room - 3) + cutMark : body);
 }
 
 export function reminderFor({ setup }: Board, { definition }: Step): string {

@@ -1,15 +1,12 @@
 // Drives one run: asks what comes next, does it, records it, and asks again.
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import type { Report, Seat } from "../agents/seat.js";
+import { Leftovers } from "../recovery/leftovers.js";
 import type { Recording, StoredRun } from "../room/runs.js";
 import { durationText } from "../shared/durations.js";
-import type { Env } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
-import { oneLine, plainText, quoted, suggestion } from "../shared/text.js";
+import { oneLine } from "../shared/text.js";
 import type { Ui } from "../ui/ui.js";
 import {
-  askingSteps,
   type Board,
   boardOf,
   type Ending,
@@ -22,7 +19,7 @@ import {
 } from "./board.js";
 import { allChanges } from "./changes.js";
 import { Job } from "./job.js";
-import { msToNextLimit, nextIn, passedLimitMs, placeFor } from "./next.js";
+import { msToNextLimit, nextIn, passedLimitMs } from "./next.js";
 import { stepNamed } from "./plan.js";
 import { Pulse } from "./pulse.js";
 import { Stage } from "./stage.js";
@@ -67,6 +64,15 @@ export class Runner {
     return boardOf(this.setup, this.entries, Date.now());
   }
 
+  /** Aborts when the run ends or is left. */
+  get signal(): AbortSignal {
+    return this.halting.signal;
+  }
+
+  get mark(): string {
+    return `${this.ui.team.site.environment.marks.agent}-run-${this.setup.id}`;
+  }
+
   /** Resolves once its window is open. The run goes on from whatever its blackboard says. */
   async start(isShown: boolean): Promise<void> {
     this.halting = new AbortController();
@@ -98,39 +104,6 @@ export class Runner {
     this.entries.push(entry);
     this.pulse.beat();
     this.view.changed();
-  }
-
-  /** Answers the oldest question. An edit with no text opens the operator's editor first. */
-  async answer(spelling: string, given: string | undefined): Promise<{ step: string; choice: string }> {
-    const [step] = askingSteps(this.board);
-    if (!step) throw new Refusal(`Run ${this.setup.id} has no question open. See: runs show ${this.setup.id}`);
-    const { choices } = step.asking!;
-    const word = spelling.toLowerCase();
-    const choice = choices.find((each) => each === word) ?? choices.find((each) => each.startsWith(`${word} `));
-    if (!choice) throw new Refusal(`${quoted(spelling)} is no answer here. ${suggestion(word, choices)}`, true);
-    const isGate = step.definition.kind !== "ask";
-    if (isGate && choice !== "edit" && given !== undefined) throw new Refusal("--text goes with edit.", true);
-    const raw = given ?? (isGate && choice === "edit" ? await this.edited(step) : undefined);
-    const text = raw === undefined ? undefined : plainText(raw).trim();
-    if (text === "") throw new Refusal("The text is empty, so the question stays open.");
-    if (askingSteps(this.board)[0]?.number !== step.number) throw new Refusal("That question was settled meanwhile.");
-    await this.record({ type: "answered", step: step.number, choice, text });
-    if (step.asking!.changes) this.stage.bring(this.stage.view);
-    return { step: step.definition.name, choice };
-  }
-
-  private async edited(step: Step): Promise<string> {
-    if (!this.ui.latestViewer) throw new Refusal("Give the new text with --text, or attach to edit it.", true);
-    const file = join(this.setup.scratch, `step-${step.number}.txt`);
-    await writeFile(file, `${step.asking!.text}\n`);
-    const env: Env = { ...this.ui.team.site.environment.current, AGENTMUX_FILE: file };
-    const { code } = await this.stage.withCommandPane(placeFor(this.board, step).cwd, (pane, seat) => {
-      this.stage.bring(seat, true);
-      return pane.run(`${env.VISUAL || env.EDITOR || "vi"} "$AGENTMUX_FILE"`, env, this.halting.signal);
-    });
-    this.stage.bring(this.stage.view);
-    if (code !== 0) throw new Refusal(`The editor ended with code ${code}, so the question stays open.`);
-    return readFile(file, "utf8");
   }
 
   private async drive(): Promise<void> {
@@ -198,7 +171,7 @@ export class Runner {
     });
     if (this.halting.signal.aborted) return;
     const { step } = job;
-    const { review, ...result } = job.signal.aborted ? await this.timedOut(step, worked ?? undefined) : worked!;
+    const { review, ...result } = job.signal.aborted ? await this.timedOut(job, worked ?? undefined) : worked!;
     this.shareSnapshot(step, result);
     await this.record({ type: "ended", step: step.number, result }, { review, withdrawn: step.given && [step.given] });
   }
@@ -215,8 +188,8 @@ export class Runner {
     this.ui.team.site.turns.inQueue(given.checkout, granted).catch(() => {});
   }
 
-  private async timedOut(step: Step, sofar: Result | undefined): Promise<Worked> {
-    await this.interrupt(step);
+  private async timedOut({ step, mark }: Job, sofar: Result | undefined): Promise<Worked> {
+    await (step.definition.kind === "command" ? new Leftovers([mark]).end() : this.interrupt(step));
     const summary = `timed out after ${durationText(passedLimitMs(this.board, step)!)}`;
     return { outcome: "failure", summary, output: `It ${summary}, and was stopped.\n${sofar?.output ?? ""}`.trim() };
   }
@@ -253,7 +226,7 @@ export class Runner {
 
   async finish(ending: Ending): Promise<void> {
     const open = openSteps(this.board);
-    await Promise.all(open.map((step) => this.interrupt(step)));
+    await Promise.all([...open.map((step) => this.interrupt(step)), new Leftovers([this.mark]).end()]);
     const entry = { type: "finished", ...ending, changes: await allChanges(this.ui.team.site, this.board) } as const;
     const text = summaryOf(boardOf(this.setup, [...this.entries, { ...entry, at: Date.now() }], 0));
     const notice = { member: this.ui.team.site.operator.id, text, urgency: "quiet" } as const;

@@ -6,12 +6,14 @@ import { bareName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import type { Ui } from "../ui/ui.js";
-import { askingSteps, type Board, boardOf, type Ending } from "./board.js";
+import { answer } from "./answering.js";
+import { boardOf, type Ending } from "./board.js";
 import { allChanges, patchOf } from "./changes.js";
 import type { Plan } from "./plan.js";
+import { overviewOf, recordOf } from "./records.js";
 import { Runner } from "./runner.js";
 import { setUpRun } from "./setting-up.js";
-import { isResumable, linesOf, questionOf, replayOf, summaryOf, whoIn } from "./story.js";
+import { isResumable, linesOf, summaryOf } from "./story.js";
 
 export interface Progress {
   readonly id: number;
@@ -21,24 +23,6 @@ export interface Progress {
   /** A suspended run is open, and waits for the room's next server. */
   readonly state: Ending["state"] | "running" | "suspended";
   readonly summary: string;
-}
-
-function overview(board: Board, startedAt: number) {
-  const { setup, ending, elapsedMs, steps, wait } = board;
-  const [asking] = askingSteps(board);
-  const open = ending ? [] : steps.filter(({ result }) => !result);
-  const waits = [wait, ...open.map((step) => step.wait)].flatMap((each) => (each && !ending ? each.text : []));
-  return {
-    id: setup.id,
-    plan: setup.plan.name,
-    task: setup.task,
-    state: ending?.state ?? ("running" as const),
-    reason: ending?.reason ?? null,
-    startedAt: new Date(startedAt).toISOString(),
-    elapsedMs,
-    openSteps: open.map(({ definition }) => definition.name),
-    waitsFor: asking ? questionOf(asking) : (waits[0] ?? null),
-  };
 }
 
 export class Runs {
@@ -98,7 +82,7 @@ export class Runs {
   }
 
   async answer(id: number, choice: string, text: string | undefined): Promise<{ step: string; choice: string }> {
-    return (await this.underWay(id)).answer(choice, text);
+    return answer(await this.underWay(id), choice, text);
   }
 
   /** Before the room's programs end, so that no step takes their end for its failure. */
@@ -109,43 +93,11 @@ export class Runs {
 
   async list(limit: number) {
     const runs = await Promise.all((await this.room.runIds({ limit })).map((id) => this.room.runNumbered(id)));
-    return runs.map(({ setup, entries }) => overview(boardOf(setup, entries, Date.now()), entries[0]!.at));
+    return runs.map(overviewOf);
   }
 
   async show(id: number | undefined, only: number | undefined) {
-    const { setup, entries } = await this.stored(id);
-    const board = boardOf(setup, entries, Date.now());
-    if (only !== undefined && !board.steps[only - 1])
-      throw new Refusal(`Run ${setup.id} has no step ${only}. See: runs show ${setup.id}`);
-    const steps = board.steps.map((step) => {
-      const { number, definition, attempt, elapsedMs, given, asking, result, turns = [] } = step;
-      const input = given?.input ?? asking?.text ?? null;
-      const open = { outcome: null, summary: null, output: null };
-      return {
-        step: number,
-        name: definition.name,
-        agent: whoIn(step) || null,
-        attempt,
-        elapsedMs,
-        input,
-        ...(result ?? open),
-        turns,
-      };
-    });
-    const isWanted = (step: unknown): boolean => only === undefined || step === only;
-    return {
-      ...overview(board, entries[0]!.at),
-      // An agent's variables may hold secrets.
-      agents: setup.agents.map(({ name, goesBy: [role] }) => ({ name, role })),
-      places: setup.places,
-      scratch: setup.scratch,
-      changes: board.ending?.changes ?? null,
-      steps: steps.filter(({ step }) => isWanted(step)),
-      entries: entries
-        .filter((entry) => isWanted("step" in entry && entry.step))
-        .map((entry) => ({ ...entry, at: new Date(entry.at).toISOString() })),
-      text: replayOf(board, entries, only),
-    };
+    return recordOf(await this.stored(id), only);
   }
 
   async diffs(id: number | undefined, agent: string | undefined) {
@@ -202,8 +154,9 @@ export class Runs {
   }
 
   /**
-   * Nobody closes the windows of runs that a script started, or a view that was left alone, so the next run does. Their agents go first, to free their
-   * names. It returns those whose view is still to be closed: a room with no pane would end.
+   * Nobody closes the windows of runs that a script started, or a view that was left alone, so the next run does.
+   * Their agents go first, to free their names. It returns those whose view is still to be closed: a room with no pane
+   * would end.
    */
   private async clearAway(wanted: readonly string[]): Promise<Runner[]> {
     const ended = [...this.runners.values()].filter(({ driven }) => !driven);

@@ -19,7 +19,7 @@ import { planOf } from "../ui/floor-plan.js";
 import type { Ui } from "../ui/ui.js";
 import { startInWorktrees } from "../worktrees/placing.js";
 import type { Place, Setup } from "./board.js";
-import { cast, racingRoles, usualCastSize } from "./casting.js";
+import { cast, missingStandIns, namesOf, racingRoles, usualCastSize } from "./casting.js";
 import { isPick, type Plan, reachedFrom } from "./plan.js";
 import type { Variables } from "./stage.js";
 import { findTestCommand } from "./testing/find.js";
@@ -144,7 +144,7 @@ export async function setUpRun(
       agents: [
         ...used.map(({ name }) => ({ name, asked: name, pane: null })),
         ...placed.map((agent, at) => ({ name: agent.name, asked: own[at]!.name, pane: savedOf(agent, team) })),
-      ].map(({ asked, ...agent }, at) => ({ ...agent, goesBy: [roles[at] ?? asked] })),
+      ].map(({ asked, ...agent }, at) => ({ ...agent, goesBy: namesOf(plan, asked, roles[at]) })),
       scratch: join(team.site.folder, "runs", `${id}`),
       timeoutMs: durationMs(input.timeout)!,
       isInteractive: input.interactive === true,
@@ -165,6 +165,7 @@ function notesOn({ id, plan, agents, places, test }: Setup, leftOut: number): st
     ...places.map(
       ({ cwd, worktree }) => `It works in ${worktree ? `the worktree ${worktree}, at ` : "place, in "}${visible(cwd)}`,
     ),
+    ...missingStandIns(plan, agents).map((name) => `No agent or role is called ${name}, so it cannot stand in.`),
     ...(leftOut > 0
       ? [`A worktree starts from the last commit, so it lacks your ${counted(leftOut, "uncommitted file")}.`]
       : []),

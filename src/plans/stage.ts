@@ -1,6 +1,4 @@
 // A run's window: its live view, its agents and the panes for its commands.
-import type { Layout } from "../../panes/layout.js";
-import { presetLayout } from "../../panes/layout-presets.js";
 import type { Occupant } from "../agents/occupants.js";
 import type { Driver, Seat } from "../agents/seat.js";
 import { withSecrets } from "../recovery/secrets.js";
@@ -14,9 +12,7 @@ import type { Ui } from "../ui/ui.js";
 import type { Window } from "../ui/window.js";
 import type { Setup } from "./board.js";
 import { CommandPane } from "./command-pane.js";
-
-const viewShare = 0.42;
-const stackedAgentsMax = 3;
+import { stageLayout } from "./stage-layout.js";
 
 /** Each agent's own variables. The secrets among them are in no file. */
 export type Variables = ReadonlyMap<string, Env>;
@@ -174,27 +170,12 @@ export class Stage {
     this.arrange();
   }
 
-  /** The view above the commands, and the agents beside them. */
   private arrange(): void {
     const window = this.window!;
     const namesOf = (seats: readonly (Seat | undefined)[]): string[] =>
       window.tiles.flatMap(({ seat, name }) => (seat && seats.includes(seat) ? name : []));
     const [view, commands, agents] = [[this.viewSeat], [...this.commandPanes.keys()], this.ownAgents].map(namesOf);
-    const joined = (axis: "across" | "down", share: number, ...layouts: (Layout<string> | undefined)[]) => {
-      const [a, b] = layouts;
-      return a && b
-        ? {
-            axis,
-            parts: [
-              { share, layout: a },
-              { share: 1 - share, layout: b },
-            ],
-          }
-        : (a ?? b);
-    };
-    const stacked = (names: string[] = []): Layout<string> | undefined =>
-      names.length > 0 ? presetLayout(names.length > stackedAgentsMax ? "tiled" : "even-vertical", names) : undefined;
-    const layout = joined("across", viewShare, joined("down", 0.55, stacked(view), stacked(commands)), stacked(agents));
+    const layout = stageLayout(view!, commands!, agents!);
     this.ui.workspace.change(window, () => window.follow({ ...window.plan, layout }, window.tiles));
   }
 }

@@ -3,9 +3,9 @@ import { durationText } from "../shared/durations.js";
 import { changeText, namedPaths, visible } from "../shared/file-lists.js";
 import { roomFlag } from "../shared/places.js";
 import { counted, oneLine } from "../shared/text.js";
-import type { Asking, Board, Changes, Recorded, Step } from "./board.js";
-import { pickedIn } from "./next.js";
-import { countsText } from "./testing/verdict.js";
+import { type Asking, type Board, type Changes, lastRaceIn, lastTestIn, type Recorded, type Step } from "./board.js";
+import { pickedIn, stepsIn } from "./next.js";
+import { alteredLines } from "./testing/altered.js";
 
 export const marks = { success: "✓", failure: "✗", skipped: "–" };
 
@@ -26,7 +26,6 @@ export function questionOf(step: Step): string {
 }
 
 const filesText = ({ files, count }: Changes): string => namedPaths(files.map(changeText), count, 8) || "nothing";
-const alteredText = (files: Changes["alteredTests"]): string => `! Tests changed: ${namedPaths(files.map(changeText))}`;
 
 export interface Contender {
   readonly agent: string;
@@ -36,16 +35,14 @@ export interface Contender {
 }
 
 /** The agents of the last race, to be shown side by side. */
-export function contendersIn({ steps }: Board, asking: Asking): Contender[] {
-  const race = steps.findLast(
-    ({ definition, result }) => result && definition.kind === "fan-out" && definition.hasWorktrees,
-  );
-  return (race?.result?.lanes ?? []).map(({ agent, isSuccess, tests }) => {
+export function contendersIn(board: Board, asking: Asking): Contender[] {
+  return lastRaceIn(board).map((lane) => {
+    const { agent, isSuccess } = lane;
     const changes = asking.changes?.find(({ place }) => place.agent === agent);
     const facts = [
-      `${isSuccess ? "✓" : "✗"} ${tests ? countsText(tests) : isSuccess ? "succeeded" : "failed"}`,
+      `${isSuccess ? "✓" : "✗"} ${lastTestIn(stepsIn(board, lane))?.summary ?? (isSuccess ? "succeeded" : "failed")}`,
       changes ? `${counted(changes.count, "file")}: ${filesText(changes)}` : "",
-      changes?.alteredTests.length ? alteredText(changes.alteredTests) : "",
+      alteredLines(changes?.alteredTests).join(""),
     ];
     return { agent: agent!, isSuccess, facts, changes };
   });
@@ -96,7 +93,7 @@ export function linesOf(board: Board, entry: Recorded, room: string | undefined)
       return [
         `${marks[outcome]} ${titleOf(step)}, ${durationText(step.elapsedMs)}: ${summary}`,
         ...(tests?.failures.slice(0, 5).map(({ name }) => `    ✗ ${name}`) ?? []),
-        ...(alteredTests ? [`  ${alteredText(alteredTests)}`] : []),
+        ...alteredLines(alteredTests).map((line) => `  ${line}`),
       ];
     }
     default:
@@ -127,22 +124,29 @@ export function summaryOf(board: Board): string {
   const skipped = new Set(
     steps.flatMap(({ result, definition }) => (result?.outcome === "skipped" ? definition.name : [])),
   );
-  const tests = picked ? undefined : steps.findLast(({ result, lane }) => result?.tests && !lane)?.result?.tests;
+  const racers = setup.places.flatMap(({ agent }) => agent ?? []);
+  const tests = lastTestIn(
+    steps.filter(({ lane }) => !lane?.agent || lane.agent === picked || !racers.includes(lane.agent)),
+  );
+  const unpicked = setup.places.flatMap(({ agent, worktree }) =>
+    picked && agent && agent !== picked ? worktree! : [],
+  );
   const verb = ending.state === "cancelled" ? "was cancelled" : ending.state;
   return [
     `Run ${setup.id} ${verb} after ${time} and ${counted(steps.length, "step")}${ending.state === "succeeded" ? "." : `: ${ending.reason}`}`,
-    ...(tests ? [`Tests: ${countsText(tests)}`] : []),
+    ...(tests ? [`Tests: ${tests.summary}`] : []),
     ...(skipped.size > 0 ? [`! You skipped: ${[...skipped].join(", ")}`] : []),
     ...workOf(board).flatMap((changes) => {
-      const { worktree, cwd } = changes.place;
+      const { worktree, cwd, agent } = changes.place;
       return [
         `Changed in ${worktree ?? visible(cwd)}: ${filesText(changes)}`,
-        ...(changes.alteredTests.length > 0 ? [alteredText(changes.alteredTests)] : []),
+        ...alteredLines(changes.alteredTests),
         ...(worktree && changes.count > 0
-          ? [`Read it with: runs diff ${setup.id}. Bring it in with: merge ${worktree}`]
+          ? [`Read it with: runs diff ${setup.id}${agent ? ` ${agent}` : ""}`, `Bring it in with: merge ${worktree}`]
           : []),
       ];
     }),
+    ...(unpicked.length > 0 ? [`Not picked, and kept: ${unpicked.join(", ")}. See: worktree list`] : []),
     ...(isResumable(board) ? [`Go on with: runs resume ${setup.id}`] : []),
   ].join("\n");
 }

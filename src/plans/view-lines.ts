@@ -1,9 +1,12 @@
 // A run's live view, as lines.
 import { durationText } from "../shared/durations.js";
+import { comparedLineCharsMax } from "../shared/limits.js";
 import { oneLine, plainText, table } from "../shared/text.js";
 import { bold, colours, dim, fit, inverse, type Line, labelled, plain, spread, wrap } from "../ui/spans.js";
-import type { Board, Step } from "./board.js";
+import { type Board, lastTestIn, type Step } from "./board.js";
+import { stepsIn } from "./next.js";
 import { attemptOf, type Contender, marks, questionOf, summaryOf, whoIn } from "./story.js";
+import { alteredLines } from "./testing/altered.js";
 
 const outcomeColours = { success: colours.green, failure: colours.red, skipped: undefined };
 /** Below this, a step's result goes on a line of its own. */
@@ -43,15 +46,13 @@ export function stepLines(board: Board, width: number): Line[] {
         ? labelled(plain("  ! ", colours.yellow), [plain(step.wait.text, colours.yellow)], width)
         : [];
     const said = result ? [plain(result.summary, result.outcome === "failure" ? colours.red : undefined)] : [];
-    const isLast = at === steps.findLastIndex((each) => each.result?.tests);
+    const failures = result === lastTestIn(stepsIn(board, step.lane)) ? (result?.tests?.failures ?? []) : [];
     return [
       ...(said.length > 0 && width - rowWidth < resultColsMin
         ? [head, [plain("    "), ...said]]
         : [[...head, ...said]]),
-      ...(isLast ? result!.tests!.failures.slice(0, 5).map(({ name }) => [dim(`    ✗ ${name}`)]) : []),
-      ...(result?.alteredTests
-        ? [[plain(`    ! tests changed: ${result.alteredTests.map(({ path }) => path).join(", ")}`, colours.yellow)]]
-        : []),
+      ...failures.slice(0, 5).map(({ name }) => [dim(`    ✗ ${name}`)]),
+      ...alteredLines(result?.alteredTests).map((line) => [plain(`    ${line}`, colours.yellow)]),
       ...waits,
     ];
   });
@@ -60,35 +61,38 @@ export function stepLines(board: Board, width: number): Line[] {
   return isReady ? lines : [...lines, [dim("Getting ready…")]];
 }
 
-function patchLine(text: string): Line {
-  const shown = plainText(text).replaceAll("\t", "  ");
-  if (text.startsWith("diff --git")) return [bold(shown.replace(/^diff --git .* "?b\//, ""))];
-  return [text.startsWith("@@") ? dim(shown) : plain(shown, { "+": colours.green, "-": colours.red }[text[0] ?? ""])];
+/** Columns are narrow, and two lines of code often differ only at their ends, so a long one goes on below. */
+function patchLines(text: string, width: number): Line[] {
+  const shown =
+    plainText(text.slice(0, comparedLineCharsMax)).replaceAll("\t", "  ") +
+    (text.length > comparedLineCharsMax ? "…" : "");
+  if (text.startsWith("diff --git")) return wrap([bold(shown.replace(/^diff --git .* "?b\//, ""))], width);
+  if (!/^[-+ ]/.test(text)) return [[dim(shown)]];
+  const colour = { "+": colours.green, "-": colours.red }[text[0]!];
+  return labelled(plain(text[0]!, colour), [plain(shown.slice(1), colour)], width);
 }
 
 /** A column for each, with its tests above its diff. */
 export function raceLines(contenders: readonly Contender[], patches: readonly string[], width: number): Line[] {
-  const columnWidth = Math.floor((width + 3) / contenders.length) - 3;
+  const columnWidth = Math.max(3, Math.floor((width + 3) / contenders.length) - 3);
   const beside = (columns: readonly Line[][]): Line[] =>
     Array.from({ length: Math.max(...columns.map(({ length }) => length)) }, (_, row) =>
-      columns.flatMap((column, at) => [
-        ...(at > 0 ? [dim(" │ ")] : []),
-        ...spread(column[row] ?? [], [], Math.max(1, columnWidth)),
-      ]),
+      columns.flatMap((column, at) => [...(at > 0 ? [dim(" │ ")] : []), ...spread(column[row] ?? [], [], columnWidth)]),
     );
   const heads = contenders.map(({ agent, isSuccess, facts: [tests, files, altered] }) => [
     [bold(agent)],
     ...[plain(tests!, isSuccess ? colours.green : colours.red), plain(files!), plain(altered!, colours.yellow)]
       .filter(({ text }) => text)
-      .flatMap((span) => wrap([span], Math.max(1, columnWidth))),
+      .flatMap((span) => wrap([span], columnWidth)),
     [],
   ]);
-  const isNoise = (line: string): boolean => /^(index [0-9a-f]+\.\.|(---|\+\+\+) ("?[ab]\/|\/dev\/null))/.test(line);
+  const isNoise = (line: string): boolean =>
+    /^(index [0-9a-f]+\.\.|new file mode 100644|(---|\+\+\+) ("?[ab]\/|\/dev\/null))/.test(line);
   const diffs = contenders.map((_, at) =>
     (patches[at] ?? "")
       .split("\n")
       .filter((line) => !isNoise(line))
-      .map(patchLine),
+      .flatMap((line) => patchLines(line, columnWidth)),
   );
   return [...beside(heads), ...beside(diffs)];
 }

@@ -5,7 +5,8 @@ import { comparedLinesMax } from "../shared/limits.js";
 import { failureOf } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import { dim, fit, harmless, type Line, plain, type Span, wrap } from "../ui/spans.js";
-import { askingSteps, type Board, type Step } from "./board.js";
+import { answer } from "./answering.js";
+import { type Asking, askingSteps, type Board, type Step } from "./board.js";
 import { patchOf } from "./changes.js";
 import type { Runner } from "./runner.js";
 import { contendersIn, isResumable, questionOf, treeToMerge } from "./story.js";
@@ -23,6 +24,11 @@ function styled({ text, colour, isBold, isDim, isInverse }: Span): string {
   return `\x1b[${codes.join(";")}m${harmless(text)}`;
 }
 
+/** A choice's initial comes before a key of the view's own, as with `c` for claude. */
+function isInitial(key: string, step: Step | undefined): boolean {
+  return step?.asking?.choices.some((choice) => choice[0] === key) ?? false;
+}
+
 export class RunView implements Driver {
   private seat: Seat | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -31,6 +37,7 @@ export class RunView implements Driver {
   private chosen: number | undefined;
   private question: number | undefined;
   private patches: readonly string[] = [];
+  private comparison: { cols: number; patches: readonly string[]; lines: Line[] } | undefined;
   private isEndSeen = false;
 
   constructor(private readonly runner: Runner) {}
@@ -111,14 +118,16 @@ export class RunView implements Driver {
   private lines(board: Board, step: Step | undefined, cols: number, rows: number): Line[] {
     const head = headLines(board, cols);
     const whenEnded = ["q close", isResumable(board) && "r resume", treeToMerge(board) && "m merge"];
-    const own = board.ending ? whenEnded : [step && "←/→ Enter answer", "c cancel"];
+    const own = board.ending
+      ? whenEnded
+      : [step && "←/→ Enter answer", `${isInitial("c", step) ? "Ctrl-c" : "c"} cancel`];
     const keys = [...own, "↑/↓ scroll"].filter(Boolean).join(" · ");
     const foot = [...(step ? questionLines(step, this.chosen, cols) : []), [dim(keys)]];
     const asked = step && oneLine(step.asking!.text, cols) !== step.asking!.text ? step.asking!.text : "";
     const input = step?.definition.kind === "ask" ? asked : (step?.asking?.text ?? "");
     const steps = step?.asking?.changes ? [] : stepLines(board, cols);
     const body = step?.asking?.changes
-      ? raceLines(contendersIn(board, step.asking!), this.patches, cols)
+      ? this.comparisonOf(board, step.asking!, cols)
       : [...steps, ...(input ? [[], ...wrap([plain(input)], cols)] : [])];
     const height = Math.max(0, rows - head.length - foot.length);
     const last = Math.max(0, body.length - height);
@@ -129,6 +138,14 @@ export class RunView implements Driver {
     return [...head, ...Array.from({ length: height }, (_, y) => body[top + y] ?? []), ...foot].slice(-rows);
   }
 
+  /** It can have thousands of lines, and the clock redraws the view each second. */
+  private comparisonOf(board: Board, asking: Asking, cols: number): Line[] {
+    const { patches } = this;
+    if (this.comparison?.cols !== cols || this.comparison.patches !== patches)
+      this.comparison = { cols, patches, lines: raceLines(contendersIn(board, asking), patches, cols) };
+    return this.comparison.lines;
+  }
+
   private press(key: string): Promise<unknown> | undefined {
     const { ui, board, stage, setup } = this.runner;
     const page = this.seat!.pane.emulator.size.rows - 5;
@@ -137,20 +154,21 @@ export class RunView implements Driver {
     const tree = key === "m" && treeToMerge(board);
     if (tree) return ui.run(`merge ${tree}`).then((said) => ui.tell(said));
     if (isResumable(board) && key === "r") return ui.run(`runs resume ${setup.id}`);
-    if (!board.ending && (key === "c" || key === "\x03")) {
+    const [asking] = askingSteps(board);
+    if (!board.ending && (key === "\x03" || (key === "c" && !isInitial(key, asking)))) {
       const text = "Its agents are interrupted. Its work is kept, and it can be resumed.";
       return ui.dialogs
         .ask({ title: `Cancel run ${setup.id}?`, text })
         .then((isYes) => (isYes ? ui.run(`runs cancel ${setup.id}`) : ""));
     }
-    const choices = askingSteps(board)[0]?.asking?.choices ?? [];
+    const choices = asking?.asking?.choices ?? [];
     const step = { "\x1b[D": -1, "\x1b[C": 1, "\t": 1 }[key];
     if (step && choices.length > 0)
       this.chosen = ((this.chosen ?? (step > 0 ? -1 : 0)) + step + choices.length) % choices.length;
-    const named = choices.findIndex((choice, at) => key === `${at + 1}` || (choice[0] === key && at !== this.chosen));
-    if (named >= 0) this.chosen = named;
+    const named = choices.flatMap((choice, at) => (key === `${at + 1}` || choice[0] === key ? at : []));
+    this.chosen = named.find((at) => at > (this.chosen ?? -1)) ?? named[0] ?? this.chosen;
     const choice = key === "\r" && choices[this.chosen ?? -1];
-    return choice && stage.view ? this.runner.answer(choice, undefined) : undefined;
+    return choice && stage.view ? answer(this.runner, choice, undefined) : undefined;
   }
 
   /** Closing a room's last pane would end the room, and `merge`, `diff` and `undo` need it. So there the view stays. */

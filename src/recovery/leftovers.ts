@@ -20,7 +20,7 @@ const lookAgainMs = 25;
 export class Leftovers {
   private readonly known = new Set<string>();
 
-  /** The sought values of `AGENTMUX_ORIGIN`, which a pane's program hands down to all that it starts. */
+  /** The sought values of `AGENTMUX_ORIGIN`, which a pane's program hands down to all that it starts. `a` also finds `a-b`. */
   constructor(private readonly marks: readonly string[]) {}
 
   /**
@@ -29,14 +29,13 @@ export class Leftovers {
    */
   find(leaders: readonly number[] = []): number[] {
     const idOf = ({ pid, startedAt }: Process): string => `${pid} ${startedAt}`;
+    const isMarked = ({ origin }: Process): boolean => this.marks.some((mark) => `${origin}-`.startsWith(`${mark}-`));
     // Another room goes on, even if it was started from a pane of this one.
     const all = processes().filter(
       ({ pid, command }) => pid !== process.pid && !command.startsWith("agentmux server "),
     );
     const found = new Set(
-      all.filter(
-        (each) => this.known.has(idOf(each)) || leaders.includes(each.leader) || this.marks.includes(each.origin),
-      ),
+      all.filter((each) => this.known.has(idOf(each)) || leaders.includes(each.leader) || isMarked(each)),
     );
     for (const member of found) {
       this.known.add(idOf(member));

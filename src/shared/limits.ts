@@ -184,5 +184,7 @@ export const failuresKeptMax = 20;
 export const excerptCharsMax = 1500;
 /** Of each diff in a race's comparison. `runs diff` has them all. */
 export const comparedLinesMax = 1000;
+/** A minified file would fill its column with one line. */
+export const comparedLineCharsMax = 300;
 /** A dialog may be answered in a moment, so a stand-in waits this long. At a limit or an exit it does not wait. */
 export const standInAfterMs = 120_000;

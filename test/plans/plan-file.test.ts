@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { builtInPlans } from "../../src/plans/built-in.js";
-import { cast } from "../../src/plans/casting.js";
+import { cast, missingStandIns, namesOf } from "../../src/plans/casting.js";
 import { drawing } from "../../src/plans/drawing.js";
 import { parsePlan } from "../../src/plans/plan-file.js";
 
 const parse = (text) => parsePlan({ path: "p.toml", text });
 const step = (name, ...lines) => [`[steps.${name}]`, ...lines, ""].join("\n");
+const { race } = builtInPlans;
 const runs = 'run = "true"';
 
 test.each([
@@ -22,6 +23,12 @@ test.each([
   ["a cycle in a lane", step("a", 'fan_out = ["b"]', "attempts = 1") + step("b", runs, 'failure = "b"'), /:4: .*cycle/],
   ["a lane that fans out", step("a", 'fan_out = ["b"]') + step("b", runs, 'success = "a"'), /:2: .*lane leads to a/],
   ["a pick with no race", step("a", 'ask = "Who?"', "pick = true"), /:3: .*after a fan_out/],
+  ["a stranger that writes in a race", race.replace('agent = "racer"', 'agent = "ann"'), /:12: .*worktree of a racer/],
+  [
+    "a stranger that writes after a pick",
+    `${race}success = "b"\n${step("b", 'agent = "ann"', 'prompt = "x"')}`,
+    /steps.b.agent: .*read_only/,
+  ],
   ["an unknown role", step("a", 'fan_out = ["b"]', 'each = "x"') + step("b", runs), /:3: .*no role "x"/],
   ["the task in a command", step("a", 'run = "echo {{task}}"'), /:2: .*\$AGENTMUX_TASK/],
   ["an unknown placeholder", step("a", 'agent = "x"', 'prompt = "{{tsak}}"'), /:3: .*Did you mean task\?/],
@@ -61,6 +68,16 @@ test("the drawing shows edges, caps and lanes", () => {
     "├─ failure ─▶ failed",
     "╰─ success ─▶ done",
   ]);
+});
+
+test("an agent with a role also goes by its name, and a stand-in that nobody is gets named", () => {
+  const plan = parse(
+    `roles = ["author", "spare"]\n${step("a", 'agent = "codex"', 'prompt = "x"', 'stand_in = "sparr"')}`,
+  );
+  expect(namesOf(plan, "codex", "author")).toEqual(["author", "codex"]);
+  expect(namesOf(plan, "spare", "author")).toEqual(["author"]);
+  expect(missingStandIns(plan, [{ goesBy: ["codex"] }])).toEqual(["sparr"]);
+  expect(missingStandIns(parse(builtInPlans.fix), [])).toEqual([]);
 });
 
 test("agents take the roles in order, unless their name or role chooses one", () => {

@@ -1,12 +1,17 @@
 // The result parsers, on what the real test runners print in a real pane.
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { OuterLooks } from "../../panes/outer-looks.js";
 import { Pane } from "../../panes/pane.js";
+import { differences } from "../../src/checkout/compare.js";
 import { CommandPane } from "../../src/plans/command-pane.js";
-import { alteredTests, findTestCommand } from "../../src/plans/testing/find.js";
+import { alteredTests } from "../../src/plans/testing/altered.js";
+import { findTestCommand } from "../../src/plans/testing/find.js";
 import { testVerdict } from "../../src/plans/testing/verdict.js";
 import { projectRoot, World } from "../support/world.js";
+import { Project } from "../worktrees/project.js";
 
 const cases = `describe("sums", () => {
   test("adds", () => {});
@@ -34,6 +39,8 @@ const vitest = `node ${join(projectRoot, "node_modules/vitest/vitest.mjs")} --gl
 const pytest = "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 pytest";
 const forNode = { "a.test.mjs": `import { describe, test } from "node:test";\n${cases}` };
 
+const firstAttempt = { results: [], hasAlteredTests: false };
+
 async function verdictOf(command, files) {
   const world = new World();
   for (const [name, text] of Object.entries(files)) world.write(`repo/${name}`, text);
@@ -42,7 +49,7 @@ async function verdictOf(command, files) {
   const env = { ...world.env, CI: "true", AGENTMUX_JUNIT: join(world.root, "report.xml") };
   const ran = await commands.run(command, env, new AbortController().signal);
   await commands.pane.dispose();
-  return testVerdict(ran, world.read("report.xml"));
+  return testVerdict(ran, world.read("report.xml"), firstAttempt);
 }
 
 test.each([
@@ -78,10 +85,19 @@ test.each([
   [0, "1..3\nok 1 - a", "failure", "1 passed, 1 failed"],
   [0, "1..1\nok 1 - a # SKIP", "failure", "no test ran, and that is no pass"],
   [3, "1..1\nok 1 - a", "failure", "1 passed, 0 failed, but exit code 3"],
-  [0, "All is well.", "success", "exit code 0"],
+  [0, "All is well.", "success", "exit code 0, with no count of tests"],
   [2, '<testsuites>\n<testcase name="cut', "failure", "exit code 2"],
 ])("exit code %i with %j is a %s", async (code, output, outcome, summary) => {
-  expect(await testVerdict({ code, output }, "")).toMatchObject({ outcome, summary });
+  expect(await testVerdict({ code, output }, "", firstAttempt)).toMatchObject({ outcome, summary });
+});
+
+test.each([
+  ["1..2\nok 1\nok 2", true, "success", "2 passed, 0 failed, but 3 ran before"],
+  ["", true, "failure", "no test is counted now that the tests have changed, and 3 ran before"],
+  ["", false, "success", "exit code 0, with no count of tests"],
+])("after three tests ran, %j with altered tests %s is a %s", async (output, hasAlteredTests, outcome, summary) => {
+  const past = { results: [{ passed: 2, failed: 1 }], hasAlteredTests };
+  expect(await testVerdict({ code: 0, output }, "", past)).toMatchObject({ outcome, summary });
 });
 
 test("the test command is found by the project's files", () => {
@@ -99,15 +115,36 @@ test("the test command is found by the project's files", () => {
   expect(found("g", "Makefile", "test := 1\n")).toBeUndefined();
 });
 
-test("changed, deleted and renamed tests are pointed out, and new ones are not", () => {
-  const altered = [
-    { path: "tests/data.json", change: "modified" },
-    { path: "sum_test.go", change: "deleted" },
+test("changed, deleted and renamed tests are pointed out, as is another test command, and new ones are not", async () => {
+  const world = new Project();
+  const npm = (script, version = 1) => JSON.stringify({ version, scripts: { test: script } });
+  const files = {
+    "tests/data.json": ["1", "2"],
+    "sum_test.go": ["package sum", undefined],
+    "sum.spec.ts": ["it adds", undefined],
+    "sum.off": [undefined, "it adds"],
+    "package.json": [npm("vitest"), npm("true")],
+    Makefile: ["test:\n\t./check\n", "test:\n\t-./check\n"],
+    "new.test.js": [undefined, "new"],
+    "src/latest.js": ["3", "4"],
+    "same/package.json": [npm("vitest"), npm("vitest", 2)],
+    "same/Makefile": ["test:\n\t./check\n", "test:\n\t./check\nall:\n"],
+    "first/package.json": [npm("echo no test specified"), npm("vitest")],
+  };
+  const [before, after] = [0, 1].map((at) => {
+    for (const [path, texts] of Object.entries(files)) {
+      if (texts[at]) world.write(`repo/${path}`, texts[at]);
+      else rmSync(join(world.repo, path), { force: true });
+    }
+    world.git(world.repo, "add", "--all");
+    return world.git(world.repo, "write-tree");
+  });
+  const shelf = { run: async (args) => ({ stdout: execFileSync("git", args, { cwd: world.repo, env: world.env }) }) };
+  expect(await alteredTests(shelf, await differences(shelf, before, after))).toEqual([
+    { path: "Makefile", change: "modified" },
+    { path: "package.json", change: "modified" },
     { path: "sum.off", from: "sum.spec.ts", change: "renamed" },
-  ];
-  const others = [
-    { path: "new.test.js", change: "added" },
-    { path: "src/latest.js", change: "modified" },
-  ];
-  expect(alteredTests([...altered, ...others])).toEqual(altered);
+    { path: "sum_test.go", change: "deleted" },
+    { path: "tests/data.json", change: "modified" },
+  ]);
 });

@@ -2,11 +2,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { builtInPlans } from "../../src/plans/built-in.js";
 import { crash } from "../end-to-end/helpers.js";
 import { permissionDialog } from "../support/fake-claude.js";
 import { until } from "../support/until.js";
 import { isAlive } from "../support/world.js";
 import { installAgents, sum, Workshop } from "./workshop.js";
+
+/** A command that leaves a process behind, which no hang-up reaches. */
+const daemon = (file) => `trap "" HUP; sleep 600 > /dev/null 2>&1 & echo $! > ~/${file}`;
 
 test("fix feeds a failure back, believes only the tests, and leaves each step as a turn", async () => {
   const world = new Workshop();
@@ -30,7 +34,7 @@ test("fix feeds a failure back, believes only the tests, and leaves each step as
 
   const { code, output } = await run.ended();
   expect(output).toMatch(
-    /Run 1 succeeded.*\nTests: 1 passed, 0 failed\n.*\n! Tests changed: sum.test.mjs.*\n.*merge run-1/,
+    /Run 1 succeeded.*\nTests: 1 passed, 0 failed\n.*\n! Tests changed: sum.test.mjs.*\n.*\n.*merge run-1\n.*agentmux down -r /,
   );
   expect(code).toBe(0);
   expect(await world.outcomes()).toEqual(["implement success", "test failure", "implement success", "test success"]);
@@ -44,6 +48,38 @@ test("fix feeds a failure back, believes only the tests, and leaves each step as
   await world.run("undo", "3");
   expect(await world.run("capture", "run-1-tests", "--history")).toContain("✔ adds two numbers");
   expect(world.git(places[0].cwd, "diff")).toContain(`+${sum("-")}`.trim());
+});
+
+test("a race shows whole lines in a small terminal, and a racer that guts the test command does not pass", async () => {
+  const world = new Workshop();
+  const npm = (script) => ({ "package.json": JSON.stringify({ scripts: { test: script } }) });
+  world.commit(world.repo, npm("node --test"));
+  world.plan("short", builtInPlans.race.replace("attempts = 3", "attempts = 2"));
+  const started = installAgents(world);
+  const args = ["agentmux", "run", "claude:cat", "claude:cleo", "--plan", "short", "--task", "Add."];
+  const terminal = world.terminal(args, { cols: 200, rows: 50 });
+  const [cat, cleo] = await Promise.all([started("cat"), started("cleo")]);
+  for (const [agent, files] of [
+    [cat, {}],
+    [cleo, { "sum.mjs": sum("+ 0 + 0 +") }],
+    [cat, npm("true")],
+  ]) {
+    await agent.woken();
+    await agent.write(files);
+    await agent.report("Done.");
+  }
+  await terminal.shows("Whose work do you want?");
+  terminal.resize(80, 24);
+  await terminal.shows(
+    /^✗ no test is counted.* │ ✓ 1 passed/m,
+    "! Tests changed: package.json",
+    /│ +0 \+ b;/,
+    "Ctrl-c cancel",
+  );
+  terminal.type("cc\r");
+  expect(await world.run("runs", "watch")).toMatch(
+    /Run 1 succeeded.*\nTests: 1 passed, 0 failed\n.*\n.*runs diff 1 cleo\n.*\nNot picked, and kept: run-1-cat/,
+  );
 });
 
 test("review sends an objection back, and counts an approval only for the snapshot that was read", async () => {
@@ -113,7 +149,7 @@ test("cancelling interrupts the agent, and the next run clears the window away a
   first.fake.prompts.push("");
   await world.run("wait", "claude", "--until", "working");
   expect(await world.run("runs", "cancel")).toContain("Run 1 was cancelled");
-  expect(first.fake.input.at(-1)).toBe("\x1b");
+  await until(() => first.fake.input.at(-1) === "\x1b");
   await world.run("run", "claude", "--task", "Second.", "--detach");
   const second = await started("claude");
   expect(await second.woken()).not.toContain("First.");
@@ -123,17 +159,23 @@ test("cancelling interrupts the agent, and the next run clears the window away a
 
 test("a killed server is started again, and no finished step is repeated", async () => {
   const world = new Workshop();
-  world.settings('worktree_setup = "echo set-up >> $HOME/log"');
+  const hangsOnce = (file) => `trap "" HUP; [ -e ~/${file} ] && exit 0; echo $$ > ~/${file}; exec sleep 600`;
+  world.env.SHELL = "/bin/bash";
+  world.settings(`worktree_setup = '[[ -e ~/setup ]] && echo set-up >> ~/log; ${hangsOnce("setup")}'`);
   world.plan(
     "slow",
     `[steps.first]
 run = 'printf "%s\\n" "$AGENTMUX_TASK" >> ~/log'
 success = "second"
 [steps.second]
-run = 'trap "" HUP; [ -e ~/pid ] && exit 0; echo $$ > ~/pid; exec sleep 600'`,
+run = '${hangsOnce("pid")}'`,
   );
   const run = world.launch("--plan", "slow", "--task", '"; touch ~/spliced; "');
+  const setUp = await until(() => Number(world.read("home/setup")));
+  await crash(world);
   const pid = await until(() => Number(world.read("home/pid")));
+  expect(isAlive(setUp)).toBe(false);
+  await run.prints("▶ second");
   await crash(world);
   expect(await run.ended()).toMatchObject({ code: 0, output: expect.stringContaining("Run 1 is resumed") });
   expect(world.read("home/log")).toBe('set-up\n"; touch ~/spliced; "\n');
@@ -153,7 +195,7 @@ failure = "confirm"
 run = "exec sleep 600"
 timeout = 0.3
 [steps.quick]
-run = "true"
+run = '${daemon("quick")}'
 [steps.confirm]
 ask = "Go on?"`,
   );
@@ -161,11 +203,14 @@ ask = "Go on?"`,
   await run.prints("agentmux runs answer 1 yes|no");
   expect((await world.json("attention")).needs).toMatchObject([{ pane: "run-1", text: "asks: Go on?" }]);
   expect((await world.json("status")).sticks.map(({ holder }) => holder)).toEqual([null]);
+  const left = Number(world.read("home/quick"));
+  expect(isAlive(left)).toBe(true);
   run.child.kill("SIGINT");
   expect(await run.ended()).toMatchObject({
     code: 1,
     output: expect.stringMatching(/timed out after.*was cancelled/s),
   });
+  expect(isAlive(left)).toBe(false);
   await world.run("runs", "resume");
   await world.run("down");
   await world.start();
@@ -175,6 +220,15 @@ ask = "Go on?"`,
   await world.run("runs", "answer", "1", "yes");
   expect(await world.run("runs", "watch")).toContain("Run 1 succeeded");
   expect(await world.outcomes()).toEqual(["both failure", "hang failure", "quick success", "confirm success"]);
+});
+
+test("a command whose time is up takes what it started with it", async () => {
+  const world = new Workshop();
+  // It is tried until it has got as far as starting something.
+  const hang = `run = '[ -s ~/pid ] && exit 0; ${daemon("pid")}; exec sleep 600'\ntimeout = 1\nattempts = 50`;
+  world.plan("hangs", `[steps.hang]\n${hang}\nfailure = "hang"\nsuccess = "ask"\n[steps.ask]\nask = "Gone?"`);
+  await world.launch("--plan", "hangs", "--task", "Wait.").prints("Gone?");
+  expect(isAlive(await until(() => Number(world.read("home/pid"))))).toBe(false);
 });
 
 test("in a terminal, an interactive run takes an edit and a skip, and its exit code follows the plan", async () => {

@@ -7,26 +7,16 @@ import type { Reviewing } from "../../room/reviews.js";
 import { handoffTextMax, standInAfterMs } from "../../shared/limits.js";
 import { checkoutOf } from "../../shared/places.js";
 import { oneLine } from "../../shared/text.js";
-import type { Result, Wait } from "../board.js";
+import type { Result } from "../board.js";
 import { changesIn } from "../changes.js";
 import { type Job, skipped } from "../job.js";
 import { agentFor, agentsCalled, placeFor } from "../next.js";
 import type { AgentStep } from "../plan.js";
 import { filled, promptFor, reminderFor } from "../prompts.js";
+import { lastWordsOf, waitOf } from "./seats.js";
 
 /** A CLI may look idle for a moment between two of its own doings. */
 const restMs = 2000;
-
-export function waitOf({ name, need, agent, state }: Seat): Wait | null {
-  if (need) return { kind: need.kind === "limit" ? "limit" : "operator", text: `${name} ${need.text}` };
-  const hold = agent?.waker.hold;
-  const isLasting = hold && !hold.until && state !== "working" && state !== "starting";
-  return isLasting ? { kind: "operator", text: `${name} ${hold.reason}` } : null;
-}
-
-export function lastWordsOf({ pane }: Seat): string {
-  return pane.emulator.screen().rows.join("\n").trim().split("\n").slice(-15).join("\n");
-}
 
 const failure = (summary: string, more = ""): Result => ({
   outcome: "failure",

@@ -1,5 +1,5 @@
 // A question for the operator: yes or no, or whose work to take from a race.
-import type { Result } from "../board.js";
+import { lastRaceIn, type Result } from "../board.js";
 import { allChanges } from "../changes.js";
 import type { Job } from "../job.js";
 import type { AskStep } from "../plan.js";
@@ -20,8 +20,7 @@ export async function askStep(job: Job, { question, picks }: AskStep): Promise<R
       output: why ?? `The operator said ${choice}.`,
     };
   }
-  const race = board.steps.findLast(({ definition }) => definition.kind === "fan-out" && definition.hasWorktrees)!;
-  const lanes = race.result!.lanes!;
+  const lanes = lastRaceIn(board);
   const places = board.setup.places.filter((place) => lanes.some(({ agent }) => agent === place.agent));
   const choices = [...lanes.map(({ agent }) => agent!), nobody];
   const { choice, text: why } = await job.ask(async () => ({

@@ -1,25 +1,24 @@
 // A command's step, and a test's: it runs in a visible pane, as a turn that the room itself holds.
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { changeText, namedPaths } from "../../shared/file-lists.js";
 import { commandOutputBytesMax } from "../../shared/limits.js";
 import type { Env } from "../../shared/protocol.js";
 import type { Changes, Place, Result } from "../board.js";
 import { changesIn } from "../changes.js";
 import { type Job, skipped } from "../job.js";
-import { placeFor } from "../next.js";
+import { placeFor, stepsIn } from "../next.js";
 import type { CommandStep } from "../plan.js";
+import { alteredLines } from "../testing/altered.js";
 import { findTestCommand } from "../testing/find.js";
+import type { TestResults } from "../testing/results.js";
 import { noTestCommand, testVerdict, verdictByCode } from "../testing/verdict.js";
 
 /** The only way that the task reaches a command. */
-function environmentFor({ site, board }: Job): Env {
+function environmentFor({ site, board, environment }: Job): Env {
   const { id, task, scratch } = board.setup;
   const own = { AGENTMUX_ROOM: site.name, AGENTMUX_RUN: `${id}`, AGENTMUX_TASK: task, AGENTMUX_SCRATCH: scratch };
-  // With this mark, the next server ends a command that has outlived a killed one.
-  const mark = { AGENTMUX_ORIGIN: site.environment.marks.agent };
   // Test runners watch for changes in a terminal, and pagers wait for a key.
-  return { ...site.environment.current, CI: "true", PAGER: "cat", GIT_PAGER: "cat", ...own, ...mark };
+  return { ...environment, CI: "true", PAGER: "cat", GIT_PAGER: "cat", ...own };
 }
 
 async function reportIn(file: string, earlierMs: number | undefined): Promise<string> {
@@ -31,6 +30,12 @@ async function reportIn(file: string, earlierMs: number | undefined): Promise<st
 async function changesAtStart({ site, board }: Job, place: Place, turn: number): Promise<Changes | undefined> {
   const { before } = await site.room.turnNumbered(turn);
   return before ? changesIn(site, board, place, before) : undefined;
+}
+
+function earlierResults({ board, step }: Job): TestResults[] {
+  return stepsIn(board, step.lane).flatMap(
+    ({ definition, result }) => (definition === step.definition && result?.tests) || [],
+  );
 }
 
 export async function commandStep(job: Job, { isTest, junit, ...definition }: CommandStep): Promise<Result> {
@@ -45,11 +50,9 @@ export async function commandStep(job: Job, { isTest, junit, ...definition }: Co
     async () => (await job.give({ input: command, checkout: place.checkout, needsStick: true })) || undefined,
   );
   const { turn, member } = job.step.given!;
-  const [log, ownReport] = ["log", "xml"].map((type) => join(board.setup.scratch, `step-${job.number}.${type}`)) as [
-    string,
-    string,
-  ];
-  const report = junit ? resolve(place.cwd, junit) : ownReport;
+  const stem = join(board.setup.scratch, `step-${job.number}`);
+  const log = `${stem}.log`;
+  const report = junit ? resolve(place.cwd, junit) : `${stem}.xml`;
   const [earlier] = await Promise.all([stat(report).catch(() => undefined), site.turns.opened(turn!)]);
 
   site.turns.toolCall(member, "began");
@@ -65,10 +68,11 @@ export async function commandStep(job: Job, { isTest, junit, ...definition }: Co
     () => true,
     () => false,
   );
-  const verdict = isTest ? await testVerdict(ran, await reportIn(report, earlier?.ctimeMs)) : verdictByCode(ran);
   const altered = changes?.alteredTests ?? [];
+  const past = { results: earlierResults(job), hasAlteredTests: altered.length > 0 };
+  const verdict = isTest ? await testVerdict(ran, await reportIn(report, earlier?.ctimeMs), past) : verdictByCode(ran);
   const notes = [
-    altered.length > 0 && `Tests that were there before and have changed: ${namedPaths(altered.map(changeText))}`,
+    ...alteredLines(altered),
     isLogged && verdict.outcome === "failure" && `The command was: ${command}\nAll its output is in ${log}`,
   ];
   const output = [verdict.output, ...notes].filter(Boolean).join("\n\n");

@@ -7,7 +7,7 @@ import { Refusal } from "../../shared/refusal.js";
 import { oneLine } from "../../shared/text.js";
 import type { Place } from "../board.js";
 import type { Job } from "../job.js";
-import { lastWordsOf, waitOf } from "./agent-step.js";
+import { lastWordsOf, waitOf } from "./seats.js";
 
 async function setUp(job: Job, { checkout, cwd, worktree }: Place): Promise<void> {
   const { site, runner } = job;
@@ -18,8 +18,10 @@ async function setUp(job: Job, { checkout, cwd, worktree }: Place): Promise<void
     await runner.record({ type: "note", text: `Setting up ${worktree}: ${oneLine(command)}` });
     const overdue = AbortSignal.timeout(secondsMax * 1000);
     const signal = AbortSignal.any([job.signal, overdue]);
+    // The user's own shell, as for any other worktree.
+    const { environment } = job;
     const { code, output } = await runner.stage.withCommandPane(checkout, (pane) =>
-      pane.run(command, site.environment.current, signal),
+      pane.run(command, environment, signal, environment.SHELL || undefined),
     );
     job.signal.throwIfAborted();
     const cause = overdue.aborted ? `was ended after ${secondsMax} s` : `failed with code ${code}`;

@@ -14,7 +14,7 @@ export const noTestCommand: Result = {
   output: "No tests were found. Add some that npm test, node --test, pytest, cargo test, go test or make test runs.",
 };
 
-export function countsText({ passed, failed, skipped }: TestResults): string {
+function countsText({ passed, failed, skipped }: TestResults): string {
   return `${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`;
 }
 
@@ -38,13 +38,31 @@ function failuresText({ failures, failed }: TestResults): string {
   return [...shown, ...more].join("\n").trim();
 }
 
+/** What is known of the same step's earlier attempts. */
+interface Past {
+  readonly results: readonly TestResults[];
+  readonly hasAlteredTests: boolean;
+}
+
+/** Some commands print counts only when a test fails, so their loss alone proves nothing. */
+function uncountedVerdict(ran: Ran, ranBefore: number, hasAlteredTests: boolean): Result {
+  const verdict = verdictByCode(ran);
+  if (verdict.outcome === "failure") return verdict;
+  if (ranBefore === 0 || !hasAlteredTests) return { ...verdict, summary: "exit code 0, with no count of tests" };
+  const summary = `no test is counted now that the tests have changed, and ${ranBefore} ran before`;
+  return { outcome: "failure", summary, output: `Tests: ${summary}. That is no pass.\n${verdict.output}`.trim() };
+}
+
 /** A pass needs all of: exit code 0, no failed test, and, where tests can be counted, one that passed. */
-export async function testVerdict(ran: Ran, report: string): Promise<Result> {
+export async function testVerdict(ran: Ran, report: string, past: Past): Promise<Result> {
   const tests = (await import("./results.js")).readResults(ran.output, report);
-  if (!tests) return verdictByCode(ran);
+  const ranBefore = Math.max(0, ...past.results.map(({ passed, failed }) => passed + failed));
+  if (!tests) return uncountedVerdict(ran, ranBefore, past.hasAlteredTests);
   const counts = countsText(tests);
-  if (ran.code === 0 && tests.failed === 0 && tests.passed > 0)
-    return { outcome: "success", summary: counts, output: counts, tests };
+  if (ran.code === 0 && tests.failed === 0 && tests.passed > 0) {
+    const summary = tests.passed < ranBefore ? `${counts}, but ${ranBefore} ran before` : counts;
+    return { outcome: "success", summary, output: summary, tests };
+  }
   const summary =
     tests.failed > 0
       ? counts
