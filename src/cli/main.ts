@@ -4,6 +4,7 @@ import { checkedInput, checkMemberMayCall, helpFor, parseWords } from "../comman
 import { commands } from "../commands/table.js";
 import { version } from "../shared/build.js";
 import { askRoom } from "../shared/connection.js";
+import { adoptLoginOf } from "../shared/login.js";
 import { operatorName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { jsonText, plainText, quoted } from "../shared/text.js";
@@ -40,6 +41,7 @@ async function run(words: readonly string[]): Promise<void> {
   if (wantsHelp) return console.log(helpFor(command));
   const local = new Local(commands, room, run, wantsJson);
   const checked = checkedInput(command, input, true);
+  if (command.runs !== "anywhere") adoptLoginOf(local.room);
   const isHere = command.runs === "local" || command.runs === "anywhere";
   if (isHere || command.runs === "either") checkLocalCaller(command);
   const asker = hasTerminal() ? askAtTerminal : undefined;

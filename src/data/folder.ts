@@ -1,15 +1,14 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { lockRoom } from "../room/database.js";
-import { roomFlag, roomFolder, roomsFolder, withHome } from "../shared/places.js";
+import { roomFlag, roomFolder, roomNames, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { suggestion } from "../shared/text.js";
 
 export function existingFolder(room: string): string {
   const folder = roomFolder(room);
   if (existsSync(folder)) return folder;
-  const rooms = existsSync(roomsFolder()) ? readdirSync(roomsFolder()) : [];
-  throw new Refusal(`There is no room ${room}. ${suggestion(room, rooms, "-r ")}`);
+  throw new Refusal(`There is no room ${room}. ${suggestion(room, roomNames(), "-r ")}`);
 }
 
 /** Holds the server's own lock, so that none starts meanwhile. */

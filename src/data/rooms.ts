@@ -1,9 +1,9 @@
 // Renaming and forgetting a room that is down.
-import { existsSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Shelf } from "../checkout/shelf.js";
 import { connectReadOnly, databaseIn, sync } from "../room/database.js";
-import { formerNamesFolder, roomFlag, roomFolder, roomsFolder } from "../shared/places.js";
+import { formerNamesFolder, namesIn, roomFlag, roomFolder } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { whileDown } from "./folder.js";
@@ -23,8 +23,7 @@ function pathsIn(folder: string, table: "checkouts" | "worktrees"): string[] {
 }
 
 function formerNamesOf(room: string): string[] {
-  const names = existsSync(formerNamesFolder()) ? readdirSync(formerNamesFolder()) : [];
-  return names.filter((name) => readlinkSync(join(formerNamesFolder(), name)) === room);
+  return namesIn(formerNamesFolder()).filter((name) => readlinkSync(join(formerNamesFolder(), name)) === room);
 }
 
 function setFormerName(name: string, room: string | undefined): void {
@@ -48,7 +47,7 @@ export function renameRoom(room: string, name: string): Promise<{ room: string; 
     // First, so that no moment leaves the checkout without its room.
     setFormerName(room, name);
     renameSync(folder, target);
-    sync(roomsFolder());
+    sync(dirname(target));
     for (const former of formerNamesOf(room)) setFormerName(former, name);
     for (const checkout of checkouts) await tidily(new Shelf(checkout, target).takeOverFrom(folder));
     return { room: name, former: room };

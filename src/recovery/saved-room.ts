@@ -1,12 +1,12 @@
 // What a room's next server needs to bring the panes back. It is a file beside the database, so that `up` can read it
 // before there is a server, and a fault of the database cannot cost the team its conversations.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Layout } from "../../panes/layout.js";
 import { layoutPresets } from "../../panes/layout-presets.js";
-import { roomFolder, roomsFolder } from "../shared/places.js";
+import { roomFolder, roomNames } from "../shared/places.js";
 
 const variables = z.record(z.string(), z.string());
 const common = { name: z.string(), cwd: z.string() };
@@ -83,8 +83,8 @@ export function savedFolder(room: string, isUnasked: boolean): string | undefine
 
 /** The rooms that have panes to restore and were not ended with `down`. Those that run are among them. */
 export function unendedRooms(): { room: string; panes: string[] }[] {
-  return (existsSync(roomsFolder()) ? readdirSync(roomsFolder()).sort() : []).flatMap((room) => {
-    const saved = readSavedRoom(join(roomsFolder(), room));
+  return roomNames().flatMap((room) => {
+    const saved = readSavedRoom(roomFolder(room));
     if (typeof saved !== "object" || saved.isDown || !isWorthRestoring(saved)) return [];
     return [{ room, panes: saved.panes.map(({ name }) => name) }];
   });

@@ -1,6 +1,7 @@
 // The server's process. `up` starts it detached, in the room's folder, with its errors going to the room's log.
 import { readdirSync, rmSync, writeSync } from "node:fs";
 import { version } from "../shared/build.js";
+import { recordLogin } from "../shared/login.js";
 import type { ServerOptions, StartReport } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { removeStaleCopies } from "../upgrade/own-copy.js";
@@ -39,6 +40,7 @@ const server = await Server.start(options).catch((error: unknown) => {
   report({ failure: failureOf(startFailure(error)) });
   process.exit(1);
 });
+if (server) recordLogin(folder);
 report({ isServing: server !== undefined });
 if (!server) process.exit(0);
 

@@ -1,7 +1,7 @@
 // The calling end of a room's socket.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { connect, type Socket } from "node:net";
-import { roomFlag, roomFolder, roomsFolder, socketFile } from "./places.js";
+import { roomFlag, roomFolder, roomNames, socketFile } from "./places.js";
 import { keepPrivate } from "./privacy.js";
 import { type FromServer, type Opening, protocolVersion, receive, send } from "./protocol.js";
 import type { Ask } from "./question.js";
@@ -121,9 +121,8 @@ export async function runningRooms(): Promise<RoomStatus[]> {
     socket?.setTimeout(listingMsMax, () => socket.destroy());
     return socket ? [await ask<RoomStatus>(socket, room, "status", {}).finally(() => socket.destroy())] : [];
   };
-  const names = existsSync(roomsFolder()) ? readdirSync(roomsFolder()).sort() : [];
   const ownGap = lastGap;
-  const statuses = await Promise.all(names.map((room) => statusOf(room).catch(() => [])));
+  const statuses = await Promise.all(roomNames().map((room) => statusOf(room).catch(() => [])));
   // The versions of other rooms explain no error in this one.
   lastGap = ownGap;
   return statuses.flat();

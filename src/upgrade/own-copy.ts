@@ -16,7 +16,7 @@ import {
 } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { dataFolder, roomsFolder } from "../shared/places.js";
+import { dataFolder, namesIn, roomNames } from "../shared/places.js";
 
 /** The build writes this to dist/runtime.json. */
 interface Runtime {
@@ -64,8 +64,9 @@ export function makeOwnCopy(installed: string, room: string): string {
 
 /** For the server that has the room's lock. Removes the copies that killed servers left: this room's, and those of rooms that are gone. */
 export function removeStaleCopies(room: string): void {
-  const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
-  const forgotten = namesIn(copiesFolder()).filter((name) => !existsSync(join(roomsFolder(), name)));
+  // In this order, since a new room has its folder before its copy.
+  const [copied, rooms] = [namesIn(copiesFolder()), roomNames()];
+  const forgotten = copied.filter((name) => !rooms.includes(name));
   const isStale = (pid: string): boolean => {
     const madeAt = statSync(join(copiesFolder(), room, pid), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     return Number(pid) !== process.pid && (!isRunning(Number(pid)) || Date.now() - madeAt > rivalMsMax);
