@@ -12,7 +12,8 @@ import { version, versionGap } from "./version.js";
 /** Gets what a command streams. The server sends no more until it resolves. */
 type Take = (items: readonly unknown[]) => Promise<void>;
 
-const listingMsMax = 2000;
+/** A server that is silent for longer is taken for none, so this must outlast a busy machine's pauses. */
+const listingMsMax = 10_000;
 
 /** Its answers have no version, and it saves no panes. */
 const firstReleaseGap =

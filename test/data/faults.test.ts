@@ -1,6 +1,6 @@
 // The built program under the real conditions. Panes keep running through each, and work goes on afterwards.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
@@ -39,12 +39,14 @@ test.runIf(canMount)("a read-only data folder is named, under a running room and
   addStandIn(world);
   const onDisk = await ownDisk(world);
   await world.run("up", "--detach", "--cmd", "cat");
-  const makeReadOnly = () => onDisk("mount --bind rooms rooms && mount -o remount,bind,ro rooms");
+  // A mount that the server is using can be neither remounted nor unmounted at once.
+  onDisk("mkdir frozen && mount --bind rooms frozen && mount -o remount,bind,ro frozen");
+  const makeReadOnly = () => onDisk("mount --bind frozen rooms");
   makeReadOnly();
   await world.attempt(["add", "standin"]);
   await world.paneShows("standin", /cannot start: .*read-only/s);
   await expectEcho(world, "alive");
-  onDisk("umount rooms");
+  onDisk("umount -l rooms");
   await world.run("respawn", "standin");
   await world.run("wait", "standin", "--until", "idle");
   await world.run("say", "--quiet", "kept");
@@ -53,7 +55,7 @@ test.runIf(canMount)("a read-only data folder is named, under a running room and
   makeReadOnly();
   await expectRefusal(world, ["up", "--detach"], 1, /read-only/);
   expect(await world.run("export")).toContain("> kept");
-  onDisk("umount rooms");
+  onDisk("umount -l rooms");
   await world.run("up", "--detach");
 });
 
@@ -123,7 +125,8 @@ test("a deleted checkout is named, and turns go on when it is back", async () =>
   const run = async (...args) => (await world.attempt(args, away)).stdout;
   const { panes } = await world.json("status");
   await world.run("stick", "take");
-  rmSync(world.repo, { recursive: true });
+  // In one step, since a snapshot may be writing there.
+  renameSync(world.repo, `${world.repo}.gone`);
   try {
     expect(await run("stick", "pass", "--to", "cat")).toContain("cat holds the stick");
     expect(await run("replay")).toContain(`${world.repo} no longer exists`);

@@ -98,6 +98,8 @@ test("a room works on when its program is deleted, and restart moves it with its
   // From a pane of the room, whose shell ends on the way.
   await world.run("type", "shell", "agentmux restart --yes\r");
   await fakeOf("claude");
+  // Its turn comes after the restart's own `up`, which would log the crash.
+  await world.run("up", "--detach");
   const copies = () => readdirSync(join(world.rooms, "../programs", room));
   const killed = await crash(world);
   // Where nobody reaps the dead server, only its copy's age tells that it is stale.
