@@ -20,7 +20,7 @@ const mayLoad = {
   ],
   "src/workers": ["src/shared", "src/checkout", "src/worktrees", "src/agents", "src/ui/floor-plan.js"],
   "src/room": ["src/shared"],
-  "src/data": ["src/shared", "src/room", "src/checkout"],
+  "src/data": ["src/shared", "src/room", "src/checkout", "src/recovery/leftovers.js", "src/recovery/saved-room.js"],
   "src/settings": ["src/shared", "keymaps", "providers", "panes/layout.js", "panes/layout-presets.js"],
   "src/commands": ["src/shared", "src/plans/library.js", "src/settings", "keymaps", "panes/layout-presets.js"],
   "src/agents": ["src/shared", "src/checkout", "panes", "providers"],

@@ -1,7 +1,7 @@
 // The environment that programs in panes get.
-import { createHash } from "node:crypto";
-import { realpathSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { type Marks, marksOf } from "../shared/origin.js";
 import type { Env } from "../shared/protocol.js";
 
 /** These describe the terminal or the agent that agentmux itself was started in, and would mislead a pane's program. */
@@ -13,17 +13,15 @@ const ofTheLogin = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_CONNECTION"
 const socketPathBytesMax = 103;
 
 export class PaneEnvironment {
-  /** The values of `AGENTMUX_ORIGIN`, by which all that agents and other panes start is found again. */
-  readonly marks: { readonly agent: string; readonly other: string };
+  readonly marks: Marks;
   private readonly variables: Record<string, string>;
   private readonly agentLink: string;
 
   constructor(env: Env, roomFolder: string) {
     this.variables = Object.fromEntries(Object.entries(env).filter(([name]) => !outerOnly.test(name)));
     this.agentLink = join(roomFolder, "ssh-agent");
-    const room = createHash("sha256").update(realpathSync(roomFolder)).digest("hex").slice(0, 16);
-    this.marks = { agent: `${room}-agent`, other: room };
-    this.variables.AGENTMUX_ORIGIN = room;
+    this.marks = marksOf(roomFolder);
+    this.variables.AGENTMUX_ORIGIN = this.marks.other;
     this.follow(env);
   }
 

@@ -14,7 +14,7 @@ const backup = defineCommand({
   name: "backup",
   summary: "Copy the room's database and attachments into one file. The room may be running.",
   positional: "[file]",
-  input: z.strictObject({ file: path("A new file, or a folder. Default: backups/ in the room's folder.").optional() }),
+  input: z.strictObject({ file: path("A new file, or a folder. Default: backups/ in the data folder.").optional() }),
   run: async (local, { file }) => (await local.data()).backUp(local.room, file),
   show: ({ file, messages, missing }) =>
     [
@@ -54,7 +54,8 @@ const exportRoom = defineCommand({
     channel: text("NAME", "Only the messages of this channel."),
     private: flag("Add the private channels and direct messages that you can read, and the reminders."),
   }),
-  async run(local, { file, channel, ...input }) {
+  async run(local, { channel, ...input }) {
+    const file = input.file === "-" ? undefined : input.file;
     const isJson = file === undefined ? local.wantsJson : /\.(jsonl?|ndjson)$/i.test(file);
     const format = input.format ?? (isJson ? "jsonl" : "markdown");
     const request = { room: local.room, file, format, channel, hasPrivate: input.private === true };
@@ -77,7 +78,7 @@ const roomRename = defineCommand({
 const roomForget = defineCommand({
   ...inShell,
   name: "room forget",
-  summary: "Delete all that a room has stored. It must be down. Checkouts and worktrees are kept.",
+  summary: "Delete all that a room has stored. It must be down. Checkouts, worktrees and your backups are kept.",
   input: z.strictObject({ yes }),
   async run(local, { yes }) {
     if (!yes && !local.ask) throw new Refusal(`This deletes the history of room ${local.room}. Confirm it with --yes.`);

@@ -16,7 +16,7 @@ export const examples = [
   "up --fresh",
   "attach -r api --read-only",
   "detach --others",
-  "ls --json",
+  "ls --all",
   "status --json",
   "restart --yes",
   "down --yes",

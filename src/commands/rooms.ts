@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { roomFlag } from "../shared/places.js";
+import { roomFlag, roomNames } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
 import type { Launched } from "../shared/status.js";
 import { clockTime, table } from "../shared/text.js";
@@ -85,15 +85,17 @@ export const detach = defineCommand({
 export const ls = defineCommand({
   name: "ls",
   summary: "List the rooms that are running, and those that a crash or a reboot cut off.",
-  input: nothing,
+  input: z.strictObject({ all: flag("Also name the rooms that are down.") }),
   runs: "local",
   callers: "anyone",
-  async run(local) {
+  async run(local, { all }) {
     const rooms = await local.rooms();
     const cutOff = local.unendedRooms().filter(({ room }) => !rooms.some((running) => running.room === room));
-    return { rooms, cutOff: cutOff.length > 0 ? cutOff : undefined };
+    const listed = [...rooms, ...cutOff].map(({ room }) => room);
+    const down = all ? roomNames().filter((room) => !listed.includes(room)) : undefined;
+    return { rooms, cutOff: cutOff.length > 0 ? cutOff : undefined, down };
   },
-  show: ({ rooms, cutOff = [] }) =>
+  show: ({ rooms, cutOff = [], down = [] }) =>
     [
       table(
         rooms.map(({ room, panes, clients, sticks }) => [
@@ -107,6 +109,7 @@ export const ls = defineCommand({
         ({ room, panes }) =>
           `${room} was cut off, with ${panes.join(", ")}. Restore it with: agentmux up ${roomFlag(room)}`,
       ),
+      ...down.map((room) => `${room} is down.`),
     ].join("\n"),
 });
 

@@ -2,7 +2,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import Database from "better-sqlite3";
+import { giveUpTakenConversations } from "../recovery/saved-room.js";
 import {
+  backupName,
   type Connection,
   copyDatabase,
   databaseIn,
@@ -10,13 +12,12 @@ import {
   formatOf,
   newBackupPath,
   readChecked,
-  sync,
-  writeWhole,
 } from "../room/database.js";
-import { roomFolder } from "../shared/places.js";
+import { dataFolder, roomFolder } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, quoted } from "../shared/text.js";
+import { sync, writeWhole } from "../shared/whole-file.js";
 import { newFile, whileDown } from "./folder.js";
 import { readingRoom } from "./reading.js";
 
@@ -47,7 +48,8 @@ export interface Backup {
 
 export function backUp(room: string, wanted: string | undefined): Promise<Backup> {
   return readingRoom(room, (database, folder) => {
-    const file = wanted === undefined ? newBackupPath(folder, "backup") : newFile(wanted, `${room}-${now()}.db`);
+    // Not in the room's folder, where forgetting the room would take it along.
+    const file = wanted === undefined ? newBackupPath(dataFolder(), room) : newFile(wanted, backupName(room));
     return writeBackup(file, database, folder);
   });
 }
@@ -63,8 +65,6 @@ function writeBackup(file: string, database: string, folder: string): Backup {
   );
   return { file, bytes: statSync(file).size, ...content };
 }
-
-const now = (): string => new Date().toISOString().replace(/[-:]|\..*/g, "");
 
 /** Returns the attachments that it could not find. */
 function pack(copy: Connection, folder: string): string[] {
@@ -101,6 +101,7 @@ export async function restore(room: string, file: string, ask: Ask | undefined):
     const database = databaseIn(folder);
     const text = `The backup has ${counted(messages, "message")}. The room's present database moves to ${folder}/backups.`;
     if (existsSync(database)) await askFirst(ask, { title: `Replace the history of room ${room}?`, text });
+    const hadPanes = existsSync(join(folder, panesFile));
     let replaced: string | null = null;
     const fill = (draft: string): void => {
       readChecked(file, (backup) => explainingFaults(database, () => copyDatabase(backup, draft)));
@@ -108,6 +109,7 @@ export async function restore(room: string, file: string, ask: Ask | undefined):
       replaced = moveAside(database);
     };
     explainingFaults(database, () => writeWhole(database, fill));
+    if (!hadPanes) await giveUpTakenConversations(room);
     return { room, messages, replaced };
   });
 }

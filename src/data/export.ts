@@ -7,11 +7,11 @@ import {
   explainingFaults,
   formatOf,
   readChecked,
-  writeWhole,
 } from "../room/database.js";
 import { migrations } from "../room/migrations.js";
 import { Store } from "../room/store.js";
 import { jsonText } from "../shared/text.js";
+import { writeWhole } from "../shared/whole-file.js";
 import { newFile } from "./folder.js";
 import { markdownOf } from "./markdown.js";
 import { inScratch, readingRoom } from "./reading.js";

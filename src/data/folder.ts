@@ -26,7 +26,8 @@ export async function whileDown<Result>(room: string, work: (folder: string) => 
 /** The whole path for a file that the user named, or for `name` in a folder that they named. */
 export function newFile(wanted: string, name: string): string {
   const given = resolve(withHome(wanted));
-  const file = statSync(given, { throwIfNoEntry: false })?.isDirectory() ? join(given, name) : given;
+  const isFolder = wanted.endsWith("/") || statSync(given, { throwIfNoEntry: false })?.isDirectory();
+  const file = isFolder ? join(given, name) : given;
   if (existsSync(file)) throw new Refusal(`${file} exists already. Name another file, or delete that one.`);
   if (!existsSync(dirname(file))) throw new Refusal(`There is no folder ${dirname(file)}. Create it, or name another.`);
   return file;

@@ -2,10 +2,13 @@
 import { existsSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Shelf } from "../checkout/shelf.js";
-import { connectReadOnly, databaseIn, sync } from "../room/database.js";
+import { Leftovers } from "../recovery/leftovers.js";
+import { connectReadOnly, databaseIn } from "../room/database.js";
+import { marksOf } from "../shared/origin.js";
 import { formerNamesFolder, namesIn, roomFlag, roomFolder } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
+import { sync } from "../shared/whole-file.js";
 import { whileDown } from "./folder.js";
 
 /** Those that are still there. A damaged room can be renamed or forgotten too, and then names none. */
@@ -34,15 +37,22 @@ function setFormerName(name: string, room: string | undefined): void {
   symlinkSync(room, link);
 }
 
+/** Agents that outlived a killed server are known by the room's folder, so no later server would find them. */
+async function endOrphans(folder: string): Promise<void> {
+  await new Leftovers([marksOf(folder).agent]).end();
+}
+
 /** Refs that git fails to move or delete only take up space. */
 const tidily = (work: Promise<void>): Promise<void> => work.catch(() => {});
 
 export function renameRoom(room: string, name: string): Promise<{ room: string; former: string }> {
   const target = roomFolder(name);
   return whileDown(room, async (folder) => {
+    if (name === room) throw new Refusal(`Room ${room} has that name already. Choose another.`);
     if (existsSync(target)) {
       throw new Refusal(`There is a room ${name}. Choose another name, or run: agentmux room forget ${roomFlag(name)}`);
     }
+    await endOrphans(folder);
     const checkouts = pathsIn(folder, "checkouts");
     // First, so that no moment leaves the checkout without its room.
     setFormerName(room, name);
@@ -57,8 +67,9 @@ export function renameRoom(room: string, name: string): Promise<{ room: string; 
 export function forgetRoom(room: string, ask: Ask | undefined): Promise<{ room: string; worktrees: string[] }> {
   return whileDown(room, async (folder) => {
     const worktrees = pathsIn(folder, "worktrees");
-    const text = `This deletes its messages, tasks, notes, turns and attachments, and the backups in ${folder}.`;
+    const text = `This deletes its messages, tasks, notes, turns and attachments: all of ${folder}.`;
     await askFirst(ask, { title: `Forget room ${room}?`, text });
+    await endOrphans(folder);
     for (const checkout of pathsIn(folder, "checkouts")) {
       const shelf = new Shelf(checkout, folder);
       if (!shelf.isPlain) await tidily(shelf.keepOnly(new Set()));

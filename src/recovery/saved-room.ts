@@ -90,6 +90,22 @@ export function unendedRooms(): { room: string; panes: string[] }[] {
   });
 }
 
+/** For panes that came from a backup, whose own room may still be here. Two panes must not write to one conversation. */
+export async function giveUpTakenConversations(room: string): Promise<void> {
+  const agentsIn = (saved: ReturnType<typeof readSavedRoom>): SavedAgent[] =>
+    typeof saved === "object" ? savedAgents(saved) : [];
+  const others = roomNames().flatMap((other) => (other === room ? [] : agentsIn(readSavedRoom(roomFolder(other)))));
+  const saved = readSavedRoom(roomFolder(room));
+  const twins = agentsIn(saved).filter((own) => others.some(({ conversation }) => conversation === own.conversation));
+  for (const twin of twins) twin.conversation = undefined;
+  if (twins.length > 0) await writeSavedRoom(roomFolder(room), JSON.stringify(saved));
+}
+
+/** Those that have a conversation, the latest first. */
+export function savedAgents({ panes, absent }: SavedRoom): SavedAgent[] {
+  return [...panes.filter((pane) => pane.kind === "agent"), ...absent].filter(({ conversation }) => conversation);
+}
+
 /** A power cut leaves the old file or the new one, whole. */
 export async function writeSavedRoom(folder: string, text: string): Promise<void> {
   const file = savedRoomFile(folder);

@@ -6,7 +6,14 @@ import { type PanePlan, readFloorPlan } from "../ui/floor-plan.js";
 import { folderOf } from "../ui/pane-folder.js";
 import type { Ui } from "../ui/ui.js";
 import { canResume } from "./restore.js";
-import { isWorthRestoring, type SavedAgent, type SavedPane, type SavedRoom, writeSavedRoom } from "./saved-room.js";
+import {
+  isWorthRestoring,
+  type SavedAgent,
+  type SavedPane,
+  type SavedRoom,
+  savedAgents,
+  writeSavedRoom,
+} from "./saved-room.js";
 import { withoutSecrets } from "./secrets.js";
 
 /** Nothing tells of a `cd`, so a shell's folder is read this long after its output. */
@@ -34,7 +41,7 @@ export class Saver {
     earlier: SavedRoom | undefined,
   ) {
     const { team, workspace } = ui;
-    this.absent = agentsOf(earlier);
+    this.absent = earlier ? savedAgents(earlier).slice(0, panesMax) : [];
     workspace.on("changed", () => this.save());
     team.on("removed", () => this.save());
     team.on("changed", (seat) => {
@@ -123,8 +130,7 @@ export class Saver {
   }
 
   private savedPane(pane: PanePlan, seat: Seat): SavedPane {
-    if (seat.unstarted) return pane;
-    if (pane.kind === "command") return pane;
+    if (seat.unstarted || pane.kind === "command") return pane;
     if (pane.kind === "shell") return { ...pane, cwd: this.shellFolders.get(seat) ?? pane.cwd };
     const { environment, settings } = this.ui.team.site;
     return {
@@ -150,10 +156,4 @@ export class Saver {
     this.shellFolders.set(seat, folder);
     return folder;
   }
-}
-
-/** The latest come first, and the oldest are forgotten. */
-function agentsOf(room: SavedRoom | undefined): SavedAgent[] {
-  const agents = room ? [...room.panes.filter((pane) => pane.kind === "agent"), ...room.absent] : [];
-  return agents.filter(({ conversation }) => conversation).slice(0, panesMax);
 }

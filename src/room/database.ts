@@ -1,10 +1,11 @@
 // The room's file: checking it before anything is written, copying it, and bringing it to this version's format.
 
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { databaseLockedMsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
+import { writeWhole } from "../shared/whole-file.js";
 import { damaged, faultOf } from "./faults.js";
 import { migrations } from "./migrations.js";
 import { isSealed } from "./seal.js";
@@ -102,40 +103,17 @@ function migrate(db: Connection, format: number): void {
   }
 }
 
-export function newBackupPath(roomFolder: string, label: string): string {
-  const folder = join(roomFolder, "backups");
+export const backupName = (label: string): string => `${label}-${new Date().toISOString().replace(/[-:]/g, "")}.db`;
+
+export function newBackupPath(parent: string, label: string): string {
+  const folder = join(parent, "backups");
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  return join(folder, `${label}-${new Date().toISOString().replace(/[-:]/g, "")}.db`);
+  return join(folder, backupName(label));
 }
 
 /** One moment of the database, however busy its server is. */
 export function copyDatabase(db: Connection, emptyFile: string): void {
   db.prepare("VACUUM INTO ?").run(emptyFile);
-}
-
-/** Waits until a file's bytes, or a folder's names, are on the disk. */
-export function sync(path: string): void {
-  const fd = openSync(path, "r");
-  try {
-    fsyncSync(fd);
-  } finally {
-    closeSync(fd);
-  }
-}
-
-/** `fill` gets an empty private file, which takes its name only once it is whole and on the disk. */
-export function writeWhole<Result>(path: string, fill: (draft: string) => Result): Result {
-  const draft = `${path}.${process.pid}.part`;
-  closeSync(openSync(draft, "w", 0o600));
-  try {
-    const result = fill(draft);
-    sync(draft);
-    renameSync(draft, path);
-    sync(dirname(path));
-    return result;
-  } finally {
-    for (const suffix of ["", "-journal", "-wal", "-shm"]) rmSync(draft + suffix, { force: true });
-  }
 }
 
 /** Undefined if another process has the room. The kernel drops this lock when its process dies, so it is never stale. */

@@ -1,10 +1,11 @@
 // `layout save`: writes the room's windows into the project's file, with an entry for each pane that needs one.
-import { existsSync, lstatSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { mapped } from "../../panes/layout.js";
 import { consoleName, freeName } from "../shared/names.js";
 import { isWithin, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
+import { writeWhole } from "../shared/whole-file.js";
 import type { AgentPlan, PanePlan, WindowPlan } from "../ui/floor-plan.js";
 import { arrangementText } from "./arrangement.js";
 import type { Config, Layered } from "./config.js";
@@ -167,9 +168,8 @@ function replaceFile({ path, text }: TextFile, checkout: string): void {
   if (isLink && !(existsSync(path) && isWithin(realpathSync(path), checkout)))
     throw new Refusal(`${path} links out of the checkout, so nothing was saved. Make it a plain file.`);
   const target = isLink ? realpathSync(path) : path;
-  const mode = statSync(target, { throwIfNoEntry: false })?.mode;
-  writeFileSync(`${target}.${process.pid}`, text, { flag: "wx", ...(mode && { mode }) });
-  renameSync(`${target}.${process.pid}`, target);
+  const mode = statSync(target, { throwIfNoEntry: false })?.mode ?? 0o666;
+  writeWhole(target, (draft) => writeFileSync(draft, text), mode);
 }
 
 /** Each window must have a name. The result is trusted only if the text that it was made from was. */

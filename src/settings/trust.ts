@@ -1,9 +1,10 @@
 // A project's files can start programs, so each counts only while its text is the one that the operator agreed to.
-import { mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { dataFolder } from "../shared/places.js";
 import type { Ask, Question } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
+import { writeWhole } from "../shared/whole-file.js";
 import { readTextFile, type TextFile, withHiddenShown, withoutMark } from "./toml.js";
 
 /** Outside every checkout, where no clone or pull can write. */
@@ -29,10 +30,8 @@ export function isTrusted({ path, text }: TextFile): boolean {
 
 /** Only for a text that the operator has seen or written. */
 export function trust({ path, text }: TextFile): void {
-  const copy = copyOf(path);
   mkdirSync(trustFolder(), { recursive: true, mode: 0o700 });
-  writeFileSync(`${copy}.${process.pid}`, text, { mode: 0o600 });
-  renameSync(`${copy}.${process.pid}`, copy);
+  writeWhole(copyOf(path), (draft) => writeFileSync(draft, text));
 }
 
 export function distrust(path: string): void {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { expectRefusal } from "../end-to-end/helpers.js";
+import { installFakeClaude } from "../support/fake-program.js";
 import { projectRoot, World } from "../support/world.js";
 
 const formatOne = join(projectRoot, "test/room/formats/1.db");
@@ -15,6 +16,8 @@ test("a running room's backup brings its messages, attachments and panes to anot
   expect(await world.json("backup", file)).toMatchObject({ file, messages: 1, missing: [] });
   expect(statSync(file).mode & 0o777).toBe(0o600);
   await expectRefusal(world, ["backup", file], 1, "exists already");
+  await expectRefusal(world, ["backup", "nightly/"], 1, `There is no folder ${world.repo}/nightly`);
+  expect(await world.run("export", "-")).toContain("> see this");
   await expectRefusal(world, ["restore", file], 1, "is running. End it first");
 
   expect(await other.json("restore", "-r", "moved", file)).toEqual({ room: "moved", messages: 1, replaced: null });
@@ -23,6 +26,23 @@ test("a running room's backup brings its messages, attachments and panes to anot
   const [{ text, attachments }] = (await other.json("history", "-r", "moved")).messages;
   expect([text, readFileSync(attachments[0].path, "utf8")]).toEqual(["see this", "the plan"]);
   expect(attachments[0].path).toContain(other.rooms);
+});
+
+test("a backup outlasts its room, and its agents resume only while no other room has their conversations", async () => {
+  const world = new World();
+  const fakeOf = installFakeClaude(world);
+  await world.run("up", "claude", "--detach");
+  (await fakeOf("claude")).start();
+  await world.receipt((await world.json("say", "@claude hello")).id, "claude", "delivered");
+  await world.run("down");
+  const { file } = await world.json("backup");
+  const outcomeIn = async (room) => {
+    await world.run("restore", "-r", room, file);
+    return (await world.json("up", "--detach", "-r", room)).restored[0].outcome;
+  };
+  expect(await outcomeIn("copy")).toBe("new");
+  await world.run("room", "forget", "--yes");
+  expect(await outcomeIn("heir")).toBe("resumed");
 });
 
 test("a damaged room is refused untouched, and a restore asks, then keeps the damaged file", async () => {

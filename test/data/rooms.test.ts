@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { expectRefusal } from "../end-to-end/helpers.js";
-import { World } from "../support/world.js";
+import { addStandIn, crash, expectRefusal } from "../end-to-end/helpers.js";
+import { until } from "../support/until.js";
+import { isAlive, World } from "../support/world.js";
 
 test("a renamed room stays its checkout's, with its turns, and a forgotten one leaves only the work", async () => {
   const world = new World();
@@ -21,6 +22,8 @@ test("a renamed room stays its checkout's, with its turns, and a forgotten one l
   await expectRefusal(world, ["room", "rename", "taken"], 1, "There is a room taken");
   expect(await world.json("room", "rename", "first")).toEqual({ room: "first", former: room });
   await world.run("room", "rename", "second");
+  await expectRefusal(world, ["room", "rename", "second"], 1, "has that name already");
+  expect(await world.json("ls", "--all")).toEqual({ rooms: [], down: ["second", "taken"] });
   expect(refs()).not.toBe(before);
   expect(refs().match(/^\w+/gm)).toEqual(before.match(/^\w+/gm));
   expect(await world.json("up", "--detach", "--cmd", "cat")).toMatchObject({ room: "second" });
@@ -32,4 +35,19 @@ test("a renamed room stays its checkout's, with its turns, and a forgotten one l
   await world.run("room", "forget", "--yes");
   expect([readdirSync(world.rooms), refs(), existsSync(`${world.repo}/a.txt`)]).toEqual([["taken"], "", true]);
   await expectRefusal(world, ["logs"], 1, `There is no room ${room}`);
+});
+
+test.each([
+  ["rename", "other"],
+  ["forget", "--yes"],
+])("room %s ends an agent that outlived a crash", async (...words) => {
+  const world = new World();
+  addStandIn(world);
+  world.write("bin/standin", `#!/bin/sh\ntrap "" HUP; echo $$ > "$HOME/pid"; exec sleep 600\n`, 0o755);
+  await world.run("up", "standin", "--detach");
+  const orphan = Number(await until(() => world.read("home/pid")));
+  await crash(world);
+  expect(isAlive(orphan)).toBe(true);
+  await world.run("room", ...words);
+  expect(isAlive(orphan)).toBe(false);
 });
