@@ -1,7 +1,7 @@
 // Each change to a task is a message in its thread, written by whoever made it. So the brake counts the wakes.
 
 import { taskRef } from "../shared/task-text.js";
-import { memberEverNamed, memberWithId } from "./members.js";
+import { memberEverNamed, memberWithId, operatorId, systemId } from "./members.js";
 import { post } from "./messages.js";
 import { quieten, unread } from "./receipts.js";
 import type { Store } from "./store.js";
@@ -19,6 +19,14 @@ export interface TaskNews {
   readonly tellsActor?: boolean;
 }
 
+/** News of a task quotes it and the results that it needs. What came from outside must not go out as the operator's. */
+function holdsOutsidersWords(store: Store, { id }: Task): boolean {
+  const sql = `SELECT 1 FROM tasks t JOIN messages m ON m.id = t.thread OR m.thread = t.thread
+    WHERE t.id IN (SELECT ? UNION SELECT needs FROM task_needs WHERE task = ?)
+      AND m.kind = 'task' AND (SELECT kind FROM members WHERE id = m.author) = 'outside'`;
+  return store.get(sql, id, id) !== undefined;
+}
+
 export function report(store: Store, task: Task, news: TaskNews): void {
   const { actor, change, headline, body = [], tell = [], tellsActor } = news;
   const recipients = tell
@@ -31,9 +39,18 @@ export function report(store: Store, task: Task, news: TaskNews): void {
   // The message is the actor's, and a reader must not take another's words in it for the operator's, or the reverse.
   const isAnothers =
     (change === "assigned" || change === "unblocked") && memberWithId(store, actor).name !== task.creator;
-  const heading = `${taskRef(task.id)} ${headline}${isAnothers ? ` (added by ${task.creator})` : ""}: ${task.title}`;
+  const isRelayed = actor === operatorId && holdsOutsidersWords(store, task);
+  const marks = `${isRelayed ? " by the operator" : ""}${isAnothers ? ` (added by ${task.creator})` : ""}`;
+  const heading = `${taskRef(task.id)} ${headline}${marks}: ${task.title}`;
   const text = [heading, ...body].filter(Boolean).join("\n");
-  const message = post(store, { author: actor, kind: "task", text, recipients, replyTo: task.thread ?? undefined });
+  const message = post(store, {
+    author: isRelayed ? systemId : actor,
+    causedBy: actor,
+    kind: "task",
+    text,
+    recipients,
+    replyTo: task.thread ?? undefined,
+  });
   store.run("UPDATE tasks SET thread = coalesce(thread, ?), changed_at = ? WHERE id = ?", message, store.now, task.id);
   store.append({ type: "task", task: task.id, change }, actor);
 }
