@@ -9,6 +9,7 @@ import { taskLine } from "../shared/task-text.js";
 import { counted, oneLine, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { list, nothing } from "./fields.js";
+import { whose } from "./people.js";
 
 const member = z.string().meta({ description: "A member's name." });
 const line = (description: string) => z.string().max(lineCharsMax).optional().meta({ description, value: "TEXT" });
@@ -39,7 +40,7 @@ export const who = defineCommand({
   callers: "anyone",
   tool: [],
   async run({ room, team, caller }) {
-    const [members, sticks] = await Promise.all([room.profiles(), room.sticks()]);
+    const [members, sticks, guests] = await Promise.all([room.profiles(), room.sticks(), room.guests()]);
     const described = members.map(({ id, name, kind, provider, presence, description, task, tags }) => {
       const seat = seatOf(team, id);
       const waits = sticks.some(({ queue }) => queue.includes(name));
@@ -47,15 +48,17 @@ export const who = defineCommand({
       const state = kind === "agent" || seat?.state === "exited" ? (seat?.state ?? null) : null;
       // What is not set is left out, since models read this.
       const profile = { ...(description && { description }), ...(task && { task }), ...(tags.length > 0 && { tags }) };
-      return { name, kind, provider, role: seat?.agent?.role ?? null, state, stick, presence, ...profile };
+      const guest = guests.find((each) => each.name === name);
+      const invited = guest && { invited: whose(guest) };
+      return { name, kind, provider, role: seat?.agent?.role ?? null, state, stick, presence, ...profile, ...invited };
     });
     return { you: caller.member.name, members: described };
   },
   show: ({ members }) =>
     table(
-      members.map(({ name, kind, provider, role, state, stick, presence, description, task, tags = [] }) => [
+      members.map(({ name, kind, provider, role, state, stick, presence, description, task, tags = [], invited }) => [
         name,
-        [kind === "operator" ? "human" : (provider ?? kind), role].filter(Boolean).join(", "),
+        [kind === "operator" ? "human" : (provider ?? invited ?? kind), role].filter(Boolean).join(", "),
         presence === "offline" ? presence : (state ?? ""),
         [
           stick && (stick === "holds" ? "holds the stick" : "waits for the stick"),

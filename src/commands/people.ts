@@ -33,7 +33,7 @@ const invite = defineCommand({
     role: role.default("member").meta({ description: "Default: member.", value: "ROLE" }),
     expires: z.string().default("24h").meta({ description: "Such as 30m or 7d. Default: 24h.", value: "TIME" }),
     uses: z.int().min(1).max(outsideMembersMax).default(1).meta({ description: "How many may join. Default: 1." }),
-    for: text("NAME", "The person that an agent belongs to if it joins with this. Default: you."),
+    for: text("NAME", "Only for agents, which belong to this teammate. By default an agent is yours."),
   }),
   async run({ server, caller }, { role, expires, uses, for: owner }) {
     const lastsMs = lifeMs(expires);

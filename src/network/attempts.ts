@@ -8,27 +8,38 @@ const addressesMax = 10_000;
 
 export class Attempts {
   private minuteEndsAt = 0;
-  private readonly failures = new Map<string, number>();
+  /** By address, how often each wrong secret was tried. A client that repeats a dead ticket shuts out only itself. */
+  private readonly failures = new Map<string, Map<string, number>>();
 
   constructor(private readonly now: () => number = () => performance.now()) {}
 
-  /** Resolves to what `lookUp` finds. An address that has failed too often is refused without a look. */
-  async make<Found>(address: string, lookUp: () => Promise<Found | undefined>): Promise<Found | undefined> {
+  /** Resolves to what `lookUp` finds for a secret's hash. After too many failures it is refused without a look. */
+  async make<Found>(
+    address: string,
+    hash: string,
+    lookUp: () => Promise<Found | undefined>,
+  ): Promise<Found | undefined> {
+    this.check(address, hash);
+    const found = await lookUp();
+    if (found !== undefined) return found;
+    // Attempts that came together have all passed the first check.
+    const tried = this.check(address, hash);
+    this.failures.set(this.keyFor(address), tried.set(hash, (tried.get(hash) ?? 0) + 1));
+    return undefined;
+  }
+
+  private keyFor(address: string): string {
+    return this.failures.has(address) || this.failures.size < addressesMax ? address : "others";
+  }
+
+  private check(address: string, hash: string): Map<string, number> {
     if (this.now() >= this.minuteEndsAt) {
       this.minuteEndsAt = this.now() + minuteMs;
       this.failures.clear();
     }
-    const key = this.failures.has(address) || this.failures.size < addressesMax ? address : "others";
-    const check = (): void => {
-      if ((this.failures.get(key) ?? 0) < failedAttemptsMax) return;
-      const seconds = Math.ceil((this.minuteEndsAt - this.now()) / 1000);
-      throw new HttpRefusal(429, `Too many failed attempts from your address. Try again in ${seconds} s.`);
-    };
-    check();
-    const found = await lookUp();
-    if (found !== undefined) return found;
-    check();
-    this.failures.set(key, (this.failures.get(key) ?? 0) + 1);
-    return undefined;
+    const tried = this.failures.get(this.keyFor(address)) ?? new Map<string, number>();
+    if (Math.max(tried.size, tried.get(hash) ?? 0) < failedAttemptsMax) return tried;
+    const seconds = Math.ceil((this.minuteEndsAt - this.now()) / 1000);
+    throw new HttpRefusal(429, `Too many failed attempts from your address. Try again in ${seconds} s.`);
   }
 }

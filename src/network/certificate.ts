@@ -5,7 +5,7 @@ import { isIP } from "node:net";
 import { join } from "node:path";
 import { createSecureContext } from "node:tls";
 import { pinOf } from "../shared/invite-link.js";
-import { failureOf, Refusal } from "../shared/refusal.js";
+import { Refusal } from "../shared/refusal.js";
 
 export interface Certificate {
   readonly cert: string;
@@ -19,13 +19,13 @@ const lifeDays = 800;
 const renewalDays = 400;
 
 export function readCertificate(certFile: string, keyFile: string): Certificate {
-  const [cert, key] = [readFileSync(certFile, "utf8"), readFileSync(keyFile, "utf8")];
   try {
+    const [cert, key] = [readFileSync(certFile, "utf8"), readFileSync(keyFile, "utf8")];
     createSecureContext({ cert, key });
     return { cert, key, pin: pinOf(new X509Certificate(cert)) };
   } catch (error) {
     const wayOut = "Give a certificate and its key, in PEM and without a passphrase.";
-    throw new Refusal(`${certFile} and ${keyFile} cannot be used: ${failureOf(error).message}. ${wayOut}`);
+    throw new Refusal(`${certFile} and ${keyFile} cannot be used: ${(error as Error).message}. ${wayOut}`);
   }
 }
 

@@ -15,6 +15,7 @@ interface Visit {
   readonly hash: string;
   readonly holder: Holder;
   readonly response: ServerResponse;
+  readonly over: AbortController;
 }
 
 /** A browser sends a host's cookies to all its ports, and each room has one. */
@@ -33,8 +34,8 @@ export class Doorkeeper {
     });
   }
 
-  attempt<Found>(c: Call, lookUp: () => Promise<Found | undefined>): Promise<Found | undefined> {
-    return this.attempts.make(c.env.incoming.socket.remoteAddress ?? "", lookUp);
+  attempt<Found>(c: Call, hash: string, lookUp: () => Promise<Found | undefined>): Promise<Found | undefined> {
+    return this.attempts.make(c.env.incoming.socket.remoteAddress ?? "", hash, lookUp);
   }
 
   async recognises(c: Call): Promise<boolean> {
@@ -59,7 +60,7 @@ export class Doorkeeper {
     if (response.closed) throw new HttpRefusal(400, "The caller has gone away.");
     const over = new AbortController();
     response.once("close", () => over.abort());
-    if (holder) this.watch({ hash, holder, response });
+    if (holder) this.watch({ hash, holder, response, over });
     c.set("caller", caller);
     c.set("ticketHash", hash);
     c.set("signal", over.signal);
@@ -81,7 +82,7 @@ export class Doorkeeper {
     const found = this.codes.find((each) => each.hash === hash && each.endsAt > Date.now());
     this.codes = this.codes.filter((each) => each !== found);
     if (found) return this.signIn(c, found.member);
-    await this.attempt(c, async () => undefined);
+    await this.attempt(c, hash, async () => undefined);
     return false;
   }
 
@@ -115,7 +116,7 @@ export class Doorkeeper {
 
   private async holderOf(c: Call, hash: string): Promise<Holder | undefined> {
     const lookUp = async () => (await this.site.room.holdersOf([hash]))[0];
-    const holder = await (this.familiar.has(hash) ? lookUp() : this.attempt(c, lookUp));
+    const holder = await (this.familiar.has(hash) ? lookUp() : this.attempt(c, hash, lookUp));
     if (holder) this.familiar.add(hash);
     else this.familiar.delete(hash);
     return holder;
@@ -136,9 +137,10 @@ export class Doorkeeper {
     const outdated = visits.filter(({ holder: { role, member } }, at) => {
       return holders[at]?.role !== role || holders[at].member.name !== member.name;
     });
-    // The call that made the change may be among them, and its answer is just going out.
-    setImmediate(() => {
-      for (const { response } of outdated) if (!response.writableEnded) response.destroy();
-    });
+    // Streams and waits end at this. A call that is under way, such as the one that made the change, gets its answer.
+    for (const { over, response } of outdated) {
+      over.abort();
+      if (!response.req.complete) response.destroy();
+    }
   }
 }

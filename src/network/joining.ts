@@ -8,7 +8,7 @@ import { checkedName, operatorName, systemName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import type { Assets } from "./assets.js";
 import { bodyUpTo, objectIn } from "./command-routes.js";
-import type { Env } from "./context.js";
+import type { Call, Env } from "./context.js";
 import type { Doorkeeper } from "./doorkeeper.js";
 import { HttpRefusal } from "./http-refusal.js";
 import { skillPage } from "./skill.js";
@@ -36,17 +36,20 @@ export function joining(team: Team, doorkeeper: Doorkeeper, assets: Assets): Hon
   const { room, name: roomName } = team.site;
   const dead = (): HttpRefusal =>
     new HttpRefusal(401, "This invite is unknown, used up, revoked or too old. Ask for a new one.");
+  const checkOpen = async (c: Call, hash: string): Promise<void> => {
+    if (!(await doorkeeper.attempt(c, hash, () => room.inviteWith(hash)))) throw dead();
+  };
   return new Hono<Env>()
     .get("/:secret", async (c) => {
       if (c.req.header("accept")?.includes("text/html")) return assets.serve(c, "index.html");
       const secret = c.req.param("secret");
-      if (!(await doorkeeper.attempt(c, () => room.inviteWith(hashOf(secret))))) throw dead();
+      await checkOpen(c, hashOf(secret));
       return c.body(skillPage(c.var.door, secret), 200, { "content-type": "text/markdown; charset=utf-8" });
     })
     .post("/:secret", bodyUpTo(joinBytesMax), async (c) => {
       const invite = hashOf(c.req.param("secret"));
       const body = await c.req.text();
-      if (!(await doorkeeper.attempt(c, () => room.inviteWith(invite)))) throw dead();
+      await checkOpen(c, invite);
       const input = joinInput.safeParse(objectIn(body)).data;
       if (!input) throw new HttpRefusal(400, 'Send {"name": "YOUR-NAME"}, and for a person also "person": true.');
       const ticket = newSecret();

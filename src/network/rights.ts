@@ -9,7 +9,7 @@ import { HttpRefusal } from "./http-refusal.js";
 type Opened = Readonly<Record<Role, Readonly<Record<string, string>>>>;
 
 /** These change nothing, so GET will do for them. */
-const reads: Opened = {
+export const reads: Opened = {
   viewer: {
     help: "topic",
     who: "",
@@ -40,12 +40,12 @@ const reads: Opened = {
   },
 };
 
-const writes: Opened = {
+export const writes: Opened = {
   viewer: {
     // The line that it is given is judged like any other call.
     command: "line",
     inbox: "wait",
-    ack: "id outcome",
+    ack: "id",
     "channel read": "channel thread",
     "member revoke": "member",
     web: "",
@@ -54,6 +54,7 @@ const writes: Opened = {
     say: "text quiet channel reply_to to literal",
     dm: "member text quiet",
     reply: "id text quiet",
+    ack: "outcome",
     follow: "id",
     leave: "what",
     react: "id emoji remove",

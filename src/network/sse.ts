@@ -25,6 +25,7 @@ export class Sse {
     this.response.socket?.setKeepAlive(true, keepAliveMs);
     this.response.writeHead(200, { "content-type": "text/event-stream" }).write("retry: 1000\n\n");
     if (c.req.method === "HEAD") this.end();
+    this.onEnd(() => this.response.writableEnded || this.drop());
   }
 
   get isOver(): boolean {

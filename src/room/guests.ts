@@ -55,9 +55,11 @@ export function guests(store: Store): Guest[] {
   return store.all<{ member: number }>(sql).map(({ member }) => guestWithId(store, member));
 }
 
-/** The operator, or a teammate. */
-export function personNamed(store: Store, spelling: string): Member {
+/** One whom the actor may give an agent to. */
+export function ownerNamed(store: Store, actor: number, spelling: string): Member {
   const member = memberNamed(store, spelling);
+  if (member.id === operatorId && actor !== operatorId)
+    throw new Refusal("Only the operator takes an agent as their own. Name a teammate.");
   if (isPerson(store, member.id)) return member;
   throw new Refusal(`${member.name} is no person, so it cannot own an agent. people lists who can.`);
 }
@@ -97,7 +99,7 @@ export function setOwner(store: Store, { actor, name, owner }: { actor: number; 
   if (isPerson(store, agent.id)) throw new Refusal(`${agent.name} is a person. Only an agent has an owner.`);
   // It keeps the role that it had in effect, so that a new owner raises nothing.
   const sql = "UPDATE guests SET owner = ?, role = ? WHERE member = ?";
-  store.run(sql, personNamed(store, owner).id, roleOf(store, agent.id)!, agent.id);
+  store.run(sql, ownerNamed(store, actor, owner).id, roleOf(store, agent.id)!, agent.id);
   return announce(store, agent.id);
 }
 

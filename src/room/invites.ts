@@ -3,7 +3,7 @@ import { invitesMax, outsideMembersMax } from "../shared/limits.js";
 import { freeName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { type GuestRole, isAtLeast } from "../shared/roles.js";
-import { checkMayGive, type Guest, guestRow, guestWithId, isPerson, personNamed, roleOf } from "./guests.js";
+import { checkMayGive, type Guest, guestRow, guestWithId, isPerson, ownerNamed, roleOf } from "./guests.js";
 import { members, operatorId } from "./members.js";
 import { join } from "./presence.js";
 import { isoTime, type Store } from "./store.js";
@@ -51,7 +51,7 @@ export function addInvite(store: Store, { actor, hash, role, owner, lastsMs, use
   store.run("DELETE FROM invites WHERE expires_at <= ? OR uses_left = 0", store.now);
   if (invites(store).length >= invitesMax)
     throw new Refusal(`${invitesMax} invites are open, the limit. End one with: invite revoke ID`);
-  const person = owner === undefined ? (guestRow(store, actor)?.owner ?? actor) : personNamed(store, owner).id;
+  const person = owner === undefined ? (guestRow(store, actor)?.owner ?? actor) : ownerNamed(store, actor, owner).id;
   const sql = "INSERT INTO invites (hash, role, creator, owner, expires_at, uses_left) VALUES (?, ?, ?, ?, ?, ?)";
   const id = store.run(sql, hash, role, actor, person, store.now + lastsMs, uses);
   return invites(store).find((invite) => invite.id === id)!;
@@ -76,6 +76,9 @@ export function acceptInvite(
 ): (Guest & { id: number }) | undefined {
   const invite = inviteWith(store, hash);
   if (!invite) return undefined;
+  // As a person, it would belong to nobody.
+  if (isPerson && invite.for !== invite.by)
+    throw new Refusal(`This invite is for an agent of ${invite.for}'s. A person needs one made without --for.`);
   const sql = "UPDATE invites SET uses_left = uses_left - 1 WHERE id = ? RETURNING owner";
   const { owner } = store.get<{ owner: number }>(sql, invite.id)!;
   return addGuest(store, newcomer, invite.role, isPerson ? null : owner);

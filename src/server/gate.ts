@@ -27,14 +27,12 @@ export class Gate {
     this.isOpen = opened !== undefined;
     if (!share) return;
     const { sharing } = await this.load();
-    await sharing.change(JSON.parse(share)).catch((error) => {
-      console.error(`The room is not shared again. ${failureOf(error).message}`);
-    });
-  }
-
-  /** Where other machines reach the room. */
-  async sharedUrl(): Promise<string | null> {
-    return (await this.loading)?.sharing.door?.origin ?? null;
+    // It may have been shared weeks ago, so the operator is told either way.
+    const news = await sharing.change(JSON.parse(share)).then(
+      () => `shared again at ${sharing.door!.origin}. To stop: share --off`,
+      (error) => `not shared again. ${failureOf(error).message}`,
+    );
+    await room.warn(`this room is ${news}`);
   }
 
   async close(): Promise<void> {

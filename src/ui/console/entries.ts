@@ -39,6 +39,8 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
       return `${name} ${event.type}`;
     case "exited":
       return `${name} exited with code ${event.code}`;
+    case "access":
+      return `${name} is now ${event.owner ? `${event.owner}'s agent, ` : ""}${event.role === "admin" ? "an" : "a"} ${event.role}`;
     case "renamed":
       return `${event.former} is now ${name}`;
     case "queued":
