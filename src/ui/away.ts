@@ -4,7 +4,7 @@ import { namedPaths } from "../shared/file-lists.js";
 import { unreadText } from "../shared/message-text.js";
 import { operatorName } from "../shared/names.js";
 import { clockTime, oneLine } from "../shared/text.js";
-import { general, labelOf } from "./console/channel-list.js";
+import { general } from "./console/channel-list.js";
 import { card } from "./console/entries.js";
 import { bold, colours, dim, type Line, labelled, plain } from "./spans.js";
 import type { Ui } from "./ui.js";
@@ -29,7 +29,7 @@ export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Pr
   await ui.channels.refresh();
   const unread = ui.channels.all
     .filter((each) => each.id !== general.channel && (each.mentions > 0 || (each.unread > 0 && !each.isMuted)))
-    .map((each): Line => [bold(labelOf(each)), plain(` ${unreadText(each)}`)]);
+    .map((each): Line => [bold(ui.channels.labelOf(each)), plain(` ${unreadText(each)}`)]);
   if (finished.length + wakes.length + unread.length === 0 && !isNewNeed) return;
   const changed = await changedFiles();
   const files = namedPaths(changed, changed.length, filesMax);

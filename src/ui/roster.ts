@@ -23,6 +23,8 @@ export class Roster {
   constructor(
     private readonly room: Room,
     private readonly settings: Pick<Settings, "operator_name">,
+    /** Who sits at this screen: the operator, or on a joined machine its person. */
+    readonly self: string,
     private readonly changed: () => void,
   ) {
     room.listen((events) => {
@@ -56,7 +58,10 @@ export class Roster {
   }
 
   named(name: string): Span {
-    return bold((name === operatorName && this.settings.operator_name) || name, this.colourOf(name));
+    return bold(
+      (name === operatorName && name === this.self && this.settings.operator_name) || name,
+      this.colourOf(name),
+    );
   }
 
   /** The stick of a tile's checkout. With no tile, or the console, the room's own. */

@@ -78,7 +78,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     this.attention = new Attention(this);
     this.alerts = new Alerts(this);
     this.guard = new DialogGuard(this);
-    this.roster = new Roster(room, settings, () => {
+    this.roster = new Roster(room, settings, team.site.operator.name, () => {
       this.painter.chromeChanged();
       this.madeConsole?.changed();
     });

@@ -2,7 +2,7 @@
 import type { Reach } from "../../room/saying.js";
 import type { RoomEvent } from "../../room/types.js";
 import type { ChannelSummary } from "../../room/unread.js";
-import { channelLabel, operatorName } from "../../shared/names.js";
+import { channelLabel } from "../../shared/names.js";
 import type { Ui } from "../ui.js";
 import { switcherOverlay } from "./switcher.js";
 
@@ -13,8 +13,6 @@ export interface Place {
 }
 
 export const general: Place = { channel: 1 };
-
-export const labelOf = ({ name }: ChannelSummary): string => channelLabel(name, operatorName);
 
 /** In a flood of messages, the counts are taken this often. */
 const countGapMs = 100;
@@ -57,11 +55,15 @@ export class ChannelList {
   }
 
   get names(): string[] {
-    return this.all.map((each) => labelOf(each).replace(/^#/, ""));
+    return this.all.map((each) => this.labelOf(each).replace(/^#/, ""));
   }
 
   get mentions(): number {
     return this.all.reduce((sum, { mentions }) => sum + mentions, 0);
+  }
+
+  labelOf({ name }: Pick<ChannelSummary, "name">): string {
+    return channelLabel(name, this.ui.roster.self);
   }
 
   /** Something may have been seen, or may have changed. A room that nobody looks at is not counted. */

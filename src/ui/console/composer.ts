@@ -7,7 +7,7 @@ import type { Member, Message } from "../../room/types.js";
 import type { ChannelSummary } from "../../room/unread.js";
 import { messageBytesMax } from "../../shared/limits.js";
 import { checkedMentionsIn, openingMentionsIn } from "../../shared/mentions.js";
-import { everyone, operatorName, wholeChannel } from "../../shared/names.js";
+import { everyone, wholeChannel } from "../../shared/names.js";
 import { failureOf } from "../../shared/refusal.js";
 import { lineOf } from "../command-line.js";
 import { Completer } from "../completer.js";
@@ -15,7 +15,7 @@ import type { Editor } from "../editor.js";
 import { colours, dim, type Line, plain, type Span } from "../spans.js";
 import type { Typing } from "../tile.js";
 import type { Ui } from "../ui.js";
-import { general, labelOf } from "./channel-list.js";
+import { general } from "./channel-list.js";
 import { highlighted } from "./entries.js";
 
 export interface ComposerOptions {
@@ -133,7 +133,9 @@ export class Composer {
   private get placeholder(): string {
     const { channel, thread } = this.place;
     if (thread) return `reply in thread #${thread}`;
-    return channel && channel.id !== general.channel ? `message ${labelOf(channel)}` : "message, @name or /help";
+    return channel && channel.id !== general.channel
+      ? `message ${this.ui.channels.labelOf(channel)}`
+      : "message, @name or /help";
   }
 
   private isOutsider(name: string): boolean {
@@ -166,7 +168,9 @@ export class Composer {
       this.ui.team.seats.find((seat) => seat.name === name && seat.provider)?.state ?? "";
     const hasChannels = this.ui.channels.all.length > 1;
     return [...this.ui.roster.mentionable, everyone]
-      .filter((name) => name !== operatorName && !this.isOutsider(name) && (hasChannels || name !== wholeChannel))
+      .filter(
+        (name) => name !== this.ui.roster.self && !this.isOutsider(name) && (hasChannels || name !== wholeChannel),
+      )
       .filter((name) => `@${name}`.startsWith(partial))
       .map((name) => ({ text: `@${name}`, start: typed.length - partial.length, note: stateOf(name) }));
   }
@@ -190,7 +194,7 @@ export class Composer {
       const to = this.recipients(typed);
       const named = to
         .map((name) => name.replace("!", ""))
-        .filter((name) => ![everyone, wholeChannel, operatorName].includes(name));
+        .filter((name) => ![everyone, wholeChannel, ui.roster.self].includes(name));
       this.offer = named.map((name) => `@${name} `).join("");
       // With no flag for the place, `say` writes to the one that the console shows.
       const place = options.isInConsole ? [] : ["--channel", "general"];

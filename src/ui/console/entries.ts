@@ -182,7 +182,7 @@ function receiptLines({ receipts, text }: Message, roster: Roster, width: number
   return receipts
     .filter(
       ({ to, urgency, state }) =>
-        to !== operatorName && (state === "acked" || (urgency !== "quiet" && !isBystander(to))),
+        to !== operatorName && to !== roster.self && (state === "acked" || (urgency !== "quiet" && !isBystander(to))),
     )
     .flatMap((receipt) => labelled(plain("  "), receiptSpans(receipt), width));
 }

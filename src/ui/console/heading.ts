@@ -4,15 +4,14 @@ import { countText } from "../../shared/message-text.js";
 import { bold, colours, dim, fit, inverse, type Line, lineWidth, plain, spread } from "../spans.js";
 import { keyFor } from "../status-line.js";
 import type { Ui } from "../ui.js";
-import { labelOf } from "./channel-list.js";
 
 /** Less would not hold a word. */
 const aboutWidthMin = 8;
 
-function badgeOf(summary: ChannelSummary): Line {
+function badgeOf({ channels }: Ui, summary: ChannelSummary): Line {
   const { unread, mentions } = summary;
   const count = mentions > 0 ? bold(` @${countText(mentions)}`, colours.yellow) : plain(` ${countText(unread)}`);
-  return [bold(`  ${labelOf(summary)}`), count];
+  return [bold(`  ${channels.labelOf(summary)}`), count];
 }
 
 /** None in a room that uses only #general. */
@@ -20,7 +19,7 @@ export function headingLines(ui: Ui, width: number): Line[] {
   const { all, current, shown } = ui.channels;
   if (!current || (all.length === 1 && !shown.thread && !current.topic)) return [];
   const { kind, isArchived, isMuted, isJoined, topic } = current;
-  const name = [inverse(` ${labelOf(current)}${shown.thread ? ` › thread #${shown.thread}` : ""} `)];
+  const name = [inverse(` ${ui.channels.labelOf(current)}${shown.thread ? ` › thread #${shown.thread}` : ""} `)];
   const marks = [
     kind !== "public" && "private",
     isArchived && "archived",
@@ -34,7 +33,7 @@ export function headingLines(ui: Ui, width: number): Line[] {
   const free = width - lineWidth(name);
   const badges = (count: number): Line => {
     const more = waiting.length - count;
-    return [...waiting.slice(0, count).flatMap(badgeOf), ...(more > 0 ? [bold(`  +${more}`)] : [])];
+    return [...waiting.slice(0, count).flatMap((each) => badgeOf(ui, each)), ...(more > 0 ? [bold(`  +${more}`)] : [])];
   };
   let count = Math.min(waiting.length, 8);
   while (count > 0 && lineWidth(badges(count)) > free) count--;

@@ -2,7 +2,6 @@
 import { clamp } from "../../../panes/geometry.js";
 import type { ChannelSummary } from "../../room/unread.js";
 import { unreadText } from "../../shared/message-text.js";
-import { channelLabel, operatorName } from "../../shared/names.js";
 import { lineOf } from "../command-line.js";
 import { Editor } from "../editor.js";
 import type { Overlay } from "../overlays/overlays.js";
@@ -26,10 +25,10 @@ function rankOf({ summary }: Choice): number {
 }
 
 function choicesOf({ channels, roster }: Ui): Choice[] {
-  const listed = channels.all.map((summary) => ({ label: channelLabel(summary.name, operatorName), summary }));
+  const listed = channels.all.map((summary) => ({ label: channels.labelOf(summary), summary }));
   const unwritten = roster.names
     .map((name) => ({ label: `@${name}` }))
-    .filter(({ label }) => label !== `@${operatorName}` && !listed.some((each) => each.label === label));
+    .filter(({ label }) => label !== `@${roster.self}` && !listed.some((each) => each.label === label));
   return [...listed, ...unwritten].sort((a, b) => rankOf(a) - rankOf(b));
 }
 

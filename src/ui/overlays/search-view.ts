@@ -3,7 +3,6 @@ import { clamp } from "../../../panes/geometry.js";
 import { type FilterInput, filtersOf } from "../../commands/search.js";
 import type { Hit } from "../../room/search/search.js";
 import { searchCharsMax } from "../../shared/limits.js";
-import { channelLabel, operatorName } from "../../shared/names.js";
 import { fullPage } from "../../shared/pages.js";
 import { failureOf, Refusal } from "../../shared/refusal.js";
 import { dayAndTime } from "../../shared/text.js";
@@ -120,7 +119,7 @@ export class SearchView implements Overlay {
   private hitLines(hit: Hit, isChosen: boolean, cols: number): Line[] {
     const { id, at, from, channel, thread } = hit;
     const bar = isChosen ? bold("▌ ", colours.green) : plain("  ");
-    const place = `${channel === "general" ? "" : ` in ${channelLabel(channel, operatorName)}`}${thread ? ", in a thread" : ""}`;
+    const place = `${channel === "general" ? "" : ` in ${this.ui.channels.labelOf({ name: channel })}`}${thread ? ", in a thread" : ""}`;
     const heading = spread([bar, this.ui.roster.named(from), dim(place)], [dim(`${dayAndTime(at)} #${id}`)], cols);
     return [heading, [bar, ...excerptLine(hit)]];
   }
