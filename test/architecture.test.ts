@@ -28,7 +28,9 @@ const mayLoad = {
   "src/recovery": ["src/shared", "src/ui", "panes/layout-presets.js"],
   "src/upgrade": ["src/shared", "src/settings", "panes/pty.js"],
   "src/demo": ["src/shared", "src/commands", "providers"],
+  "src/machines": ["src/shared", "src/room/database.js", "src/network/rights.js", "providers/connection.js"],
   "src/cli": [
+    "src/machines/redeem.js",
     "src/data/index.js",
     "src/plans/library.js",
     ...["src/shared", "src/commands", "src/demo", "src/settings", "providers"],
@@ -37,7 +39,7 @@ const mayLoad = {
     ...["installer", "instructions", "occupants", "replay"].map((name) => `src/agents/${name}.js`),
   ],
   "src/network": [
-    ...["src/shared", "src/commands", "src/agents/tickets.js", "panes/cells.js"],
+    ...["src/shared", "src/commands", "src/agents/tickets.js", "src/machines/inputs.js", "panes/cells.js"],
     ...["call-rate", "dispatch", "mcp"].map((name) => `src/server/${name}.js`),
   ],
   "src/server": ["src", "panes", "providers", "keymaps"],

@@ -57,6 +57,8 @@ export interface Surroundings {
   readonly settings: Settings;
   /** Names that an unnamed pane must not get. */
   readonly taken: readonly string[];
+  /** What the name of such a pane ends in. */
+  readonly suffix?: string;
 }
 
 export function programOf(provider: Pick<Provider, "programs">, path: string): string | undefined {
@@ -91,8 +93,9 @@ export function occupantsFor(wishes: Wishes, surroundings: Surroundings): Occupa
   if (twice)
     throw new Refusal(`Two agents are named "${twice}". Give each its own name, as in claude:${twice}-2.`, true);
   const taken = [...surroundings.taken, ...given];
+  const { suffix = "" } = surroundings;
   const claim = (base: string): string => taken[taken.push(freeName(base, taken)) - 1]!;
-  const named = specs.map(({ provider, name }) => ({ provider, name: name ?? claim(provider.name) }));
+  const named = specs.map(({ provider, name }) => ({ provider, name: name ?? claim(provider.name + suffix) }));
   const options = perAgent(
     wishes,
     named.map(({ name }) => name),
@@ -100,7 +103,12 @@ export function occupantsFor(wishes: Wishes, surroundings: Surroundings): Occupa
   return [
     ...named.map(({ provider, name }) => agentOccupant(provider, name, options(name), surroundings)),
     ...(wishes.cmd ?? []).map(
-      (command): Occupant => ({ kind: "command", name: claim(programIn(command)), command, cwd: surroundings.cwd }),
+      (command): Occupant => ({
+        kind: "command",
+        name: claim(programIn(command) + suffix),
+        command,
+        cwd: surroundings.cwd,
+      }),
     ),
   ];
 }

@@ -2,6 +2,7 @@
 import type { PaneState } from "../../providers/verdict.js";
 import type { Holding } from "../room/succession.js";
 import type { RoomEvent } from "../room/types.js";
+import { isLocal } from "../shared/places.js";
 import { within } from "../shared/within.js";
 import type { Agent } from "./agent.js";
 import type { Site } from "./launcher.js";
@@ -71,7 +72,7 @@ export class StickKeeper {
 
   private async review(events: readonly RoomEvent[] = []): Promise<void> {
     const { room } = this.site;
-    const holdings = await room.holdings();
+    const holdings = (await room.holdings()).filter(({ path }) => isLocal(path));
     // It rested with the stick only because someone waited.
     for (const holding of holdings.filter(({ turn, waiting }) => waiting.length === 0 && this.restingSince.has(turn))) {
       void room.rest(holding.holder);

@@ -6,7 +6,7 @@ import { Pane } from "../../panes/pane.js";
 import type { Program } from "../../panes/pty.js";
 import type { Member } from "../room/types.js";
 import { outsideMembersMax, panesMax } from "../shared/limits.js";
-import { checkedName, freeName } from "../shared/names.js";
+import { checkedName, freeName, operatorName } from "../shared/names.js";
 import { checkoutOf } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
@@ -54,7 +54,10 @@ export class Team extends EventEmitter<{
     cwd: string,
     { taken = this.names, path = this.site.environment.current.PATH ?? "" } = {},
   ): Occupant[] {
-    return occupantsFor(wishes, { cwd, path, taken, providers: this.site.providers, settings: this.site.settings });
+    const { providers, settings, operator } = this.site;
+    // A joined machine's `claude` would meet the room's own.
+    const suffix = operator.name === operatorName ? "" : `-${operator.name}`;
+    return occupantsFor(wishes, { cwd, path, taken, providers, settings, suffix });
   }
 
   shell(): Occupant {

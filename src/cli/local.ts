@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { providerNamed } from "../agents/occupants.js";
 import type { JudgedMarker } from "../agents/replay.js";
 import type { Command } from "../commands/command.js";
+import type { JoinInput } from "../commands/join.js";
 import type { Restarted, RestartInput } from "../commands/restart.js";
 import type { LaunchInput, UpInput } from "../commands/rooms.js";
 import { playDemo, playRun, prepareDemo } from "../demo/director.js";
@@ -67,6 +68,14 @@ export class Local {
     if (detach) return started;
     await this.attach(false);
     return undefined;
+  }
+
+  async join({ invite, name, ...input }: JoinInput): Promise<Launched | undefined> {
+    // Before the invite is spent.
+    if (!input.detach) checkedTerminalSize("add --detach");
+    const { redeem } = await import("../machines/redeem.js");
+    await redeem({ invite, name, room: this.room, isRunning: await this.isRunning() });
+    return this.up(input);
   }
 
   /** Starts the room if need be, with no pane of its own. */

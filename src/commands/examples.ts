@@ -14,6 +14,7 @@ export const examples = [
   "up claude codex --model claude=opus --role codex=reviewer",
   "up --layout review --detach",
   "up --fresh",
+  "join https://192.168.1.20:41234/join/SECRET#PIN claude --name ann",
   "attach -r api --read-only",
   "detach --others",
   "ls --all",

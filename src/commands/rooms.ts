@@ -9,7 +9,7 @@ import { flag, nothing, text, wishes, yes } from "./fields.js";
 import { runInput } from "./plans.js";
 import { keptText } from "./worktrees.js";
 
-const upInput = z.strictObject({
+export const upInput = z.strictObject({
   ...wishes,
   layout: text("NAME", "Start this layout of the settings. Default: the project's team."),
   detach: flag("Start the room and return."),
@@ -46,7 +46,7 @@ export const up = defineCommand({
   show: (launched) => (launched ? launchedText(launched) : ""),
 });
 
-function launchedText({ room, restored = [], problem }: Launched): string {
+export function launchedText({ room, restored = [], problem }: Launched): string {
   const panes = table(restored.map(({ name, text }) => [`  ${name}`, text]));
   const running = `Room ${room} is running. Attach with: agentmux attach ${roomFlag(room)}`;
   return [problem, running, panes].filter(Boolean).join("\n");
@@ -120,10 +120,11 @@ export const status = defineCommand({
   runs: "server",
   callers: "anyone",
   run: ({ server }) => server.status(),
-  show: ({ room, pid, version: theirs, mcpUrl, panes, sticks, fault }) =>
+  show: ({ room, pid, version: theirs, mcpUrl, panes, sticks, fault, joined }) =>
     [
       fault && `Not saving. ${fault}`,
       `Room ${room}, server ${pid}, MCP at ${mcpUrl}`,
+      joined && `Joined to ${joined.url} as ${joined.name}. ${joined.problem ?? "The link is up."}`,
       versionGap(theirs, version),
       table(
         panes.map(({ name, provider, state, evidence }) => [

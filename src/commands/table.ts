@@ -6,6 +6,7 @@ import { deliveryCommands } from "./deliveries.js";
 import { examplesFor } from "./examples.js";
 import { command, help } from "./help.js";
 import { inbox } from "./inbox.js";
+import { join } from "./join.js";
 import { focus, layoutSet, resize, swap, toggleConsole, zoom } from "./layout.js";
 import { memberCommands, who } from "./members.js";
 import { memoryCommands } from "./memory.js";
@@ -56,7 +57,7 @@ import { workerCommands } from "./workers.js";
 import { merge, review, worktreeList, worktreeRemove } from "./worktrees.js";
 
 const groups: Readonly<Record<string, readonly Command[]>> = {
-  Rooms: [up, launch, attach, detach, ls, status, restart, down, demo],
+  Rooms: [up, join, launch, attach, detach, ls, status, restart, down, demo],
   "Messages and the stick": [say, inbox, ack, history, who, stickTake, stickPass, stickDecline, stickNext],
   "Threads and direct messages": threadCommands,
   Channels: channelCommands,

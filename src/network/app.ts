@@ -13,6 +13,7 @@ import type { Call, Env } from "./context.js";
 import { EventHub } from "./event-hub.js";
 import { HttpRefusal } from "./http-refusal.js";
 import { joining } from "./joining.js";
+import { linkRoutes } from "./link-routes.js";
 import type { Network } from "./network.js";
 import { openApi } from "./openapi.js";
 import { otherRooms } from "./other-rooms.js";
@@ -101,6 +102,7 @@ export function appFor(network: Network): Hono<Env> {
     .get("/api/attachments/:message{[0-9]{1,15}}/:place{[0-9]{1,3}}", (c) => download(c, room))
     .route("/api", liveRoutes(network))
     .route("/api/rooms", otherRooms(name))
+    .route("/link", linkRoutes(server))
     .route("/", commandRoutes(server))
     .post("/mcp", bodyUpTo(apiBodyBytesMax), async (c) => {
       const body: unknown = await c.req.json().catch(() => undefined);

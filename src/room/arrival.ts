@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { lettersPerCallMax, unreadCountMax } from "../shared/limits.js";
 import { channelLabel, freeName } from "../shared/names.js";
+import { localHost } from "../shared/places.js";
 import { lastId } from "./by-time.js";
 import { admit, channelWithId, generalId } from "./channels.js";
 import { operatorId, systemId } from "./members.js";
@@ -24,7 +25,8 @@ function joinProjectChannel(store: Store, newcomer: Member): void {
   const workers = store.all<{ id: number; kind: string; project: string }>(
     `SELECT members.id, kind, coalesce(origin, c.path) AS project
      FROM members JOIN checkouts c ON c.id = checkout LEFT JOIN worktrees w ON w.path = c.path
-     WHERE presence != 'left' AND kind != 'operator'`,
+     WHERE presence != 'left' AND kind != 'operator' AND host = ?`,
+    localHost,
   );
   const channelOf = (project: string) =>
     store.get<{ id: number }>("SELECT id FROM channels WHERE project = ?", project);
@@ -38,7 +40,8 @@ function joinProjectChannel(store: Store, newcomer: Member): void {
       admit(store, channel, id);
     store.append({ type: "channel", channel, change: "created" }, systemId);
   }
-  const own = channelOf(workers.find(({ id }) => id === newcomer.id)!.project);
+  const project = workers.find(({ id }) => id === newcomer.id)?.project;
+  const own = project && channelOf(project);
   if (own && channelWithId(store, own.id).kind === "public") admit(store, own.id, newcomer.id);
 }
 

@@ -1,4 +1,5 @@
 import { bareName } from "../shared/names.js";
+import { hostOf } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
 import type { Store } from "./store.js";
@@ -78,6 +79,7 @@ export function memberEverNamed(store: Store, spelling: string): Member {
 }
 
 export function checkoutAt(store: Store, path: string): number {
-  store.run("INSERT OR IGNORE INTO checkouts (path) VALUES (?)", path);
-  return store.get<{ id: number }>("SELECT id FROM checkouts WHERE host = 'local' AND path = ?", path)!.id;
+  const host = hostOf(path);
+  store.run("INSERT OR IGNORE INTO checkouts (host, path) VALUES (?, ?)", host, path);
+  return store.get<{ id: number }>("SELECT id FROM checkouts WHERE host = ? AND path = ?", host, path)!.id;
 }

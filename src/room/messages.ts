@@ -95,8 +95,9 @@ function chainAfter(store: Store, member: number): number {
 }
 
 /** Null where the agent's waker is about to give one. */
-function firstReason({ name, kind, presence }: Member, urgency: Urgency): string | null {
+function firstReason({ name, isOffline, kind, presence }: Member, urgency: Urgency): string | null {
   if (presence !== "here") return `${name} has ${presence}`;
+  if (isOffline && kind === "agent") return `${name} is offline`;
   if (kind !== "agent") return "waits in its inbox";
   return urgency === "quiet" ? "comes with its next wake" : null;
 }

@@ -3,6 +3,7 @@
 import { conversation } from "./schema/conversation.js";
 import { guestsSchema } from "./schema/guests.js";
 import { idempotencyStep } from "./schema/idempotency.js";
+import { machinesSchema } from "./schema/machines.js";
 import { memorySchema } from "./schema/memory.js";
 import { removalStep } from "./schema/removal.js";
 import { runsSchema } from "./schema/runs.js";
@@ -140,4 +141,5 @@ export const migrations: readonly string[] = [
   guestsSchema,
   workersSchema,
   removalStep,
+  machinesSchema,
 ];

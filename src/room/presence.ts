@@ -1,5 +1,6 @@
 // Members coming and going, and what that does to their mail and their stick.
 
+import { isLocal } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { arrive, depart } from "./arrival.js";
 import { endCallsTo } from "./calls.js";
@@ -11,6 +12,7 @@ import { hold, offerAgain, unread } from "./receipts.js";
 import { breakOpenTurns } from "./stick.js";
 import type { Store } from "./store.js";
 import { giveUp, setStalled } from "./succession.js";
+import { checkoutPath } from "./turns.js";
 import type { Member, MemberKind } from "./types.js";
 import { loseWorker, regainWorker } from "./worker-news.js";
 
@@ -103,8 +105,11 @@ function withdraw(store: Store, member: Member, presence: "exited" | "left"): vo
 
 /** One who came by an invite stays a member from one server to the next, and its mail waits. */
 function setAside(store: Store, member: Member): void {
-  offerAgain(store, member.id);
-  giveUp(store, member);
+  // A joined machine's own server goes on watching over its members, their mail and their sticks.
+  if (member.checkout === null || isLocal(checkoutPath(store, member.checkout))) {
+    offerAgain(store, member.id);
+    giveUp(store, member);
+  }
   setOffline(store, { member: member.id, isOffline: true });
 }
 

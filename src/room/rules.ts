@@ -6,6 +6,7 @@ import { conversationRules } from "./conversation-rules.js";
 import { damage, fact, setFact } from "./facts.js";
 import { guestRules } from "./guest-rules.js";
 import { history } from "./history.js";
+import { machineRules } from "./machines/exchange.js";
 import { memberNamed, members } from "./members.js";
 import { memoryRules } from "./memory-rules.js";
 import { messageWithId, remind } from "./messages.js";
@@ -32,6 +33,7 @@ export const rules = {
   ...runRules,
   ...workerRules,
   ...guestRules,
+  ...machineRules,
   ...{ ...turnRules, beginUndo, endUndo },
   ...{ open, vacate, join, rename, exit, leave, members, memberNamed, fact, setFact, damage },
   ...{ say, postAnswer, remind, history, messageWithId, timeline },

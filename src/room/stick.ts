@@ -1,5 +1,6 @@
 // The stick is a checkout's one open turn. A unique index makes two holders impossible.
 import { changedText } from "../shared/file-lists.js";
+import { localHost } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 import { checkoutAt, memberNamed, members, memberWithId, operatorId } from "./members.js";
@@ -232,6 +233,7 @@ function textOf({ status, next_action, artifacts, isAutomatic, changed }: Handof
 
 /** No turn and no queue outlives the server that watched over its members. */
 export function breakOpenTurns(store: Store): void {
-  store.run("DELETE FROM waiters");
-  for (const turn of store.all<Turn>(selectOpenTurns)) endTurn(store, turn, "broken");
+  const isHere = "checkout IN (SELECT id FROM checkouts WHERE host = ?)";
+  store.run(`DELETE FROM waiters WHERE ${isHere}`, localHost);
+  for (const turn of store.all<Turn>(`${selectOpenTurns} AND ${isHere}`, localHost)) endTurn(store, turn, "broken");
 }

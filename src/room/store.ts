@@ -33,6 +33,17 @@ export class Store {
     return { result, events: this.appended };
   }
 
+  /** A part of a rule that may fail by itself, and then leaves neither a change nor an event. */
+  attempt<Result>(part: () => Result): Result {
+    const { length } = this.appended;
+    try {
+      return this.transaction(part) as Result;
+    } catch (error) {
+      this.appended.length = length;
+      throw error;
+    }
+  }
+
   /** While it is set, a rule that writes fails at once. */
   setReadOnly(isReadOnly: boolean): void {
     this.isReadOnly = isReadOnly;

@@ -1,5 +1,6 @@
 // What each turn changed. Git's work is done elsewhere, after the stick has moved, and is reported here.
 import { keptDaysMax, keptTurnsMax, namedFilesMax } from "../shared/limits.js";
+import { localHost } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { checkoutAt } from "./members.js";
 import { messageWithId } from "./messages.js";
@@ -16,11 +17,13 @@ export interface UnfinishedTurn {
   readonly before: string | null;
 }
 
-export function unfinishedTurns(store: Store): UnfinishedTurn[] {
+/** Each machine takes the snapshots of its own checkouts. */
+export function unfinishedTurns(store: Store, host = localHost): UnfinishedTurn[] {
   const rows = store.all<Omit<UnfinishedTurn, "isOpened" | "isEnded"> & { place: number | null; at: number | null }>(
     `SELECT t.id AS turn, path AS checkout, holder, place, ended_at AS at, before
      FROM turns t JOIN checkouts c ON c.id = checkout LEFT JOIN turn_changes ON turn = t.id
-     WHERE NOT is_recorded ORDER BY t.id`,
+     WHERE NOT is_recorded AND host = ? ORDER BY t.id`,
+    host,
   );
   return rows.map(({ place, at, ...row }) => ({ ...row, isOpened: place !== null, isEnded: at !== null }));
 }
@@ -148,6 +151,11 @@ export function turns(store: Store, limit: number): Turn[] {
   return rows.reverse().map((row) => turnOf(store, row));
 }
 
+export function turnsOn(store: Store, host: string, limit: number): Turn[] {
+  const rows = store.all<TurnRow>(`${selectTurns} WHERE host = ? ORDER BY place DESC LIMIT ?`, host, limit);
+  return rows.reverse().map((row) => turnOf(store, row));
+}
+
 export function turnNumbered(store: Store, turn: number): Turn {
   const row = store.get<TurnRow>(`${selectTurns} WHERE turn = ?`, turn);
   if (!row) throw new Refusal(`There is no turn ${turn}. Look its number up with turns.`);
@@ -160,8 +168,8 @@ export function inTurnOrder(store: Store, numbers: readonly [number, number]): T
   return numbers.map((turn) => turnNumbered(store, turn)).sort((a, b) => placeOf(a) - placeOf(b));
 }
 
-/** Forgets the snapshots of old turns, and returns the trees that the room still needs. */
-export function forgetOldSnapshots(store: Store): string[] {
+/** Forgets the snapshots of old turns, and returns the trees that the room still needs of a machine. */
+export function forgetOldSnapshots(store: Store, host = localHost): string[] {
   store.run(
     `UPDATE turn_changes SET before = NULL, after = NULL WHERE turn IN (
        SELECT id FROM (SELECT id, ended_at, row_number() OVER (PARTITION BY checkout ORDER BY id DESC) AS age FROM turns)
@@ -169,18 +177,19 @@ export function forgetOldSnapshots(store: Store): string[] {
     keptTurnsMax,
     store.now - keptDaysMax * 86_400_000,
   );
-  const sql = "SELECT tree FROM checkouts UNION SELECT before FROM turn_changes UNION SELECT after FROM turn_changes";
-  return store.all<{ tree: string | null }>(sql).flatMap(({ tree }) => tree ?? []);
+  const changes = "turn_changes JOIN turns t ON t.id = turn JOIN checkouts c ON c.id = checkout WHERE host = ?";
+  const sql = `SELECT tree FROM checkouts WHERE host = ? UNION SELECT before FROM ${changes} UNION SELECT after FROM ${changes}`;
+  return store.all<{ tree: string | null }>(sql, host, host, host).flatMap(({ tree }) => tree ?? []);
 }
 
 export function checkoutPath(store: Store, checkout: number): string {
   return store.get<{ path: string }>("SELECT path FROM checkouts WHERE id = ?", checkout)!.path;
 }
 
-export function checkoutsWithAgents(store: Store): string[] {
+export function checkoutsWithAgents(store: Store, host = localHost): string[] {
   const sql = `SELECT DISTINCT path FROM members JOIN checkouts c ON c.id = checkout
-    WHERE kind IN ('agent', 'outside') AND presence != 'left'`;
-  return store.all<{ path: string }>(sql).map(({ path }) => path);
+    WHERE kind IN ('agent', 'outside') AND presence != 'left' AND host = ?`;
+  return store.all<{ path: string }>(sql, host).map(({ path }) => path);
 }
 
 export const turnRules = {

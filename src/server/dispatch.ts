@@ -20,6 +20,8 @@ export async function dispatch(command: Command, input: unknown, context: Server
   // What an agent was handed has arrived if it goes on to call us.
   context.caller.agent?.courier.sawLife();
   const { idempotency_key: key, ...checked }: { idempotency_key?: string } = checkedInput(command, input, isOperator);
+  const forwarded = await context.server.far?.forward(command, input, context);
+  if (forwarded) return forwarded.result;
   const room = key === undefined ? context.room : roomWithKey(context, command, checked, key);
   // Never the input: it may be a private message, or a password typed into a pane.
   console.debug(`${context.caller.member.name} runs ${name}`);

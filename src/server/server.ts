@@ -1,5 +1,6 @@
 // One room's server: wires the room, the team and the screen to the socket and to HTTP, and ends them again.
 
+import type { EventEmitter } from "node:events";
 import { resolve } from "node:path";
 import { PaneEnvironment } from "../agents/environment.js";
 import type { Caller, Site } from "../agents/launcher.js";
@@ -10,10 +11,13 @@ import type { ServerContext } from "../commands/command.js";
 import type { LaunchInput } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
 import { scriptedProvider } from "../demo/provider.js";
+import type { FarRoom } from "../machines/far-room.js";
+import { isJoined } from "../machines/membership.js";
 import { keepIndexed } from "../memory/indexer.js";
 import type { Runs } from "../plans/runs.js";
 import { Recovery } from "../recovery/recovery.js";
 import type { Ending } from "../recovery/saver.js";
+import type { Fault } from "../room/faults.js";
 import { Config } from "../settings/config.js";
 import { version } from "../shared/build.js";
 import { runningRooms } from "../shared/connection.js";
@@ -71,7 +75,8 @@ export class Server {
   /** Undefined if the room has a server already. */
   static async start({ room: name, cwd, isDemo, installed }: ServerOptions): Promise<Server | undefined> {
     const folder = roomFolder(name);
-    const thread = new RoomThread(folder);
+    const far = isJoined(folder) ? new (await import("../machines/far-room.js")).FarRoom(folder) : undefined;
+    const thread = far ?? new RoomThread(folder);
     const config = new Config(checkoutOf(cwd));
     const { settings } = config;
     if (!(await thread.start())) return undefined;
@@ -80,7 +85,7 @@ export class Server {
     const { http, port, url } = await listenOnHttp(settings.port, Number((await room.fact("port")) ?? 0));
     await room.setFact({ name: "port", value: `${port}` });
     const environment = new PaneEnvironment(process.env as Env, folder);
-    const server = new Server(thread, {
+    const server = new Server(thread, far, {
       name,
       folder,
       cwd,
@@ -117,7 +122,10 @@ export class Server {
   }
 
   private constructor(
-    readonly thread: RoomThread,
+    readonly thread: Pick<RoomThread, "room" | "keyed" | "fault" | "close"> &
+      EventEmitter<{ fault: [Fault | undefined] }>,
+    /** Set on a machine that has joined another's room. It then stands in for the thread. */
+    readonly far: FarRoom | undefined,
     site: Site,
   ) {
     this.operator = { member: site.operator };
@@ -226,6 +234,7 @@ export class Server {
       panes,
       sticks,
       fault: this.thread.fault?.message ?? null,
+      joined: this.far?.status,
     };
   }
 
@@ -267,7 +276,8 @@ export class Server {
     this.closeDoors();
     await this.gate.close();
     await room.vacate().catch(console.error);
-    await this.team.site.turns.close().catch(console.error);
+    const recorded = this.team.site.turns.close().catch(console.error);
+    await (this.far?.unlessDown(recorded) ?? recorded);
     await this.thread.close().catch(console.error);
     return { wasUsed: this.wasUsed, survivors };
   }

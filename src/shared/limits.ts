@@ -188,3 +188,8 @@ export const comparedLinesMax = 1000;
 export const comparedLineCharsMax = 300;
 /** A dialog may be answered in a moment, so a stand-in waits this long. At a limit or an exit it does not wait. */
 export const standInAfterMs = 120_000;
+/** A link that has been silent for three beats is down. An idle one costs a request a beat. */
+export const linkBeatMs = 5000;
+export const linkSilenceMsMax = 3 * linkBeatMs;
+/** Of a joined machine, in one transaction of the room. */
+export const linkCallsMax = 100;

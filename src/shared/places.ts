@@ -7,6 +7,7 @@ import { Refusal } from "./refusal.js";
 
 /** The socket lives beside the room's data, where every login finds it and no cleaner removes it. */
 export const socketFile = "server.sock";
+export const localHost = "local";
 
 function xdgFolder(variable: string, fallback: string): string {
   const value = process.env[variable];
@@ -123,6 +124,17 @@ export function withHome(path: string): string {
 
 export function projectFolder(checkout: string): string {
   return join(checkout, ".agentmux");
+}
+
+/** A room knows a joined machine's checkout as `ann:/src/app`, and its own by their paths alone. */
+export function hostOf(checkout: string): string {
+  return /^([^/:]+):\//.exec(checkout)?.[1] ?? localHost;
+}
+
+export const isLocal = (checkout: string): boolean => hostOf(checkout) === localHost;
+
+export function checkIsLocal(checkout: string): void {
+  if (!isLocal(checkout)) throw new Refusal(`That checkout is on ${hostOf(checkout)}'s machine. Run this there.`);
 }
 
 /** Whether a real path is a folder itself, or lies below it. */

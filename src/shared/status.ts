@@ -37,4 +37,6 @@ export interface RoomStatus {
   readonly sticks: readonly Stick[];
   /** Why the room cannot save, while it cannot. */
   readonly fault: string | null;
+  /** On a machine that has joined another's room: where that is, who we are there, and why the link is down. */
+  readonly joined?: { readonly url: string; readonly name: string; readonly problem: string | null } | undefined;
 }

@@ -4,6 +4,7 @@ import { filesBetween, patchBetween } from "../checkout/compare.js";
 import type { Room } from "../room/rules.js";
 import type { FileChange, Turn } from "../room/types.js";
 import { keptDaysMax, keptTurnsMax } from "../shared/limits.js";
+import { checkIsLocal } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import type { Turns } from "./turns.js";
@@ -48,6 +49,7 @@ export async function diffOf(
   if (first.checkout !== last.checkout) {
     throw new Refusal(`Turns ${first.turn} and ${last.turn} are in different checkouts. Ask for each by itself.`);
   }
+  checkIsLocal(first.checkout);
   // A worktree that was removed has left its snapshots in the repository.
   return turns.withLedger(existsSync(first.checkout) ? first.checkout : home, async (ledger) => {
     const { shelf } = ledger;

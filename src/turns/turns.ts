@@ -2,7 +2,7 @@
 import type { Room } from "../room/rules.js";
 import type { ChangedFiles, Member, RoomEvent, Turn } from "../room/types.js";
 import { keptTurnsMax, namedFilesMax } from "../shared/limits.js";
-import { stickAt } from "../shared/places.js";
+import { checkIsLocal, isLocal, stickAt } from "../shared/places.js";
 import type { Diff } from "./diff.js";
 import type { Ledger } from "./ledger.js";
 import { type ToolCallEdge, ToolCalls } from "./tool-calls.js";
@@ -72,7 +72,8 @@ export class Turns {
 
   /** Makes a turn of what changed since the last one, if nobody holds the stick and there was a last one. */
   async catchUp(checkout: string): Promise<void> {
-    if ((await this.room.baseline(checkout)).tree) await this.withLedger(checkout, (ledger) => ledger.settle(true));
+    if (isLocal(checkout) && (await this.room.baseline(checkout)).tree)
+      await this.withLedger(checkout, (ledger) => ledger.settle(true));
   }
 
   /** For a handoff: what the turn that a member holds has changed so far. */
@@ -90,7 +91,7 @@ export class Turns {
     await this.settled();
     await Promise.all((await this.room.sticks()).map(({ checkout }) => this.catchUp(checkout)));
     const upToDate = async (turn: Turn): Promise<Turn> => {
-      if (turn.endedAt) return turn;
+      if (turn.endedAt || !isLocal(turn.checkout)) return turn;
       const progress = await this.withLedger(turn.checkout, (ledger) => ledger.progress());
       return progress?.turn === turn.turn ? { ...turn, files: progress.files } : this.room.turnNumbered(turn.turn);
     };
@@ -113,6 +114,7 @@ export class Turns {
   }
 
   async withLedger<Result>(checkout: string, work: (ledger: Ledger) => Promise<Result>): Promise<Result> {
+    checkIsLocal(checkout);
     const ledger = await this.ledgerOf(checkout);
     return ledger.inQueue(() => work(ledger));
   }

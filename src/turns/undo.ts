@@ -12,6 +12,7 @@ import { pathWithin } from "../checkout/snapshot.js";
 import type { Room } from "../room/rules.js";
 import type { FileChange, Turn } from "../room/types.js";
 import { namedPaths } from "../shared/file-lists.js";
+import { checkIsLocal } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { noSnapshot } from "./diff.js";
@@ -40,6 +41,7 @@ export interface UndoRequest {
 export async function undo(turns: Turns, room: Room, request: UndoRequest): Promise<Undoing & { turn: number }> {
   await turns.settled();
   const { checkout } = await room.turnNumbered(request.turn);
+  checkIsLocal(checkout);
   if (!existsSync(checkout)) throw new Refusal(`Turn ${request.turn} was in ${quoted(checkout)}, which is gone.`);
   const checkHolder = async (): Promise<void> => {
     const holder = (await room.sticks()).find((stick) => stick.checkout === checkout)?.holder;

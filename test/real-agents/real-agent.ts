@@ -32,6 +32,7 @@ export async function pressInDialog(press, hasTaken) {
 export class RealAgent {
   /** Every request of the conversation, without the CLI's housekeeping. */
   readonly requests: Turn[] = [];
+  modelUrl = "";
   private readonly steps: (Step | Promise<Step>)[] = [];
 
   private constructor(
@@ -42,6 +43,7 @@ export class RealAgent {
   static async install(world: World, name: CliName) {
     const agent = new RealAgent(world, name);
     const mock = await installCli(world, name, { respond: (turn) => agent.respond(turn) });
+    agent.modelUrl = mock.url;
     onTestFinished(mock.close);
     return agent;
   }

@@ -1,0 +1,210 @@
+// The rules that a joined machine may call, each behind a check of whose it is. src/machines/inputs.ts checks the shapes.
+import { readFileSync } from "node:fs";
+import { panesMax } from "../../shared/limits.js";
+import { Refusal } from "../../shared/refusal.js";
+import { countWake, outlook, pause, progress, resume, wakesSince } from "../brake.js";
+import { capabilities } from "../capabilities.js";
+import { channelNamed } from "../channels.js";
+import { type Claim, claim } from "../claims.js";
+import { setCause } from "../event-log.js";
+import { members, memberWithId } from "../members.js";
+import { remind } from "../messages.js";
+import { exit, type Joining, join, leave } from "../presence.js";
+import { recap } from "../recap.js";
+import { confirm, fail, handOver, hold, offerAgain, retry, takeBack, wakeCalledOff } from "../receipts.js";
+import { postAnswer, reach, type Saying, say } from "../saying.js";
+import type { Filters } from "../search/filters.js";
+import { search } from "../search/search.js";
+import { type Passing, pass, sticks, take } from "../stick.js";
+import type { Store } from "../store.js";
+import { decline, giveUp, holdings, lapse, passForIdle, rest, setStalled, tellDirtyFiles } from "../succession.js";
+import { locate, type TimelineQuery, timeline } from "../timeline.js";
+import * as turns from "../turns.js";
+import type { Member } from "../types.js";
+import { channels, markRead } from "../unread.js";
+import type { Machine } from "./machine.js";
+
+type Rule<Input, Result> = (store: Store, input: Input) => Result;
+
+const ofMember =
+  <Result>(rule: Rule<number, Result>) =>
+  (machine: Machine, member: number): Result =>
+    rule(machine.store, machine.member(member));
+
+const withMember =
+  <Input extends { member: number }, Result>(rule: Rule<Input, Result>) =>
+  (machine: Machine, input: Input): Result =>
+    rule(machine.store, { ...input, member: machine.member(input.member) });
+
+const withAgent =
+  <Input extends { member: number }, Result>(rule: Rule<Input, Result>) =>
+  (machine: Machine, input: Input): Result =>
+    rule(machine.store, { ...input, member: machine.agent(input.member) });
+
+const withTurn =
+  <Input extends { turn: number }, Result>(rule: Rule<Input, Result>) =>
+  (machine: Machine, input: Input): Result =>
+    rule(machine.store, { ...input, turn: machine.turn(input.turn) });
+
+const withCheckout =
+  <Input extends { checkout: string }, Result>(rule: Rule<Input, Result>) =>
+  (machine: Machine, input: Input): Result =>
+    rule(machine.store, { ...input, checkout: machine.path(input.checkout) });
+
+const oneOrAllAgents =
+  (rule: Rule<number, void>) =>
+  (machine: Machine, agent: number | undefined): void => {
+    for (const id of agent === undefined ? machine.agents.map(({ id }) => id) : [machine.agent(agent)])
+      rule(machine.store, id);
+  };
+
+/** A name that another has or had would bring that member's mail and private channels with it. */
+function host(machine: Machine, joining: Joining): Member {
+  const { store, person } = machine;
+  const { name } = joining;
+  const sql = "SELECT m.id, host FROM members m LEFT JOIN checkouts c ON c.id = checkout WHERE name = ?";
+  const known = store.get<{ id: number; host: string | null }>(sql, name);
+  const isTag = members(store).some(({ tags }) => tags.includes(name));
+  if (isTag || (known && (known.host !== machine.host || known.id === person)))
+    throw new Refusal(`The name "${name}" is taken in the room, or once was. Choose another, as in claude:${name}-2.`);
+  if (machine.agents.filter(({ id }) => id !== known?.id).length >= panesMax)
+    throw new Refusal(`A machine hosts at most ${panesMax} members. Close one.`);
+  const member = join(store, { ...joining, checkout: machine.path(joining.checkout) });
+  store.run("INSERT OR IGNORE INTO guests (member, role, owner) VALUES (?, 'member', ?)", member.id, person);
+  return member;
+}
+
+function dismiss(store: Store, agent: number): void {
+  leave(store, agent);
+  store.run("DELETE FROM guests WHERE member = ?", agent);
+}
+
+/** The queue goes first, so that no stick is granted to one who is about to leave. */
+export function empty(machine: Machine): void {
+  const { store, person } = machine;
+  for (const { id } of machine.members) store.run("DELETE FROM waiters WHERE member = ?", id);
+  for (const { id } of machine.agents) dismiss(store, id);
+  giveUp(store, memberWithId(store, person));
+}
+
+const presence = {
+  vacate: empty,
+  join: host,
+  exit: withAgent(exit),
+  leave: (machine: Machine, agent: number) => dismiss(machine.store, machine.agent(agent)),
+  members: ({ store }: Machine) => members(store),
+  capabilities: ({ store }: Machine) => capabilities(store),
+};
+
+const waking = {
+  ...{ outlook: withMember(outlook), hold: withAgent(hold), fail: withAgent(fail), retry: ofMember(retry) },
+  ...{ countWake: ofMember(countWake), wakeCalledOff: ofMember(wakeCalledOff), progress: withAgent(progress) },
+  ...{ handOver: withMember(handOver), confirm: ofMember(confirm), offerAgain: ofMember(offerAgain) },
+  ...{ takeBack: withAgent(takeBack), remind: withAgent(remind), recap: ofMember(recap) },
+  ...{ pause: oneOrAllAgents(pause), resume: oneOrAllAgents(resume) },
+  setCause: (machine: Machine, { member, message }: { member: number; message: null }) =>
+    setCause(machine.store, { member: machine.agent(member), message }),
+  wakesSince: (machine: Machine, since: number) => {
+    const names = machine.agents.map(({ name }) => name);
+    return wakesSince(machine.store, since).filter(({ name }) => names.includes(name));
+  },
+};
+
+function checkPlace(machine: Machine, { channel = 1, thread }: Pick<TimelineQuery, "channel" | "thread">): void {
+  machine.channel(channel);
+  if (thread !== undefined) machine.message(thread);
+}
+
+type Place = { member: number; channel: number; thread?: number | undefined };
+
+const withPlace =
+  <Result>(rule: Rule<Place, Result>) =>
+  (machine: Machine, place: Place): Result => {
+    checkPlace(machine, place);
+    return withMember(rule)(machine, place);
+  };
+
+const talking = {
+  say(machine: Machine, saying: Omit<Saying, "files"> & { files: readonly { name: string; base64: string }[] }) {
+    const files = saying.files.map(({ name, base64 }) => ({ name, content: Buffer.from(base64, "base64") }));
+    if (saying.usualChannel !== undefined) machine.channel(saying.usualChannel);
+    return say(machine.store, { ...saying, author: machine.author(saying.author), files });
+  },
+  postAnswer(machine: Machine, answer: { author: number; text: string; to: readonly number[] }) {
+    const author = machine.author(machine.agent(answer.author));
+    for (const id of answer.to) machine.message(id);
+    postAnswer(machine.store, { ...answer, author });
+  },
+  timeline(machine: Machine, query: TimelineQuery) {
+    checkPlace(machine, query);
+    return timeline(machine.store, query);
+  },
+  attachment(machine: Machine, { message, place }: { message: number; place: number }) {
+    const file = machine.message(message).attachments?.[place];
+    if (!file) throw new Refusal(`Message ${message} has no such attachment.`);
+    return readFileSync(file.path, "base64");
+  },
+  messageWithId: (machine: Machine, id: number) => machine.message(id),
+  findChannel: withMember((store, { member, channel }: { member: number; channel: string }) =>
+    channelNamed(store, member, channel),
+  ),
+  search: (machine: Machine, query: Filters & { query: string; limit: number }) =>
+    search(machine.store, { ...query, reader: machine.member(query.reader) }),
+  ...{ channels: ofMember(channels), locate: withMember(locate) },
+  ...{ reach: withPlace(reach), markRead: withPlace(markRead) },
+};
+
+const stick = {
+  sticks: (machine: Machine) => machine.own(sticks(machine.store)),
+  holdings: (machine: Machine) =>
+    holdings(machine.store).flatMap((holding) =>
+      machine.ownPaths([holding.path]).map((path) => ({ ...holding, path })),
+    ),
+  take: (machine: Machine, member: number) => machine.own([take(machine.store, machine.member(member))])[0],
+  pass(machine: Machine, { path, ...passing }: Passing & { path: string }) {
+    machine.author(passing.member);
+    return machine.own([pass(machine.store, { ...passing, path: machine.path(path) })])[0];
+  },
+  decline: (machine: Machine, { path, ...input }: { member: number; reason: string; path: string }) =>
+    machine.own([withMember(decline)(machine, { ...input, path: machine.path(path) })])[0],
+  claim(machine: Machine, input: Claim) {
+    const outcome = withAgent(claim)(machine, { ...input, paths: input.paths.map((path) => machine.path(path)) });
+    return outcome.mayWrite ? outcome : { ...outcome, path: machine.ownPaths([outcome.path])[0] };
+  },
+  lapse: (machine: Machine, turn: number) => lapse(machine.store, machine.turn(turn)),
+  passForIdle(machine: Machine, idle: Parameters<typeof passForIdle>[1]) {
+    // The handoff is posted in the holder's name, and the operator may be holding this machine's stick.
+    const holding = holdings(machine.store).find(({ turn }) => turn === idle.turn);
+    if (holding) machine.author(holding.holder);
+    withTurn(passForIdle)(machine, idle);
+  },
+  ...{ rest: ofMember(rest), setStalled: withAgent(setStalled), tellDirtyFiles: withTurn(tellDirtyFiles) },
+};
+
+const snapshots = {
+  unfinishedTurns: (machine: Machine) => machine.own(turns.unfinishedTurns(machine.store, machine.host)),
+  checkoutsWithAgents: (machine: Machine) => machine.ownPaths(turns.checkoutsWithAgents(machine.store, machine.host)),
+  checkoutPath(machine: Machine, id: number) {
+    if (!machine.members.some(({ checkout }) => checkout === id))
+      throw new Refusal("That checkout is on another machine. Run this there.");
+    return machine.ownPaths([turns.checkoutPath(machine.store, id)])[0];
+  },
+  baseline: (machine: Machine, path: string) => turns.baseline(machine.store, machine.path(path)),
+  ...{ setBaseline: withCheckout(turns.setBaseline), recordStray: withCheckout(turns.recordStray) },
+  recordOpening: withTurn(turns.recordOpening),
+  recordClosing: (machine: Machine, closing: turns.Closing) =>
+    withCheckout(turns.recordClosing)(machine, { ...closing, turn: machine.turn(closing.turn) }),
+  turns: (machine: Machine, limit: number) => machine.own(turns.turnsOn(machine.store, machine.host, limit)),
+  turnNumbered: (machine: Machine, turn: number) =>
+    machine.own([turns.turnNumbered(machine.store, machine.turn(turn))])[0],
+  inTurnOrder: (machine: Machine, [from, to]: readonly [number, number]) =>
+    machine.own(turns.inTurnOrder(machine.store, [machine.turn(from), machine.turn(to)])),
+  forgetOldSnapshots: ({ store, host }: Machine) => turns.forgetOldSnapshots(store, host),
+  flag: (machine: Machine, flag: turns.Flag) =>
+    withTurn(turns.flag)(machine, { ...flag, holder: flag.holder && machine.member(flag.holder) }),
+  warn: ({ store, host }: Machine, text: string) => turns.warn(store, `on ${host}'s machine: ${text}`),
+};
+
+export const allowed = { ...presence, ...waking, ...talking, ...stick, ...snapshots };
+
+export type AllowedName = keyof typeof allowed;

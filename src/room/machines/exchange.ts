@@ -1,0 +1,160 @@
+// The room's end of a link. A machine's calls come in numbered batches, so that each takes effect once and in order.
+import { freeName } from "../../shared/names.js";
+import { localHost } from "../../shared/places.js";
+import { type Failure, failureOf, Refusal } from "../../shared/refusal.js";
+import type { Role } from "../../shared/roles.js";
+import { lastId } from "../by-time.js";
+import { mayRead } from "../channels.js";
+import { isPerson, roleOf } from "../guests.js";
+import { type CallKey, once } from "../idempotency.js";
+import { checkoutAt, memberWithId } from "../members.js";
+import { setOffline } from "../presence.js";
+import { hold } from "../receipts.js";
+import { isoTime, type Store } from "../store.js";
+import type { Member, RoomEvent } from "../types.js";
+import { type AllowedName, allowed, empty } from "./allowed.js";
+import { Machine } from "./machine.js";
+
+export interface Speaker {
+  readonly person: number;
+  readonly session: string;
+}
+
+/** A call whose input was turned down keeps its place in the batch. */
+export type CheckedCall =
+  | { readonly name: AllowedName; readonly input: unknown; readonly key?: CallKey | undefined }
+  | { readonly failure: Failure };
+export type Answer = { readonly result?: unknown } | { readonly failure: Failure };
+
+export interface Exchange extends Speaker {
+  readonly batch: number;
+  readonly calls: readonly CheckedCall[];
+  /** The last event that the machine has looked at. */
+  readonly after: number;
+}
+
+export interface Exchanged {
+  readonly answers: readonly Answer[];
+  readonly events: readonly RoomEvent[];
+  readonly last: number;
+}
+
+const sliceEvents = 500;
+
+function machineOf(store: Store, person: number): Machine | undefined {
+  const host = store.get<{ host: string }>("SELECT host FROM machines WHERE person = ?", person)?.host;
+  return host === undefined ? undefined : new Machine(store, person, host);
+}
+
+function checkMayHost(store: Store, person: number): void {
+  if (!isPerson(store, person) || !["member", "admin"].includes(roleOf(store, person)!))
+    throw new Refusal("Only a teammate with the role member or admin can host agents. Ask the operator.");
+}
+
+/** Undefined once a later session has begun. */
+function machineFor(store: Store, { person, session }: Speaker): Machine | undefined {
+  checkMayHost(store, person);
+  const isCurrent = store.get("SELECT 1 FROM machines WHERE person = ? AND session = ?", person, session);
+  return isCurrent ? machineOf(store, person) : undefined;
+}
+
+function setLinked(machine: Machine, isLinked: boolean): void {
+  const { store } = machine;
+  for (const { id, name, isOffline } of machine.members) {
+    if (Boolean(isOffline) === isLinked) setOffline(store, { member: id, isOffline: !isLinked });
+    if (!isLinked && id !== machine.person) hold(store, { member: id, reason: `${name} is offline` });
+  }
+}
+
+/** A server has started on the person's machine. Whatever its last one left behind is over. */
+function openLink(store: Store, { person, session, checkout }: Speaker & { checkout: string }) {
+  checkMayHost(store, person);
+  const hosts = store.all<{ host: string }>("SELECT host FROM machines").map(({ host }) => host);
+  store.run(
+    `INSERT INTO machines (person, host, session) VALUES (?, ?, ?)
+     ON CONFLICT (person) DO UPDATE SET session = excluded.session, batch = 0, answers = '[]'`,
+    ...[person, freeName(memberWithId(store, person).name, [localHost, ...hosts]), session],
+  );
+  const machine = machineOf(store, person)!;
+  empty(machine);
+  store.run("UPDATE members SET checkout = ? WHERE id = ?", checkoutAt(store, machine.path(checkout)), person);
+  return { person: memberWithId(store, person), last: lastId(store, "events") };
+}
+
+function closeLink(store: Store, speaker: Speaker): void {
+  const machine = machineFor(store, speaker);
+  if (!machine) return;
+  empty(machine);
+  setLinked(machine, false);
+  store.run("UPDATE machines SET session = '', answers = '[]' WHERE person = ?", speaker.person);
+}
+
+/** Its agents keep their sticks: they may be in the middle of an edit. */
+function loseLink(store: Store, person: number): void {
+  const machine = machineOf(store, person);
+  if (machine) setLinked(machine, false);
+}
+
+function answerTo(machine: Machine, call: CheckedCall): Answer {
+  if ("failure" in call) return call;
+  const { store } = machine;
+  const { name, input, key } = call;
+  const rule = (): unknown => (allowed[name] as (machine: Machine, input: unknown) => unknown)(machine, input);
+  try {
+    return {
+      result: store.attempt(() => (key ? once(store, { ...key, member: machine.member(key.member) }, rule) : rule())),
+    };
+  } catch (error) {
+    if (error instanceof Refusal) return { failure: failureOf(error) };
+    // Trouble with the storage refuses the whole batch, which the machine then sends again.
+    if (/^SQLITE_(?!CONSTRAINT|ERROR)/.test((error as { code?: string }).code ?? "")) throw error;
+    return { failure: { kind: "refused", message: `The room could not carry out ${call.name}.` } };
+  }
+}
+
+function answersTo(machine: Machine, batch: number, calls: readonly CheckedCall[]): Answer[] {
+  const { store, person } = machine;
+  if (calls.length === 0) return [];
+  const sql = "SELECT batch, answers FROM machines WHERE person = ?";
+  const done = store.get<{ batch: number; answers: string }>(sql, person)!;
+  if (batch === done.batch) return JSON.parse(done.answers);
+  if (batch < done.batch) throw new Refusal("A later batch of calls has overtaken this one.");
+  const changes = (): number => store.get<{ count: number }>("SELECT total_changes() AS count")!.count;
+  const before = changes();
+  const answers = calls.map((call) => answerTo(machine, call));
+  if (changes() > before)
+    store.run("UPDATE machines SET batch = ?, answers = ? WHERE person = ?", batch, JSON.stringify(answers), person);
+  return answers;
+}
+
+function eventsFor(machine: Machine, after: number): Omit<Exchanged, "answers"> {
+  const { store, members } = machine;
+  const latest = lastId(store, "events");
+  const last = Math.min(latest, after + sliceEvents);
+  const rows = store.all<{ at: number; channel: number; detail: string }>(
+    "SELECT id, at, type, member, message, channel, detail FROM events WHERE id > ? AND id <= ? ORDER BY id",
+    ...[after, last],
+  );
+  const channels = [...new Set(rows.map(({ channel }) => channel))];
+  const open = channels.filter((channel) => members.some(({ id }) => mayRead(store, id, channel)));
+  const events = rows
+    .filter(({ channel }) => open.includes(channel))
+    .map(({ detail, ...event }) => ({ ...JSON.parse(detail), ...event, at: isoTime(event.at) }));
+  return { events, last };
+}
+
+/** Null once another session speaks for the machine. */
+function exchange(store: Store, request: Exchange): Exchanged | null {
+  const machine = machineFor(store, request);
+  if (!machine) return null;
+  setLinked(machine, true);
+  return { answers: answersTo(machine, request.batch, request.calls), ...eventsFor(machine, request.after) };
+}
+
+/** For a command that a machine forwards. */
+function hostedMember(store: Store, request: Speaker & { member: number }): { member: Member; role: Role } | null {
+  const id = machineFor(store, request)?.member(request.member);
+  return id === undefined ? null : { member: memberWithId(store, id), role: roleOf(store, id)! };
+}
+
+export const machineRules = { openLink, closeLink, loseLink, exchange, hostedMember };

@@ -1,0 +1,76 @@
+// What belongs to a joined machine: its person, the agents in its checkouts, those checkouts' turns, and what they read.
+import { Refusal } from "../../shared/refusal.js";
+import { mayRead } from "../channels.js";
+import { roleOf } from "../guests.js";
+import { memberWithId } from "../members.js";
+import { messageWithId } from "../messages.js";
+import type { Store } from "../store.js";
+import type { Member, Message } from "../types.js";
+
+export class Machine {
+  constructor(
+    readonly store: Store,
+    readonly person: number,
+    readonly host: string,
+  ) {}
+
+  /** The person, and the agents that have not left. */
+  get members(): Member[] {
+    const sql = `SELECT m.id FROM members m JOIN checkouts c ON c.id = m.checkout
+      WHERE presence != 'left' AND host = ? ORDER BY m.id`;
+    return this.store.all<{ id: number }>(sql, this.host).map(({ id }) => memberWithId(this.store, id));
+  }
+
+  get agents(): Member[] {
+    return this.members.filter(({ id }) => id !== this.person);
+  }
+
+  member(id: number): number {
+    if (this.members.some((member) => member.id === id)) return id;
+    throw new Refusal("That member is not one of this machine's, or was removed from the room. Close its pane.");
+  }
+
+  agent(id: number): number {
+    if (id === this.person) throw new Refusal("That is for this machine's agents, and not for its person.");
+    return this.member(id);
+  }
+
+  /** A member whose role lets it post. */
+  author(id: number): number {
+    if (roleOf(this.store, this.member(id)) !== "viewer") return id;
+    throw new Refusal(`${memberWithId(this.store, id).name} is a viewer, and cannot post. Ask the operator.`);
+  }
+
+  turn(id: number): number {
+    const sql = "SELECT 1 FROM turns t JOIN checkouts c ON c.id = checkout WHERE t.id = ? AND host = ?";
+    if (this.store.get(sql, id, this.host)) return id;
+    throw new Refusal(`There is no turn ${id} on this machine. Look its number up with turns.`);
+  }
+
+  channel(id: number): number {
+    if (this.members.some((member) => mayRead(this.store, member.id, id))) return id;
+    throw new Refusal("There is no such channel, or nobody on this machine is in it.");
+  }
+
+  message(id: number): Message {
+    const channel = this.store.get<{ channel: number }>("SELECT channel FROM messages WHERE id = ?", id)?.channel;
+    if (channel && this.members.some((member) => mayRead(this.store, member.id, channel)))
+      return messageWithId(this.store, id);
+    throw new Refusal(`There is no message ${id}. Look its number up with history.`);
+  }
+
+  /** A path of this machine as the room stores it. So whatever it sends, it names no checkout but its own. */
+  path(path: string): string {
+    return `${this.host}:${path}`;
+  }
+
+  /** Those of the room's paths that are on this machine, as it knows them. */
+  ownPaths(paths: readonly string[]): string[] {
+    const prefix = this.path("");
+    return paths.flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));
+  }
+
+  own<Item extends { checkout: string }>(items: readonly Item[]): Item[] {
+    return items.flatMap((item) => this.ownPaths([item.checkout]).map((checkout) => ({ ...item, checkout })));
+  }
+}
