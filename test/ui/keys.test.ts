@@ -40,7 +40,7 @@ test("the prefix shows what can follow, ? lists the bindings, and : completes an
   terminal.type(prefix);
   await terminal.shows("? all keys  d detach  m message");
   terminal.type("?");
-  await terminal.shows(/Ctrl-\\ x +close \(asks first\)/, /↓ \d+ more/);
+  await terminal.shows(/Ctrl-\\ t +stick take \(asks first\)/, /↓ \d+ more/);
   terminal.type("G");
   await terminal.shows(/Ctrl-\\ 0…9 +window select N/);
   terminal.type(`q${prefix}:zo\tc\t`);
