@@ -6,13 +6,13 @@ import {
   callTimeoutSecondsMax,
   lineCharsMax,
   modelWaitSeconds,
+  schemaBytesMax,
 } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { jsonText, oneLine } from "../shared/text.js";
-import { defineCommand } from "./command.js";
-import { flag } from "./fields.js";
+import { defineCommand, forAnyone } from "./command.js";
+import { flag, longText } from "./fields.js";
 
-const forAnyone = { runs: "server", callers: "anyone" } as const;
 const seconds = (description: string) =>
   z.number().min(0).max(callTimeoutSecondsMax).optional().meta({ description, value: "SECONDS" });
 
@@ -45,8 +45,7 @@ const add = defineCommand({
   input: z.strictObject({
     name: z.string(),
     description: z.string().trim().min(1).max(lineCharsMax),
-    schema: z
-      .string()
+    schema: longText(schemaBytesMax)
       .default("{}")
       .meta({ description: "A JSON Schema for the input. Default: any object.", value: "JSON" }),
   }),
@@ -73,7 +72,7 @@ const answer = defineCommand({
   isProse: true,
   input: z.strictObject({
     call: z.string().meta({ description: "Its id, such as C4." }),
-    text: z.string(),
+    text: longText(callBytesMax),
     failed: flag("The text says why it could not be done."),
   }),
   isRepeatable: true,
@@ -99,7 +98,7 @@ export const call = defineCommand({
   positional: "<name> [input]",
   input: z.strictObject({
     name: z.string(),
-    input: z.string().default("{}").meta({ description: "A JSON object, in single quotes." }),
+    input: longText(callBytesMax).default("{}").meta({ description: "A JSON object, in single quotes." }),
     timeout: seconds(`The call fails if it has no answer by then. Default: ${callTimeoutSeconds}.`),
     wait: seconds(
       `Return after this long, and get the result as a message. Default: the time-out, or ${modelWaitSeconds} for a model.`,

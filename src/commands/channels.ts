@@ -5,10 +5,9 @@ import { unreadText } from "../shared/message-text.js";
 import { channelLabel } from "../shared/names.js";
 import { askFirst } from "../shared/question.js";
 import { counted, table } from "../shared/text.js";
-import { defineCommand, type ServerContext } from "./command.js";
+import { defineCommand, forAnyone, type ServerContext } from "./command.js";
 import { flag, list, nothing, text, yes } from "./fields.js";
 
-const forAnyone = { runs: "server", callers: "anyone" } as const;
 const channel = z.string().meta({ description: "Its name, or @NAME for a direct conversation.", value: "CHANNEL" });
 
 const described = ({ name, kind, topic, isArchived }: Channel) => ({ name, kind, topic, isArchived: isArchived === 1 });

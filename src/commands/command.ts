@@ -98,6 +98,8 @@ export type Command = Omit<Definition<Place, z.ZodObject, unknown>, "run"> & {
   run(context: never, input: never): unknown;
 };
 
+export const forAnyone = { runs: "server", callers: "anyone" } as const;
+
 export function defineCommand<Where extends Place, Input extends z.ZodObject, Result>(
   definition: Definition<Where, Input, Result>,
 ): Command {

@@ -2,10 +2,9 @@ import * as z from "zod";
 import { channelLabel } from "../shared/names.js";
 import { fullPage } from "../shared/pages.js";
 import { clockTime, oneLine, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forAnyone } from "./command.js";
 import { messageId, paging, text } from "./fields.js";
 
-const forAnyone = { runs: "server", callers: "anyone" } as const;
 const target = z.strictObject({
   id: messageId.meta({ description: "A message's id." }),
   to: text("NAME", "Only for this recipient."),

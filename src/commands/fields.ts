@@ -1,6 +1,6 @@
 // Fields that several commands share. `value` is the word that help shows for a flag's value; in [ ], it is optional.
 import * as z from "zod";
-import { historyPageMax } from "../shared/limits.js";
+import { historyPageMax, messageBytesMax } from "../shared/limits.js";
 
 export const nothing = z.strictObject({});
 export const pane = z.string().meta({ description: "A pane's name, or its number in the window.", value: "PANE" });
@@ -12,6 +12,10 @@ export const yes = flag("Go ahead without asking.");
 export const text = (value: string, description: string) => z.string().optional().meta({ description, value });
 /** A flag that may be given many times. If `value` ends in `...`, it also takes several words at once. */
 export const list = (value: string, description: string) => z.array(z.string()).optional().meta({ description, value });
+
+/** Text whose size the command checks itself, so as to count bytes and to name the way out. */
+export const longText = (bytesMax: number) => z.string().meta({ maxLength: bytesMax });
+export const messageWords = longText(messageBytesMax);
 
 /** Models often quote a number, and the console shows an id with a # before it. */
 export const messageId = z.preprocess(

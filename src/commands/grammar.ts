@@ -5,6 +5,7 @@ import { Refusal } from "../shared/refusal.js";
 import { oneLine, quoted, suggestion, wordsOf } from "../shared/text.js";
 import type { Command } from "./command.js";
 import { examplesText } from "./examples.js";
+import { checkSizes } from "./sizes.js";
 
 export interface Field {
   readonly name: string;
@@ -164,7 +165,10 @@ export function checkedInput(command: Command, input: unknown, isOperator: boole
   const checked = command.input.safeParse(given, {
     error: (issue) => (issue.input === undefined ? "it is missing" : undefined),
   });
-  if (checked.success) return checked.data as never;
+  if (checked.success) {
+    checkSizes(command, checked.data);
+    return checked.data as never;
+  }
   const { path, message } = checked.error.issues[0]!;
   const place = [command.name, ...path.slice(0, 1)].join(": ");
   throw new Refusal(`${place}: ${oneLine(message).replace(/^Invalid \w+: /, "")}. See: help ${command.name}`, true);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { commandLineCharsMax } from "../shared/limits.js";
 import { firstSentence, table } from "../shared/text.js";
 import { type Command, defineCommand } from "./command.js";
 import { examplesText, firstSteps } from "./examples.js";
@@ -53,7 +54,7 @@ export const command = defineCommand({
   name: "command",
   summary: "Run any other agentmux command, such as `status` or `capture dev`. help lists them.",
   positional: "<line>",
-  input: z.strictObject({ line: z.string() }),
+  input: z.strictObject({ line: z.string().max(commandLineCharsMax) }),
   runs: "server",
   callers: "anyone",
   tool: ["line"],

@@ -1,29 +1,35 @@
 import * as z from "zod";
 import type { Note } from "../room/notes.js";
-import { inboxCharsMax, searchCharsMax } from "../shared/limits.js";
+import { inboxCharsMax, noteBytesMax, searchCharsMax } from "../shared/limits.js";
 import { noteTagged, recapText } from "../shared/recap-text.js";
 import { dayAndTime, oneLine, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
-import { flag, nothing } from "./fields.js";
+import { defineCommand, forAnyone } from "./command.js";
+import { flag, longText, nothing } from "./fields.js";
 
-const forAll = { runs: "server", callers: "anyone" } as const;
 const key = z.string().meta({ description: "One word, such as db-choice or auth/tokens.", value: "KEY" });
-const byKey = { ...forAll, positional: "<key>", input: z.strictObject({ key }) };
+const byKey = { ...forAnyone, positional: "<key>", input: z.strictObject({ key }) };
 
 function noteRows(notes: readonly Note[]): string {
   return table(notes.map(({ key, isPinned, from, text }) => [key, isPinned ? "pinned" : "", from, oneLine(text, 80)]));
 }
 
+const noted = ({ key, isPinned }: Note): string => `Noted ${key}${isPinned ? ", pinned" : ""}.`;
+
 const set = defineCommand({
-  ...forAll,
+  ...forAnyone,
   name: "note set",
   summary: "Keep a finding or a decision under a key. It replaces what the key held, and wakes nobody.",
   positional: "<key> <text...>",
-  input: z.strictObject({ key, text: z.string(), pin: flag("Give it to each agent that joins or loses its context.") }),
+  isProse: true,
+  input: z.strictObject({
+    key,
+    text: longText(noteBytesMax),
+    pin: flag("Give it to each agent that joins or loses its context."),
+  }),
   isRepeatable: true,
   run: ({ room, caller }, input) => room.setNote({ member: caller.member.id, ...input }),
-  show: ({ key, isPinned }) => `Noted ${key}${isPinned ? ", pinned" : ""}.`,
-  tell: ({ key, isPinned }) => `Noted ${key}${isPinned ? ", pinned" : ""}.`,
+  show: noted,
+  tell: noted,
 });
 
 const show = defineCommand({
@@ -37,7 +43,7 @@ const show = defineCommand({
 });
 
 const list = defineCommand({
-  ...forAll,
+  ...forAnyone,
   name: "notes",
   summary: "List the notes, the pinned ones first.",
   positional: "[query...]",
@@ -75,7 +81,7 @@ const remove = defineCommand({
 });
 
 const recap = defineCommand({
-  ...forAll,
+  ...forAnyone,
   name: "recap",
   summary: "Read the pinned notes, your open tasks and the last handoff, as an agent that joins gets them.",
   input: nothing,

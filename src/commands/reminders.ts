@@ -3,10 +3,8 @@ import type { Reminder } from "../room/work-types.js";
 import { taskTextMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { dayAndTime, oneLine, quoted, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forAnyone } from "./command.js";
 import { nothing, text } from "./fields.js";
-
-const forAnyone = { runs: "server", callers: "anyone" } as const;
 
 function whenWords({ dueAt, repeat }: Reminder): string {
   return `${dayAndTime(dueAt)}${repeat ? `, then ${repeat.words}` : ""}`;

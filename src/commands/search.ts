@@ -2,14 +2,14 @@ import * as z from "zod";
 import type { Note } from "../room/notes.js";
 import type { Filters } from "../room/search/filters.js";
 import type { Hit } from "../room/search/search.js";
-import { embeddedPerSearchMax, historyPageMax, searchCharsMax, vectorLengthMax } from "../shared/limits.js";
+import { embeddedPerSearchMax, searchCharsMax, vectorCharsMax, vectorLengthMax } from "../shared/limits.js";
 import { channelLabel } from "../shared/names.js";
 import { fullPage } from "../shared/pages.js";
 import { pastForms, pastSpan } from "../shared/past.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, dayAndTime, oneLine } from "../shared/text.js";
 import { defineCommand, type ServerContext } from "./command.js";
-import { flag, text } from "./fields.js";
+import { flag, messageId, paging, text } from "./fields.js";
 
 interface Found {
   readonly messages: readonly Hit[];
@@ -23,7 +23,7 @@ interface Found {
 }
 
 const kinds = ["text", "answer", "handoff", "notice", "task", "reminder", "call"] as const;
-const vector = text("JSON", "A list of numbers, such as [0.1, -0.4, 0.7].");
+const vector = (description: string) => z.string().max(vectorCharsMax).optional().meta({ description, value: "JSON" });
 
 const searchInput = z.strictObject({
   text: z.string().max(searchCharsMax).default("").meta({ description: 'Words, and "phrases" in double quotes.' }),
@@ -34,9 +34,8 @@ const searchInput = z.strictObject({
   kind: z.enum(kinds).optional(),
   attachments: flag("Only those with a file."),
   meaning: flag("Rank by meaning, through the endpoint in the settings."),
-  vector: text("JSON", "Rank by nearness to this list of numbers, among the vectors given with embed."),
-  limit: z.int().min(1).max(historyPageMax).default(20).meta({ description: "Default: 20." }),
-  cursor: z.coerce.string().optional().meta({ description: "The `next` of the page before.", value: "CURSOR" }),
+  vector: vector("Rank by nearness to this list of numbers, among the vectors given with embed."),
+  ...paging,
 });
 
 export type SearchInput = z.output<typeof searchInput>;
@@ -131,8 +130,8 @@ export const embed = defineCommand({
     "Prepare search by meaning. Give a message your own vector, or have the endpoint give one to all that lack it.",
   positional: "[id]",
   input: z.strictObject({
-    id: z.coerce.number().int().min(1).optional().meta({ description: "The message that --vector belongs to." }),
-    vector,
+    id: messageId.optional().meta({ description: "The message that --vector belongs to." }),
+    vector: vector("A list of numbers, such as [0.1, -0.4, 0.7]."),
     clear: flag("Delete all vectors. For the operator."),
   }),
   runs: "server",

@@ -2,16 +2,16 @@
 import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
-import * as z from "zod";
+import type * as z from "zod";
 import type { Upload } from "../room/attachments.js";
 import { attachmentBytesMax, attachmentsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import type { ServerContext } from "./command.js";
-import { flag, list } from "./fields.js";
+import { flag, list, messageWords } from "./fields.js";
 
 export const sendingFields = {
-  text: z.string(),
+  text: messageWords,
   attach: list("FILE", "Attach a file of up to 5 MB."),
   quiet: flag("Wake nobody."),
 };

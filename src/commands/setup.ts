@@ -1,6 +1,7 @@
 // Getting agent CLIs to work with a room, and finding out why one does not.
 import { resolve } from "node:path";
 import * as z from "zod";
+import { commandLineCharsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
@@ -68,7 +69,11 @@ export const exec = defineCommand({
 export const host = defineCommand({
   name: "host",
   summary: "The server's half of exec. The agent is a member until the caller goes away.",
-  input: z.strictObject({ agent: z.string(), args: z.array(z.string()), env: z.record(z.string(), z.string()) }),
+  input: z.strictObject({
+    agent: z.string(),
+    args: z.array(z.string().max(commandLineCharsMax)),
+    env: z.record(z.string(), z.string()),
+  }),
   runs: "server",
   callers: "anyone",
   isInternal: true,

@@ -3,10 +3,10 @@ import type { Task } from "../room/work-types.js";
 import { criteriaMax, historyPageMax, lineCharsMax, taskNeedsMax, taskTextMax } from "../shared/limits.js";
 import { stateWords, taskLine, taskRef, taskText } from "../shared/task-text.js";
 import { clockTime, oneLine, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forAnyone } from "./command.js";
 import { flag, nothing, text } from "./fields.js";
+import { send, sendingFields, sentText } from "./sending.js";
 
-const forAnyone = { runs: "server", callers: "anyone" } as const;
 const states = ["todo", "doing", "review", "done", "cancelled"] as const;
 /** The end of a task's thread, which `task show` gives. */
 const shownMessages = 10;
@@ -206,14 +206,13 @@ const comment = defineCommand({
   summary: "Write in a task's thread. That wakes those who follow it.",
   positional: "<task> <text...>",
   isProse: true,
-  input: z.strictObject({ task, text: z.string(), quiet: flag("Wake nobody.") }),
+  input: z.strictObject({ task, ...sendingFields }),
   isRepeatable: true,
-  async run({ room, caller }, { task, ...saying }) {
-    const { thread } = await room.taskNamed(task);
-    const { id } = await room.say({ author: caller.member.id, replyTo: thread ?? undefined, ...saying });
-    return { id };
+  async run(context, { task, ...saying }) {
+    const { thread } = await context.room.taskNamed(task);
+    return send(context, { ...saying, replyTo: thread ?? undefined });
   },
-  show: ({ id }) => `Sent #${id}.`,
+  show: sentText,
 });
 
 const boards = defineCommand({

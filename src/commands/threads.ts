@@ -4,11 +4,10 @@ import { indented, messageText, pageText } from "../shared/message-text.js";
 import { bareName, channelLabel } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { clockTime } from "../shared/text.js";
-import { defineCommand } from "./command.js";
-import { flag, messageId, paging } from "./fields.js";
+import { defineCommand, forAnyone } from "./command.js";
+import { flag, messageId, messageWords, paging } from "./fields.js";
 import { send, sendingFields, sentText } from "./sending.js";
 
-const forAnyone = { runs: "server", callers: "anyone" } as const;
 const id = messageId.meta({ description: "A message's id." });
 
 const dm = defineCommand({
@@ -96,7 +95,7 @@ const edit = defineCommand({
   isProse: true,
   input: z.strictObject({
     id,
-    text: z.string().optional().meta({ description: "Without it, the console puts the message in its editor." }),
+    text: messageWords.optional().meta({ description: "Without it, the console puts the message in its editor." }),
   }),
   isRepeatable: true,
   async run({ room, caller, ui, isFromScreen }, { id, text }) {

@@ -1,13 +1,14 @@
 // Worktrees, and finishing the work in them.
 import * as z from "zod";
 import { namedPaths, visible } from "../shared/file-lists.js";
+import { handoffTextMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { reviewLine } from "../shared/review-text.js";
 import { counted, table } from "../shared/text.js";
 import type { Standing } from "../worktrees/reviewing.js";
 import type { WorktreeState } from "../worktrees/worktrees.js";
 import { defineCommand } from "./command.js";
-import { flag, nothing, text, yes } from "./fields.js";
+import { flag, longText, nothing, text, yes } from "./fields.js";
 
 const tree = z.string().meta({ description: "An agent in the worktree, the worktree's name, or its branch." });
 
@@ -73,7 +74,9 @@ export const review = defineCommand({
   input: z.strictObject({
     agent: text("NAME", "Whose work: a member, a worktree or its branch. Default: your own checkout."),
     approve: flag("Approve it, and withdraw your objections. A later change makes this stale."),
-    object: text("TEXT", "Object, and wake that agent. It stays open until you approve."),
+    object: longText(handoffTextMax)
+      .optional()
+      .meta({ description: "Object, and wake that agent. It stays open until you approve.", value: "TEXT" }),
     snapshot: z
       .string()
       .regex(/^[0-9a-f]{7,64}$/, "give the id that review prints")

@@ -33,6 +33,9 @@ export const requestBytesMax = 32 << 20;
 export const callsPerMinuteMax = 12_000;
 /** The longest message fits, with every character escaped. */
 export const commandLineCharsMax = 200_000;
+/** Any text or list that a member gives a command, unless the field has a limit of its own. The longest path fits. */
+export const fieldCharsMax = 4096;
+export const fieldItemsMax = 200;
 /** At each door. Every pane's agent, hooks and scripts together keep a few open. */
 export const connectionsMax = 2000;
 /** Each is sent every frame. */
@@ -142,6 +145,8 @@ export const shellStepsMax = 1000;
 export const searchCharsMax = 1000;
 /** The largest models in use give 4,096. */
 export const vectorLengthMax = 8192;
+/** As JSON, with every digit of a double. */
+export const vectorCharsMax = vectorLengthMax * 32;
 /** The start of a message that is sent for its vector. Small models take no more. */
 export const embeddedCharsMax = 2000;
 /** Messages that one search sends to the endpoint first. `embed` sends all. */
