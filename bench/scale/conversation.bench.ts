@@ -34,6 +34,7 @@ test.each(sizes)("%i messages", (size) => {
   const { room, old, busy, root } = filled(size);
   const { cy, operator } = room.id;
   const page = (query) => expect(room.history({ reader: cy, limit: 20, ...query }).messages).toHaveLength(20);
+  let erasedTo = 0;
   const acts = {
     "`say` in #general": () => room.tell("bob", "@cy look"),
     "A reply in the long thread": () => room.tell("bob", "so?", { replyTo: root }),
@@ -47,7 +48,12 @@ test.each(sizes)("%i messages", (size) => {
     "Unread counts": () => expect(room.channels(operator)[0].unread).toBeGreaterThan(0),
     "The console's 200 entries of the thread": () => room.timeline({ channel: busy, thread: root, limit: 200 }),
     "The console's entries of the silent channel": () => room.timeline({ channel: old, limit: 200 }),
-    "Marking a channel as read": () => room.markRead({ member: operator, channel: old }),
+    "One slice of `deliveries --state failed`": () => room.deliveries({ member: cy, state: "failed", limit: 20 }),
+    "One slice of `replay`": () => room.replay({ reader: cy }),
+    "One slice of marking a backlog as read": () => room.markRead({ member: operator, channel: 1 }),
+    "One slice of `channel delete`": () => {
+      erasedTo = room.eraseChannel({ member: operator, id: busy, after: erasedTo }) ?? erasedTo;
+    },
   };
   for (const [name, act] of Object.entries(acts)) {
     const times = range(41).map(() => {

@@ -15,7 +15,7 @@ export interface Delivery {
 }
 
 /** Room for the notes that close an envelope. */
-const noteChars = 400;
+const noteChars = 480;
 /** Long enough for an interrupted prompt to come back into the input box. */
 const interruptSettleMs = 2000;
 

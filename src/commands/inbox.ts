@@ -1,9 +1,10 @@
 import * as z from "zod";
 import type { Room } from "../room/rules.js";
-import type { Letter } from "../room/types.js";
+import type { Letter, RoomEvent } from "../room/types.js";
 import { envelope } from "../shared/envelope.js";
 import { inboxCharsMax, inboxWaitSecondsMax } from "../shared/limits.js";
 import { messageText } from "../shared/message-text.js";
+import { nextEvent } from "../shared/next-event.js";
 import { Refusal } from "../shared/refusal.js";
 import { defineCommand } from "./command.js";
 
@@ -16,32 +17,16 @@ interface Mail {
 
 const noMail = "No new messages.";
 
-/** Resolves at the room's next message or a change in this member's mail, after `timeoutMs`, or when the signal aborts. */
-function nextMessage(room: Room, reader: number, timeoutMs: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const done = (): void => {
-      clearTimeout(timer);
-      stopListening();
-      signal.removeEventListener("abort", done);
-      resolve();
-    };
-    const timer = setTimeout(done, timeoutMs);
-    const stopListening = room.listen(
-      (events) =>
-        events.some(({ type, member }) => type === "message" || (type === "receipt" && member === reader)) && done(),
-    );
-    signal.addEventListener("abort", done);
-  });
-}
-
 /** For a member that is never woken. No later sign of life can be told from it, so the answer is the delivery. */
 async function pull(room: Room, member: number, waitMs: number, signal: AbortSignal): Promise<Mail> {
+  const isNews = (event: RoomEvent): boolean =>
+    event.type === "message" || (event.type === "receipt" && event.member === member);
   const deadline = performance.now() + waitMs;
   while (!signal.aborted) {
     const { letters, remaining } = await room.handOver({ member, charsMax: inboxCharsMax, atLeastOne: true });
     const patienceMs = deadline - performance.now();
     if (signal.aborted) await room.offerAgain(member);
-    else if (letters.length === 0 && patienceMs > 0) await nextMessage(room, member, patienceMs, signal);
+    else if (letters.length === 0 && patienceMs > 0) await nextEvent(room, isNews, patienceMs, signal);
     else return room.confirm(member).then(() => ({ messages: letters, remaining }));
   }
   throw new Refusal("The wait was called off. The mail is still in the inbox.");

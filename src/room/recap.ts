@@ -4,6 +4,7 @@ import { taskLine } from "../shared/task-text.js";
 import { memberWithId } from "./members.js";
 import { messageWithId } from "./messages.js";
 import { type Note, noteRules } from "./notes.js";
+import { unread } from "./receipts.js";
 import type { Store } from "./store.js";
 import { openTasksOf } from "./tasks.js";
 import type { Message } from "./types.js";
@@ -21,8 +22,8 @@ function lastHandoff(store: Store, member: number): Recap["handoff"] {
     "SELECT handoff_message AS id FROM turns WHERE checkout = ? AND handoff_message IS NOT NULL ORDER BY turns.id DESC LIMIT 1",
     memberWithId(store, member).checkout,
   );
-  const unread = "SELECT 1 FROM receipts WHERE message = ? AND member = ? AND state IN ('queued', 'typed', 'failed')";
-  if (!last || store.get(unread, last.id, member)) return null;
+  if (!last || store.get(`SELECT 1 FROM receipts WHERE message = ? AND member = ? AND ${unread}`, last.id, member))
+    return null;
   const { id, from, at, text } = messageWithId(store, last.id);
   return text ? { id, from, at, text } : null;
 }

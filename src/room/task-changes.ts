@@ -4,9 +4,10 @@ import { checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { defaultBoard, isClosed, taskBrief, taskRef, taskRefs } from "../shared/task-text.js";
 import { oneLine, plainText } from "../shared/text.js";
-import { memberEverNamed, memberNamed, members, memberWithId, operatorId } from "./members.js";
+import { memberEverNamed, memberNamed, memberWithId, operatorId } from "./members.js";
 import type { Store } from "./store.js";
 import { addNeeds, dropNeeds, freedBy, idsOf } from "./task-needs.js";
+import { assignment, formerOwner, moveHeadline, proposal, reportUnblocked, toldOfMove } from "./task-news.js";
 import { dropStaleWakes, report, type TaskNews } from "./task-thread.js";
 import { boardNamed, isBlocked, isOpen, openTasksOf, taskNamed, tasksWhere, taskWithId } from "./tasks.js";
 import type { Task, TaskState } from "./work-types.js";
@@ -24,9 +25,6 @@ export interface TaskFields {
   readonly board?: string;
   readonly needs?: readonly string[];
 }
-
-/** Enough of a dependency's result to start from. `task show` has all of it. */
-const quotedResultChars = 300;
 
 function setFields(store: Store, id: number, { title, details, criteria, board, needs = [] }: TaskFields): void {
   const line = (text: string): string => oneLine(text, Infinity);
@@ -77,53 +75,6 @@ export function addTask(
   else if (task.owner) report(store, task, { ...assignment(store, actor, task), change: "added" });
   else report(store, task, { actor, change: "added", headline: "added", body: taskBrief(task) });
   return taskWithId(store, id);
-}
-
-/** Like a message that names nobody: the operator's wakes everyone, and a member's waits for their next wake. */
-function proposal(store: Store, actor: number, task: Task): TaskNews {
-  const voters = members(store).filter(({ kind }) => kind !== "command");
-  return {
-    actor,
-    change: "proposed",
-    headline: "proposed",
-    body: [...taskBrief(task), `With command: "task vote ${taskRef(task.id)} up|down --reason 'TEXT'".`],
-    tell: voters.map(({ name }) => [name, actor === operatorId ? "wake" : "quiet"]),
-  };
-}
-
-function howToWork(store: Store, task: Task): string[] {
-  const ref = taskRef(task.id);
-  if (task.blockedBy.length > 0) return [`It waits for ${taskRefs(task.blockedBy)}. You are woken when it can start.`];
-  const results = task.needs.map((id) => {
-    const { state, result } = taskWithId(store, id);
-    return `${taskRef(id)} is ${state}${result ? `: ${oneLine(result, quotedResultChars)}` : "."}`;
-  });
-  return [...results, `With command: "task claim ${ref}" to start, and "task done ${ref} --result 'TEXT'" to end.`];
-}
-
-/** A task that cannot start yet is not worth a turn, so that wake comes when it is unblocked. */
-function assignment(store: Store, actor: number, task: Task): TaskNews {
-  return {
-    actor,
-    change: "assigned",
-    headline: `assigned to ${task.owner}`,
-    body: [...taskBrief(task), ...howToWork(store, task)],
-    tell: [[task.owner, task.blockedBy.length > 0 ? "quiet" : "wake"]],
-  };
-}
-
-function reportUnblocked(store: Store, actor: number, task: Task): void {
-  if (task.state === "proposed") return;
-  const body = [...taskBrief(task), ...howToWork(store, task)];
-  // An owner who frees its own task may be about to end its turn, and nobody else would wake it.
-  report(store, task, {
-    actor,
-    change: "unblocked",
-    headline: "unblocked",
-    body,
-    tell: [[task.owner, "wake"]],
-    tellsActor: true,
-  });
 }
 
 const isHeld = (store: Store, { owner }: Task): boolean =>
@@ -186,9 +137,6 @@ export function claimTask(
   return taskWithId(store, task.id);
 }
 
-/** One who is at work on a task must hear at once that it should stop. */
-const formerOwner = ({ owner, state }: Task) => [owner, state === "doing" ? "steer" : "quiet"] as const;
-
 /** With no `owner`, the task goes back to the board. */
 export function assignTask(store: Store, { owner, ...on }: OnTask & { owner?: string }): Task {
   const { actor } = on;
@@ -231,13 +179,6 @@ function checkMove(store: Store, actor: number, task: Task, state: TaskState, no
   }
 }
 
-function moveHeadline({ state: from }: Task, to: TaskState): string {
-  if (from === "proposed") return to === "todo" ? "accepted" : "turned down";
-  if (to === "todo") return isClosed({ state: from }) ? "reopened" : "put back";
-  if (to === "doing") return from === "review" ? "sent back" : "started";
-  return to === "review" ? "ready for review" : to;
-}
-
 /** `result` is kept when the task is finished or cancelled. On the way back it is a note to the owner. */
 export function moveTask(
   store: Store,
@@ -268,16 +209,6 @@ export function moveTask(
   if (isClosed(task) && !isClosed(before))
     for (const freed of freedBy(store, task.id)) reportUnblocked(store, actor, freed);
   return taskWithId(store, task.id);
-}
-
-/** Only who has something to do about it is woken: the creator for a result, the owner to start or to stop. */
-function toldOfMove(before: Task, { state, owner, creator, blockedBy }: Task): NonNullable<TaskNews["tell"]> {
-  const mustStart = state === "doing" || (state === "todo" && before.state !== "doing" && blockedBy.length === 0);
-  const hasResult = state === "review" || (state === "done" && before.state !== "review");
-  return [
-    mustStart ? [owner, "wake"] : formerOwner(before),
-    [creator, hasResult || before.state === "proposed" ? "wake" : "quiet"],
-  ];
 }
 
 export function editTask(

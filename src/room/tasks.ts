@@ -2,6 +2,7 @@
 import { Refusal } from "../shared/refusal.js";
 import { defaultBoard, taskRef } from "../shared/task-text.js";
 import { quoted, suggestion } from "../shared/text.js";
+import { cursorId } from "./cursor.js";
 import { memberEverNamed } from "./members.js";
 import { isoTime, type Store } from "./store.js";
 import type { Task, TaskState } from "./work-types.js";
@@ -110,14 +111,11 @@ export function listTasks(
   store: Store,
   { board, owner, ownerId, state = "open", limit, cursor = "0" }: TaskQuery,
 ): { tasks: Task[]; next: string | null } {
-  if (!/^\d{1,15}$/.test(cursor)) {
-    throw new Refusal(`${quoted(cursor)} is no cursor. Pass the "next" of the page before.`, true);
-  }
   const found = tasksWhere(
     store,
     `id > ? AND coalesce(board = ?, true) AND tasks.owner IS coalesce(?, tasks.owner) AND coalesce(state = ?, true)
        AND ${conditions[state] ?? "true"} ORDER BY id LIMIT ?`,
-    Number(cursor),
+    cursorId(cursor),
     board === undefined ? null : boardNamed(store, board),
     owner === undefined ? (ownerId ?? null) : memberEverNamed(store, owner).id,
     state in conditions ? null : state,

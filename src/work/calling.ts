@@ -1,7 +1,8 @@
 import type { Room } from "../room/rules.js";
-import type { Member } from "../room/types.js";
+import type { Member, RoomEvent } from "../room/types.js";
 import type { Call } from "../room/work-types.js";
 import { callTimeoutSeconds, modelWaitSeconds } from "../shared/limits.js";
+import { nextEvent } from "../shared/next-event.js";
 import { Refusal } from "../shared/refusal.js";
 import { checkedArguments } from "./schemas.js";
 
@@ -23,24 +24,16 @@ export async function callCapability(room: Room, caller: Member, calling: Callin
   const input = await checkedArguments(capability, calling.input);
   if (signal.aborted) throw new Refusal("The call was called off before it was made.");
   const call = await room.startCall({ caller: caller.id, name: capability.name, input, timeoutMs: timeout * 1000 });
-  await new Promise<void>((resolve) => {
-    const done = (): void => {
-      clearTimeout(timer);
-      stopListening();
-      signal.removeEventListener("abort", done);
-      resolve();
-    };
-    const timer = wait === undefined ? undefined : setTimeout(done, wait * 1000);
-    const stopListening = room.listen(
-      (events) =>
-        events.some((event) => event.type === "call" && event.call === call.id && event.change !== "pending") && done(),
-    );
-    signal.addEventListener("abort", done);
+  const isOver = new AbortController();
+  const isEnding = (event: RoomEvent): boolean =>
+    event.type === "call" && event.call === call.id && event.change !== "pending";
+  const ending = nextEvent(room, isEnding, wait && wait * 1000, AbortSignal.any([signal, isOver.signal]));
+  try {
     // It may have ended in the same batch of answers that started it.
-    void room
-      .pendingCalls()
-      .then((pending) => (signal.aborted || !pending.some(({ id }) => id === call.id)) && done(), done);
-  });
+    if ((await room.pendingCalls()).some(({ id }) => id === call.id)) await ending;
+  } finally {
+    isOver.abort();
+  }
   // The ending stays in the inbox of a caller that has gone.
   return signal.aborted ? call : room.collectCall(call.id);
 }

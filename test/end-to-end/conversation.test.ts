@@ -18,9 +18,9 @@ test("members talk in private over MCP, with a file, and the operator's shell se
   expect(await run(bob, "dm ada --attach full.bin --attach over.bin zebra")).toMatch(/over.bin .* the limit is 5 MB/);
   expect(await run(bob, "dm ada --attach . zebra")).toContain("it is no plain file");
   expect(await run(bob, "say --channel ops --attach full.bin @ada zebra?")).toBe("Sent #1 in #ops to ada.");
-  const [, path] = /channel="ops" private>\n@ada zebra\?\n<attachment>full.bin is at (.*)</.exec(
-    (await ada.call("inbox")).text,
-  );
+  const { text: mail } = await ada.call("inbox");
+  const [, path] = /channel="ops" private>\n@ada zebra\?\n<attachment>full.bin is at (.*)</.exec(mail);
+  expect(mail).toContain("If your read tool refuses an attachment, use your shell.");
   expect(readFileSync(path).equals(Buffer.alloc(attachmentBytesMax, 7))).toBe(true);
   // It names no channel, so it goes where the agent was asked.
   expect(JSON.parse((await ada.call("say", { text: "zebra!" })).text)).toEqual({ id: 2, to: [], channel: "ops" });

@@ -32,5 +32,7 @@ test("Claude Code and Codex read the files of direct messages and answer in priv
   await codex.reads("the zebra did it");
   await claude.reads("The zebra it is.");
   expect((await world.json("history")).messages).toEqual([]);
-  expect((await world.json("search", "zebra")).messages).toMatchObject([{ channel: "@operator+claude", kind: "answer" }]);
+  expect((await world.json("search", "zebra")).messages).toMatchObject([
+    { channel: "@operator+claude", kind: "answer" },
+  ]);
 });
