@@ -191,7 +191,7 @@ function variableOf(assignment: string): [string, string] {
   return [name, value!];
 }
 
-function checkedFolder(path: string): string {
+export function checkedFolder(path: string): string {
   if (existsSync(path) && statSync(path).isDirectory()) return path;
   throw new Refusal(`There is no folder ${path}. Create it, or name another.`);
 }

@@ -1,6 +1,6 @@
 // The settings' layouts in a running room: opening one, and saving the windows as one.
 import { join, relative } from "node:path";
-import type { Occupant, Wishes } from "../agents/occupants.js";
+import { checkedFolder, type Occupant, type Wishes } from "../agents/occupants.js";
 import type { Seat } from "../agents/seat.js";
 import { branchOf } from "../checkout/worktree.js";
 import type { LaunchInput } from "../commands/rooms.js";
@@ -38,6 +38,7 @@ export class Layouts {
       );
     const agents = team.plan(this.wishesFor(plan, input.wishes), cwd, { taken: [], path: input.env.PATH ?? "" });
     const missing = [...agents, ...plan.others].filter((occupant) => !isRunning(occupant));
+    for (const occupant of missing) checkedFolder(occupant.cwd);
     if (missing.length === 0 && this.lastOpened === JSON.stringify(plan)) return [];
     const windows = plan.windows.map((window) => ({
       ...window,

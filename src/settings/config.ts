@@ -50,7 +50,9 @@ export class Layered {
   }
 
   refusal(path: Path, problem: string): Refusal {
-    const { layer } = this.entries.find((entry) => path.every((key, at) => entry.path[at] === key))!;
+    const entry = this.entries.find((each) => path.every((key, at) => each.path[at] === key));
+    // An empty table has no entry.
+    const layer = entry?.layer ?? this.layers.findLast(({ kind }) => kind !== "variable")!;
     return layer.refusal(path, problem);
   }
 }

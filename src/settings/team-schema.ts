@@ -46,6 +46,6 @@ const window = textFor((text) => {
   return text;
 });
 
-export const agents = z.record(z.string().toLowerCase(), agent).default({});
+export const agents = z.record(name, agent).default({});
 export const commands = z.record(name, z.union([filled, command])).default({});
 export const layouts = z.record(name, z.union([window, z.record(z.string(), window)])).default({});

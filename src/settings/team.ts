@@ -4,7 +4,7 @@ import type { AgentOccupant, Occupant } from "../agents/occupants.js";
 import { bareName, consoleName } from "../shared/names.js";
 import { withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
-import { quoted, suggestion } from "../shared/text.js";
+import { nearSpelling, quoted, suggestion } from "../shared/text.js";
 import type { WindowPlan } from "../ui/floor-plan.js";
 import { parseArrangement } from "./arrangement.js";
 import type { Layered } from "./config.js";
@@ -68,6 +68,13 @@ export function checkLayouts(layered: Layered): void {
   }
 }
 
+/** An entry without a provider only sets up an agent that is named elsewhere, so `[agents.cluade]` would go unnoticed. */
+function checkSpelling(name: string, layered: Layered): void {
+  const providers = layered.providers.map((provider) => provider.name);
+  const near = meaningOf(name, layered) ? undefined : nearSpelling(name, providers);
+  if (near) throw layered.refusal(["agents", name], `it has no provider. Give it one, or did you mean ${near}?`);
+}
+
 function chosenWindows(layered: Layered, spelling: string | undefined): WindowPlan[] {
   const { layouts } = layered.settings;
   if (spelling !== undefined) {
@@ -78,6 +85,7 @@ function chosenWindows(layered: Layered, spelling: string | undefined): WindowPl
   const { layouts: own = {}, agents = {}, commands = {} } = layered.project;
   const ofProject = own[defaultLayout] ?? Object.values(own)[0];
   if (ofProject !== undefined) return windowsOf(ofProject);
+  for (const name of Object.keys(agents)) checkSpelling(name, layered);
   const panes = Object.keys({ ...agents, ...commands }).filter((name) => meaningOf(name, layered));
   if (panes.length > 0) return [{ panes: [...panes, consoleName] }];
   return windowsOf(layouts[defaultLayout] ?? {});

@@ -37,15 +37,20 @@ export function counted(count: number, noun: string): string {
 /** The sentence that follows "unknown X": the near spelling if there is one, else the choices. */
 export function suggestion(word: string, choices: readonly string[], mark = ""): string {
   if (choices.length === 0) return "There are none.";
+  const near = nearSpelling(word, choices);
+  if (near !== undefined) return `Did you mean ${mark}${near}?`;
+  const listed = choices.slice(0, 12).map((choice) => mark + choice);
+  return `Choose from ${listed.join(", ")}${choices.length > listed.length ? ", …" : "."}`;
+}
+
+/** The choice that a word may be a slip for. There must be at least one. */
+export function nearSpelling(word: string, choices: readonly string[]): string | undefined {
   const typed = word.slice(0, 80).toLowerCase();
   // Swapped letters are the commonest slip, and edit distance counts them as two.
   const letters = (text: string): string => [...text].sort().join("");
   const evident = choices.find((choice) => (typed && choice.startsWith(typed)) || letters(choice) === letters(typed));
   const nearest = evident ?? closest(typed, [...choices]);
-  const isNear = evident !== undefined || distance(typed, nearest) <= Math.round(typed.length / 3);
-  if (isNear) return `Did you mean ${mark}${nearest}?`;
-  const listed = choices.slice(0, 12).map((choice) => mark + choice);
-  return `Choose from ${listed.join(", ")}${choices.length > listed.length ? ", …" : "."}`;
+  return evident !== undefined || distance(typed, nearest) <= Math.round(typed.length / 3) ? nearest : undefined;
 }
 
 /** Rows as aligned columns. */

@@ -116,17 +116,27 @@ test("at a terminal the file is shown first, and keys follow each edit that is s
   expect(await world.run("config", "show", "prefix")).toMatch(/^prefix = "Ctrl-a" +# agentmux.toml:1\n$/);
 });
 
-test("the port and a CLI's path come from the settings, and wrong ones are named", async () => {
+test("the port, a CLI's path and a command's folder come from the settings, and wrong ones are named", async () => {
   const world = new World();
   const other = createServer().listen(0, "127.0.0.1");
   await once(other, "listening");
   const { port } = other.address();
   const program = join(world.root, "tools/mine");
-  addStandIn(world, `port = ${port}\npaths.standin = "${program}"\n[agents.helper]\nprovider = "standin"\n`);
+  const settings = `port = ${port}\npaths.standin = "${program}"\n[agents.helper]\nprovider = "standin"\n`;
+  addStandIn(world, settings);
   await expectRefusal(world, ["up", "--detach", "helper"], 1, "Correct the setting paths.standin");
   world.write("tools/mine", '#!/bin/sh\nexec standin mine "$@"\n', 0o755);
   await expectRefusal(world, ["up", "--detach", "helper"], 1, `Cannot listen on port ${port}`);
   other.close();
+  addStandIn(world, `${settings}[commands]\napi = { run = "cat", dir = "server" }\n[layouts]\napi = "api"\n`);
+  const anyPort = { env: { AGENTMUX_PORT: "0" } };
+  await expectRefusal(
+    world,
+    ["up", "--detach", "--layout", "api"],
+    1,
+    `There is no folder ${world.repo}/server`,
+    anyPort,
+  );
   // Below the range that the system hands out, so no other test can take it meanwhile.
   const env = { AGENTMUX_PORT: `${10_000 + (process.pid % 20_000)}` };
   expect(await world.attempt(["up", "--detach", "helper"], { env })).toMatchObject({ code: 0, stderr: "" });

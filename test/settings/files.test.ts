@@ -49,6 +49,8 @@ test.each([
   ['[paths]\ncodx = "x"', /:2: paths.codx: .*Did you mean codex/],
   ["[agents.a]\nworktree = 1", ":2: agents.a.worktree: it must be true or false, or text in quotes."],
   ['[commands]\ndev = { rnu = "x" }', /:2: commands.dev.rnu: .*Did you mean run/],
+  ['\n[agents."code review"]\nprovider = "codex"', /:2: agents.code review: .*cannot be a name/],
+  ['[agents.operator]\nprovider = "codex"', /:1: agents.operator: .*reserved/],
   ['[commands]\nconsole = "x"', /:2: commands.console: .*reserved/],
   ['[layouts.a]\nx = "shell"\ny = "codx | console"', /:3: layouts.a.y: .*Did you mean codex/],
   ['[layouts.a]\nx = "shell"\ny = "shell"', /:3: layouts.a.y: shell is in this layout twice/],

@@ -195,3 +195,12 @@ test("saving does not trust what someone else wrote, and writes nothing that it 
   expect(() => save(linked, "x", [{ name: "shell" }])).toThrow("links out of the checkout");
   expect(readFileSync(linked.userFile, "utf8")).toBe("mouse = false");
 });
+
+test("a misspelt provider's entry is named, and does not silently drop out of the team", () => {
+  const project = new Project('[agents.codex]\n[agents.reviewer]\nmodel = "big"\n');
+  expect(teamIn(project).agents).toEqual(["codex:codex"]);
+  project.writeTrusted('[agents.codex]\n[agents.Cluade]\nmodel = "big"\n');
+  expect(() => teamIn(project)).toThrow(/agentmux.toml:2: agents.Cluade: .*did you mean claude\?/);
+  project.writeTrusted("[agents.cluade]\n");
+  expect(() => teamIn(project)).toThrow(/agentmux.toml:1: agents.cluade: /);
+});
