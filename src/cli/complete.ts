@@ -10,7 +10,7 @@ import { askRoom, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { firstSentence, oneLine, wordsOf } from "../shared/text.js";
-import { configHere } from "./setup.js";
+import { configHere } from "./here.js";
 
 type Choice = Omit<Candidate, "start">;
 

@@ -12,7 +12,7 @@ import { failureOf } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
 import { counted, oneLine } from "../shared/text.js";
 import { checkedTerminalSize, hasTerminal } from "./attach.js";
-import { configHere, knownProviders } from "./setup.js";
+import { configHere, knownProviders } from "./here.js";
 
 export interface Check {
   readonly name: string;

@@ -1,5 +1,5 @@
 // What `up` settles before it asks the room for anything: trust in the project's file, and installs.
-import type { Wishes } from "../agents/occupants.js";
+import { occupantsFor, type Wishes } from "../agents/occupants.js";
 import { Config } from "../settings/config.js";
 import { teamOf } from "../settings/team.js";
 import { offerTrust } from "../settings/trust.js";
@@ -9,7 +9,12 @@ import { Refusal } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
 import { askAtTerminal } from "./ask.js";
 import { hasTerminal } from "./attach.js";
-import { checkWishes, offerInstalls } from "./setup.js";
+import { offerInstalls } from "./installs.js";
+
+/** Refuses what a new server would refuse, before there is a server or a folder to clear away. */
+function checkWishes(wishes: Wishes, { current: { settings, providers } }: Config): void {
+  occupantsFor(wishes, { cwd: process.cwd(), path: process.env.PATH ?? "", providers, settings, taken: [] });
+}
 
 async function offered(checkout: string): Promise<Config> {
   const config = new Config(checkout).check();
