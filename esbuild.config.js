@@ -33,6 +33,21 @@ const program = (name, source) =>
     },
   });
 
+const staticKinds = ["html", "svg", "png", "txt", "webmanifest"];
+/** All that the page needs, its font too, so that it asks nothing of any other host. */
+const page = build({
+  entryPoints: ["app.tsx", "app.css", "sw.ts", "static/*"].map((name) => `src/web/${name}`),
+  entryNames: "[name]",
+  assetNames: "[name]",
+  loader: { ".woff2": "file", ...Object.fromEntries(staticKinds.map((kind) => [`.${kind}`, "copy"])) },
+  outdir: "dist/web",
+  bundle: true,
+  minify: true,
+  target: "es2023",
+  write: false,
+  logLevel: "warning",
+});
+
 const builds = await Promise.all([
   program("server", "src/upgrade/boot.ts"),
   program("serve", "src/server/main.ts"),
@@ -69,8 +84,13 @@ const runtime = {
 };
 
 // Running servers have hard links to these files, so each is replaced and never rewritten.
-mkdirSync("dist", { recursive: true });
-for (const { path, contents } of [...outputs, { path: "dist/runtime.json", contents: JSON.stringify(runtime) }]) {
+mkdirSync("dist/web", { recursive: true });
+const { outputFiles: pageFiles } = await page;
+for (const { path, contents } of [
+  ...outputs,
+  ...pageFiles,
+  { path: "dist/runtime.json", contents: JSON.stringify(runtime) },
+]) {
   writeFileSync(`${path}.${process.pid}`, contents);
   renameSync(`${path}.${process.pid}`, path);
 }

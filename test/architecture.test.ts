@@ -42,6 +42,7 @@ const mayLoad = {
     ...["src/shared", "src/commands", "src/agents/tickets.js", "src/machines/inputs.js", "panes/cells.js"],
     ...["call-rate", "dispatch", "mcp"].map((name) => `src/server/${name}.js`),
   ],
+  "src/web": ["src/shared"],
   "src/server": ["src", "panes", "providers", "keymaps"],
 };
 const mayKnow = { panes: [], keymaps: [], providers: ["panes"] };
@@ -63,7 +64,7 @@ test("each folder imports only what lies below it", () => {
   const files = ["src", "panes", "providers", "keymaps"].flatMap((folder) =>
     readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
   );
-  const sources = files.filter((file) => file.endsWith(".ts"));
+  const sources = files.filter((file) => /\.tsx?$/.test(file));
   expect(sources.length).toBeGreaterThan(50);
   expect(sources.flatMap((file) => violations(file, readFileSync(file, "utf8")))).toEqual([]);
 });

@@ -8,6 +8,8 @@ export const historyPageMax = 500;
 /** Drawing holds up the keys, so a longer line is shown as typed, and a longer block of code without colours. */
 export const markdownLineCharsMax = 4000;
 export const highlightedCharsMax = 16_000;
+/** The page draws this much of a diff at once, and the rest on a click. */
+export const pageDiffLinesMax = 1000;
 export const channelsMax = 1000;
 export const topicCharsMax = 250;
 /** Counting stops here, so it costs the same in any room. The switcher shows 99+. */

@@ -11,7 +11,7 @@ export function unreadText({ unread, mentions }: { unread: number; mentions: num
   return [unread > 0 && `${countText(unread)} unread`, mentioned].filter(Boolean).join(", ");
 }
 
-export function sizeText({ bytes }: Attachment): string {
+export function sizeText({ bytes }: Pick<Attachment, "bytes">): string {
   if (bytes < 1024) return `${bytes} B`;
   return bytes < 1 << 20 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / (1 << 20)).toFixed(1)} MB`;
 }
