@@ -31,7 +31,15 @@ export const reads: Opened = {
     events: "since",
     replay: "since limit",
   },
-  member: { recap: "", turns: "limit", diff: "turn", runs: "limit", "runs show": "id step", "runs diff": "id agent" },
+  member: {
+    recap: "",
+    turns: "limit",
+    diff: "turn",
+    runs: "limit",
+    "runs show": "id step",
+    "runs diff": "id agent",
+    "runs progress": "id after",
+  },
   admin: { invites: "" },
   operator: {
     status: "",
@@ -117,6 +125,8 @@ export const writes: Opened = {
     pause: "agent",
     resume: "agent",
     "runs cancel": "id",
+    // Without a text, it only chooses among the steps that the plan has.
+    "runs answer": "id choice",
     "pane share": "pane",
     "pane unshare": "pane",
   },

@@ -125,12 +125,12 @@ export function MessageList({ feed, unread = 0, children }: Props) {
   const byId = new Map(messages.map((message) => [message.id, message]));
   return (
     <div class="feed">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys must be able to scroll it */}
       <div
         class="messages"
         ref={scroller}
         role="log"
         aria-label={isInThread ? "Replies" : "Messages"}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: keys must be able to scroll it
         tabIndex={0}
         onScroll={onScroll}
         onKeyDown={onKeyDown}

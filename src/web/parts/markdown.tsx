@@ -4,6 +4,7 @@ import { Copy } from "lucide-preact";
 import { Marked } from "marked";
 import { type ComponentChild, h } from "preact";
 import { useMemo } from "preact/hooks";
+import { markdownLineCharsMax } from "../../shared/limits.js";
 import { mentionsIn } from "../../shared/mentions.js";
 import { everyone, wholeChannel } from "../../shared/names.js";
 import { mentionable } from "../state/room.js";
@@ -11,9 +12,6 @@ import { me } from "../state/session.js";
 import { copy } from "../state/toasts.js";
 import { highlighted } from "./code.js";
 import { IconButton } from "./controls.js";
-
-/** Marked takes seconds over a long line of some marks. */
-const lineCharsMax = 4000;
 
 const marked = new Marked({
   breaks: true,
@@ -79,7 +77,7 @@ function nodeOf(node: Node): ComponentChild {
 
 function rendered(text: string): ComponentChild {
   const asTyped = <p class="as-typed">{text}</p>;
-  if (text.split("\n").some((line) => line.length > lineCharsMax)) return asTyped;
+  if (text.split("\n").some((line) => line.length > markdownLineCharsMax)) return asTyped;
   try {
     const fragment = DOMPurify.sanitize(marked.parse(text, { async: false }), allowed)!;
     // Preact draws by recursion, and a text may nest without end.

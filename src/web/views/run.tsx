@@ -101,7 +101,6 @@ export function RunDetails({ id, onChange }: { id: number; onChange: () => void 
       () => call("runs cancel", { id }),
       refresh,
     );
-  const isResumable = !["running", "succeeded", "failed"].includes(state);
   return (
     <>
       <div class="row">
@@ -110,9 +109,6 @@ export function RunDetails({ id, onChange }: { id: number; onChange: () => void 
           <RunState run={run} />
         </span>
         {state === "running" && may("runs cancel") && <Button label="Cancel" onClick={cancel} />}
-        {isResumable && may("runs resume") && (
-          <Button label="Resume" onClick={() => act("runs resume", { id }).then(refresh)} />
-        )}
       </div>
       <Facts
         facts={{
