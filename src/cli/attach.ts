@@ -68,7 +68,7 @@ async function attachOnce(room: string, isReadOnly: boolean): Promise<Parting> {
       // The server must let go of the terminal first, or a late frame could land on the restored screen.
       stop = () => {
         send(socket, { detach: true });
-        setTimeout(resolve, detachMsMax, {}).unref();
+        setTimeout(() => resolve({}), detachMsMax).unref();
       };
       for (const signal of signals) process.on(signal, stop);
       stdout.on("resize", resize).on("error", stop);

@@ -68,6 +68,23 @@ pageTest("a conversation: with an agent, in a thread, with files, hostile text a
   await keyboard.press("Escape");
   await hasFocus(box);
 
+  await shows(page.locator(".divider.day"), /Today|Yesterday/);
+  for (const theme of ["system", "light"]) await button(page, `Theme: ${theme}`).click();
+
+  // A second tab has the same theme. In the background it gives its connection back, and later it catches up.
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await message(second, "Six.").waitFor();
+  expect(await second.evaluate("getComputedStyle(document.body).colorScheme")).toBe("dark");
+  const hide = (isHidden) =>
+    second.evaluate(`Object.defineProperty(document, "hidden", { value: ${isHidden}, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"))`);
+  await Promise.all([second.waitForEvent("requestfailed", (request) => request.url().includes("/stream")), hide(true)]);
+  await world.run("say", "--quiet", "behind its back");
+  await hide(false);
+  await message(second, "behind its back").waitFor();
+  await second.close();
+
   // A refusal keeps what was typed.
   await send(page, "@nobody hello");
   await shows(page, /Not sent.*nobody/);
@@ -200,7 +217,9 @@ pageTest("every view shows the room's work, and is accessible in both themes and
   reviewer.fake.show();
   await reviewer.fake.finish("<b>All tests pass.</b>");
   await shows(page.locator(".screen"), "<b>All tests pass.</b>");
-  await link(page, /^Needs you$/).waitFor();
+  await link(page, /^Needs you/).click();
+  await shows(page, "has ended: succeeded");
+  await page.getByText(/asks:.*npm test/).waitFor({ state: "detached" });
 
   await button(page, "Take").click();
   await shows(page, "operator holds the stick");
@@ -220,7 +239,7 @@ pageTest("a teammate's way in and out, a notification, a run's question and the 
   const { world, agents } = await roomWith("coder");
   const page = await openPage(world, { permissions: ["notifications"] });
   const dialog = page.getByRole("dialog");
-  await link(page, "Members").click();
+  await link(page, /^Members/).click();
   await button(page, "Invite").click();
   await button(page, "Make the link").click();
   const invite = await dialog.locator("code").first().textContent();
@@ -261,7 +280,7 @@ pageTest("a teammate's way in and out, a notification, a run's question and the 
     await button(page, "Manage guest").click();
     await page.getByRole("option", { name: action }).click();
   };
-  await link(page, "Members").click();
+  await link(page, /^Members/).click();
   await manage("Change the role");
   await page.getByLabel("The role of guest").selectOption("viewer");
   await button(dialog, "Save").click();

@@ -77,7 +77,7 @@ export function MessageRow({ message, answered, isSequel, isInThread, isMarked }
         <a class="answers" href={threadOf(message)}>
           <CornerUpLeft />
           {answered && <b>{answered.from}</b>}
-          <span>{answered?.text ? oneLine(answered.text, 140) : "In a thread"}</span>
+          <span>{answered?.text ? oneLine(answered.text.replace(/`+|\*\*/g, ""), 140) : "In a thread"}</span>
         </a>
       )}
       <div class="gutter">{isSequel ? <Time at={at} /> : <Avatar name={from} />}</div>

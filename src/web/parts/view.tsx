@@ -44,7 +44,7 @@ export function Panel({ title, note, actions, back, children }: ViewProps & { ba
   return (
     <section class="panel" aria-label={title}>
       <header class="bar">
-        <h2>{title}</h2>
+        <h1>{title}</h1>
         <span class="note">{note}</span>
         {actions}
         <IconButton label="Close" icon={X} shortcut="Escape" onClick={() => go(back)} />

@@ -101,7 +101,7 @@ export function TaskPanel({ id, back }: { id: number; back: string }) {
       <Problem text={query.error.value} />
       {task && (
         <Scroll label="The task" kind="details task-details">
-          <h3>{task.title}</h3>
+          <h2>{task.title}</h2>
           <Facts
             facts={{
               Owner: task.owner ?? "Nobody",

@@ -5,7 +5,7 @@ import type { Task, TaskState } from "../../room/work-types.js";
 import { historyPageMax } from "../../shared/limits.js";
 import { defaultBoard, stateWords, taskRef } from "../../shared/task-text.js";
 import { Avatar } from "../parts/avatar.js";
-import { Button, Problem, Tag } from "../parts/controls.js";
+import { Button, Problem, Tag, type Tone } from "../parts/controls.js";
 import { Scroll, View } from "../parts/view.js";
 import { call } from "../state/api.js";
 import { useQuery } from "../state/query.js";
@@ -15,6 +15,7 @@ import { addTask, moveTask, stateLabels, TaskPanel } from "./task.js";
 
 const dragged = "application/x-agentmux-task";
 const closedMax = 30;
+const tones: Partial<Record<TaskState, Tone>> = { doing: "warn", review: "busy", done: "good" };
 const usual: readonly TaskState[] = ["todo", "doing", "review", "done"];
 
 async function loadBoard(named: string) {
@@ -72,7 +73,7 @@ function Column({ state, tasks }: { state: TaskState; tasks: readonly Task[] }) 
       onDrop={drop}
     >
       <h2>
-        <i class={`dot ${state}`} /> {stateLabels[state]} <small>{own.length}</small>
+        <i class={`dot ${tones[state] ?? "plain"}`} /> {stateLabels[state]} <small>{own.length}</small>
       </h2>
       {shown.map((task) => (
         <Card key={task.id} task={task} />
