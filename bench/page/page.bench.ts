@@ -4,7 +4,7 @@ import { World } from "../../test/support/world.js";
 import { message, newTab, pageTest } from "../../test/web/browser.js";
 
 const count = Number(process.env.MESSAGES ?? 400);
-/** Under the limit on a member's calls. */
+/** A brisk conversation. */
 const gapMs = 100;
 const textOf = (number) => `Step ${number}: \`sum\` **adds** now.\n\n\`\`\`js\nconst sum = (a, b) => a + b;\n\`\`\``;
 
@@ -35,6 +35,8 @@ pageTest("page", async () => {
   );
 
   await page.evaluate(watch);
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const sentAt = new Map();
   for (let number = 1; number <= count; number++) {
     const at = Date.now();
@@ -46,6 +48,8 @@ pageTest("page", async () => {
   }
   await message(page, `Step ${count}:`).waitFor();
   await page.waitForFunction((ids) => ids.every((id) => window.shownAt[id]), [...sentAt.keys()]);
+  const { metrics } = await session.send("Performance.getMetrics");
+  const cpuMs = (metric) => ((metrics.find(({ name }) => name === metric).value * 1000) / count).toFixed(1);
   const shownAt = await page.evaluate("shownAt");
   const times = [...sentAt].map(([id, at]) => shownAt[id] - at).sort((a, b) => a - b);
 
@@ -54,6 +58,11 @@ pageTest("page", async () => {
   const rows = [
     [`From a member's request to the painted message, p50 of ${count}`, `${times[count >> 1]} ms`, "100 ms"],
     ["The same, p99", `${times[Math.floor(count * 0.99)]} ms`, ""],
+    [
+      "The page's CPU for a message, and its script's part",
+      `${cpuMs("TaskDuration")}, ${cpuMs("ScriptDuration")} ms`,
+      "",
+    ],
     ["A first visit, compressed, with headers and API calls", `${kilobytes(/./)} KB`, "200 KB"],
     ["Of that: script, font, styles", `${[/\.js$/, /\.woff2$/, /\.css$/].map(kilobytes).join(", ")} KB`, ""],
   ];

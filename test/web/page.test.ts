@@ -85,6 +85,30 @@ pageTest("a conversation: with an agent, in a thread, with files, hostile text a
   await message(second, "behind its back").waitFor();
   await second.close();
 
+  // A direct conversation begins with its first message, which can be edited and deleted.
+  await keyboard.press("Alt+ArrowDown");
+  await hasFocus(page.getByRole("textbox", { name: "Message @coder" }));
+  await keyboard.type("between us\n");
+  expect(await coder.woken()).toContain("between us");
+  await coder.fake.finish();
+  await message(page, "between us").waitFor();
+  for (const key of ["ArrowUp", "e"]) await keyboard.press(key);
+  await page.getByRole("dialog").getByRole("textbox").fill("between the two of us");
+  await button(page, "Save").click();
+  await shows(message(page, "the two of us"), "edited");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await keyboard.press("Delete");
+  await button(page.getByRole("dialog"), "Delete").click();
+  await shows(page, "Deleted by operator");
+  await button(page, "New channel").click();
+  await page.getByLabel("Name", { exact: true }).fill("odd");
+  await page.getByLabel("Bring everyone in").check();
+  await button(page, "Create").click();
+  await hasFocus(page.getByRole("textbox", { name: "Message #odd" }));
+  for (const key of ["Escape", "g", "m"]) await keyboard.press(key);
+  await page.getByRole("heading", { name: "Members" }).waitFor();
+  await link(page, "general").click();
+
   // A refusal keeps what was typed.
   await send(page, "@nobody hello");
   await shows(page, /Not sent.*nobody/);
@@ -100,7 +124,6 @@ pageTest("a conversation: with an agent, in a thread, with files, hostile text a
   const [download] = await Promise.all([page.waitForEvent("download"), link(page, /report.html/).click()]);
   expect(readFileSync(await download.path(), "utf8")).toBe(hostile[0]);
 
-  await coder.call("command", { line: "channel create odd --with operator" });
   for (const text of [...hostile, "the end"]) await coder.call("say", { text, channel: "odd" });
   await link(page, /odd.*11/).click();
   await message(page, "the end").waitFor();
@@ -211,12 +234,22 @@ pageTest("every view shows the room's work, and is accessible in both themes and
   const review = page.getByRole("region", { name: "Review" });
   await link(page, /Fix the cart/).dragTo(review);
   await link(review, /Fix the cart/).waitFor();
+  await button(page, "New task").click();
+  await page.getByLabel("Title").fill("Write the changelog");
+  await button(page, "Add").click();
+  await link(page, /Write the changelog/).click();
+  await button(page, "Edit").click();
+  await page.getByLabel("Done when").fill("It names the fix\nIt is short");
+  await button(page, "Save").click();
+  await page.getByRole("listitem").filter({ hasText: "It is short" }).waitFor();
+  expect((await world.json("task", "show", "T4")).criteria).toEqual(["It names the fix", "It is short"]);
 
   await visit(page, "panes/reviewer");
   await shows(page, "Do you want to proceed?");
-  reviewer.fake.show();
-  await reviewer.fake.finish("<b>All tests pass.</b>");
+  reviewer.fake.show(["<b>All tests pass.</b>"]);
   await shows(page.locator(".screen"), "<b>All tests pass.</b>");
+  reviewer.fake.show();
+  await reviewer.fake.finish();
   await link(page, /^Needs you/).click();
   await shows(page, "has ended: succeeded");
   await page.getByText(/asks:.*npm test/).waitFor({ state: "detached" });
@@ -288,6 +321,13 @@ pageTest("a teammate's way in and out, a notification, a run's question and the 
   await manage("Revoke");
   await button(dialog, "Revoke").click();
   await shows(guest, "You are not signed in");
+
+  await button(page, "Invite").click();
+  await button(page, "Make the link").click();
+  await shows(dialog, "For a person");
+  await page.keyboard.press("Escape");
+  await button(page.getByRole("listitem").filter({ hasText: "Invite 2" }), "Revoke").click();
+  await until(async () => (await world.json("invites")).invites.length === 0);
 
   await link(page, "Runs").click();
   await shows(page, "No runs yet");

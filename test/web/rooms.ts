@@ -51,7 +51,7 @@ export async function busyRoom() {
   await world.run("say", "@coder why is the cart's total wrong?");
   await coder.woken();
   await coder.call("say", { text: findings });
-  const [{ id }] = (await world.json("history")).messages;
+  const { id } = (await world.json("history")).messages.find(({ text }) => text === findings);
   await command(reviewer, `react ${id} 👍`);
   await reviewer.call("say", { text: "Negative prices need a test too.", reply_to: id });
   await coder.call("stick_take");

@@ -104,7 +104,7 @@ export function SearchView() {
           placeholder='Words, or a "phrase"'
           autocomplete="off"
         />
-        <Filter name="from" all="From anyone" choices={members.value.map(({ name }) => [name])} />
+        <Filter name="from" all="Anyone" choices={members.value.map(({ name }) => [name])} />
         <Filter
           name="channel"
           all="Anywhere"
