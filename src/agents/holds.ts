@@ -8,6 +8,8 @@ export interface Hold {
   readonly reason: string;
   /** When to look again even if nothing happens. */
   readonly until?: number;
+  /** The state that caused it, if the screen did. The pane leaves that state a moment before the hold is lifted. */
+  readonly state?: Verdict["state"];
   /** What the operator can do, if the hold will not end by itself. */
   readonly remedy?: "resume" | "wake";
 }
@@ -30,7 +32,9 @@ export const keyQuietMs = 1000;
 
 export function holdFor(situation: Situation): Hold | undefined {
   const { now, outlook, lastKeyAt, connectedAt, isAskedFor } = situation;
-  const hold = (isAskedFor ? undefined : roomHold(outlook)) ?? screenHold(situation);
+  const onScreen = screenHold(situation);
+  const hold =
+    (isAskedFor ? undefined : roomHold(outlook)) ?? (onScreen && { ...onScreen, state: situation.verdict.state });
   if (hold) return hold;
   if (!isAskedFor && now < connectedAt) return { reason: "is connecting to the room", until: connectedAt };
   const quietAt = lastKeyAt + keyQuietMs;

@@ -14,7 +14,7 @@ import { prepare } from "./project.js";
 
 /** A server that dies again and again is not started for ever. */
 const restartsMax = 5;
-/** How long a suspended run is waited for, as while its room restarts. */
+/** How long the room's next server is waited for. */
 const comebackMsMax = 20_000;
 const retryMs = 500;
 
@@ -76,6 +76,17 @@ async function waitFor(room: string, input: object, signal?: AbortSignal): Promi
   });
 }
 
+/** A dying server may still take the connection, and hold the room's lock. */
+async function bringBack(local: Local): Promise<void> {
+  for (const deadline = Date.now() + comebackMsMax; ; await sleep(retryMs)) {
+    try {
+      return void (await local.launch({ onlyRestores: true }));
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
 /** A room that goes down ends its runs first. So a server that is gone with the run open has crashed, and is started again. */
 export async function watch(local: Local, given: number | undefined, restarts = 0): Promise<Followed> {
   const { room } = local;
@@ -86,8 +97,7 @@ export async function watch(local: Local, given: number | undefined, restarts = 
       if (suspendedAt !== undefined) return undefined;
       if (restarts-- <= 0) throw error;
       print([`The server of room ${room} is gone, and is started again.`]);
-      // A dying server may still take the connection. Then the next round starts its successor.
-      await local.launch({ onlyRestores: true }).catch(() => sleep(retryMs));
+      await bringBack(local);
       return undefined;
     });
     if (progress) {

@@ -35,12 +35,14 @@ export function filled(template: string, board: Board, step: Step): string {
     .trim();
 }
 
-function reviewNote(changes: Changes | undefined, isPlain: boolean): string {
+function reviewNote(run: number, changes: Changes | undefined, isPlain: boolean): string {
   if (!changes) return "Change no file.";
   const { base, snapshot, files, count, alteredTests, place } = changes;
-  const how = isPlain ? "" : ` Read it with: git diff ${base.slice(0, 12)} ${snapshot.slice(0, 12)}`;
+  const how = isPlain
+    ? `runs diff ${run}, in the command tool`
+    : `git diff ${base.slice(0, 12)} ${snapshot.slice(0, 12)}`;
   return [
-    `The work is snapshot ${snapshot.slice(0, 12)} of ${place.checkout}.${how}`,
+    `The work is snapshot ${snapshot.slice(0, 12)} of ${place.checkout}. Read it with: ${how}`,
     `Changed: ${namedPaths(files.map(changeText), count) || "nothing"}`,
     ...alteredLines(alteredTests),
     "Change no file there: that would void the review.",
@@ -67,7 +69,7 @@ export function promptFor(
     [
       `The operator started run ${id}, and its step "${name}"${attempt} is yours.${again}`,
       text,
-      ...(isReview ? [reviewNote(changes, isPlain)] : []),
+      ...(isReview ? [reviewNote(id, changes, isPlain)] : []),
       `${ending} ${fallback} There, runs show ${id} gives the earlier steps. Scratch files go in ${scratch}`,
     ].join("\n\n");
   const room = messageBytesMax - Buffer.byteLength(frame(cutMark));

@@ -82,6 +82,8 @@ export function linesOf(board: Board, entry: Recorded, room: string | undefined)
         ...advice("Or attach with: agentmux attach"),
       ];
     }
+    case "answered":
+      return step.definition.kind === "ask" ? [] : [`  You said ${entry.choice}.`];
     case "given": {
       const { agent, input } = entry.given;
       return [`▶ ${titleOf(step, agent)}${agent ? "" : `: ${oneLine(input)}`}`];

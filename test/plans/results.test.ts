@@ -41,7 +41,7 @@ const forNode = { "a.test.mjs": `import { describe, test } from "node:test";\n${
 
 const firstAttempt = { results: [], hasAlteredTests: false };
 
-async function verdictOf(command, files) {
+async function verdictOf(command, files, past = firstAttempt) {
   const world = new World();
   for (const [name, text] of Object.entries(files)) world.write(`repo/${name}`, text);
   const commands = new CommandPane(world.repo);
@@ -49,7 +49,7 @@ async function verdictOf(command, files) {
   const env = { ...world.env, CI: "true", AGENTMUX_JUNIT: join(world.root, "report.xml") };
   const ran = await commands.run(command, env, new AbortController().signal);
   await commands.pane.dispose();
-  return testVerdict(ran, world.read("report.xml"), firstAttempt);
+  return testVerdict(ran, world.read("report.xml"), past);
 }
 
 test.each([
@@ -79,6 +79,24 @@ test.each(["node --test", "python3 -m unittest", `${vitest} --passWithNoTests`, 
     });
   },
 );
+
+test.each(["spec", "tap", "junit"])("a file that ends before its tests is no test in node's %s", async (reporter) => {
+  const files = { "a.test.mjs": "process.exit(0);" };
+  const verdict = (past) => verdictOf(`node --test --test-reporter=${reporter}`, files, past);
+  expect(await verdict(firstAttempt)).toMatchObject({
+    outcome: "success",
+    summary: "1 file passed, with no count of tests",
+  });
+  expect(await verdict({ results: [{ passed: 0, failed: 1 }] })).toMatchObject({ outcome: "failure" });
+});
+
+test("a script of plain assertions that failed can pass", async () => {
+  const { tests } = await verdictOf("node --test", { "a.test.mjs": "throw 1;" });
+  expect(tests).toMatchObject({ failed: 1, bareFiles: 1 });
+  expect(await verdictOf("node --test", { "a.test.mjs": "" }, { results: [tests] })).toMatchObject({
+    outcome: "success",
+  });
+});
 
 test.each([
   [0, "1..2\nok 1 - a\nok 2 - b", "success", "2 passed, 0 failed"],

@@ -5,7 +5,8 @@ import type { Wait } from "../board.js";
 export function waitOf({ name, need, agent, state }: Seat): Wait | null {
   if (need) return { kind: need.kind === "limit" ? "limit" : "operator", text: `${name} ${need.text}` };
   const hold = agent?.waker.hold;
-  const isLasting = hold && !hold.until && state !== "working" && state !== "starting";
+  const isLasting =
+    hold && !hold.until && (hold.state ?? state) === state && state !== "working" && state !== "starting";
   return isLasting ? { kind: "operator", text: `${name} ${hold.reason}` } : null;
 }
 

@@ -15,6 +15,8 @@ export interface TestResults {
   readonly passed: number;
   readonly failed: number;
   readonly skipped: number;
+  /** Those of the passed and failed that are whole files: node's runner counts a file with no test in it as one. */
+  readonly bareFiles?: number;
   /** The first of them. */
   readonly failures: readonly TestFailure[];
 }
@@ -83,6 +85,9 @@ function excerptOf(text: string): string {
   return `${excerpt.slice(0, excerptCharsMax / 2)}\n[…]\n${excerpt.slice(-excerptCharsMax / 2)}`;
 }
 
+const bareFile =
+  /^[ \t]*(?:[✔✖] |(?:not )?ok \d+ - |<testcase name=")((?:\/.*|\S+)\.[cm]?[jt]s)(?: \([\d.]+ms\)$|$|" time="[\d.]+" classname="test")/gm;
+
 /** `report` is a JUnit file's text, if the command wrote one. Undefined if neither is in a known format. */
 export function readResults(output: string, report = ""): TestResults | undefined {
   const text = plainText(output);
@@ -91,6 +96,8 @@ export function readResults(output: string, report = ""): TestResults | undefine
   return (
     results && {
       ...results,
+      bareFiles: new Set([...plainText(report).matchAll(bareFile), ...text.matchAll(bareFile)].map(([, file]) => file))
+        .size,
       failures: failures.map(({ name, excerpt }) => ({ name: oneLine(name), excerpt: excerptOf(excerpt) })),
     }
   );

@@ -38,6 +38,8 @@ function failuresText({ failures, failed }: TestResults): string {
   return [...shown, ...more].join("\n").trim();
 }
 
+const testsRun = ({ passed, failed, bareFiles = 0 }: TestResults): number => passed + failed - bareFiles;
+
 /** What is known of the same step's earlier attempts. */
 interface Past {
   readonly results: readonly TestResults[];
@@ -53,22 +55,25 @@ function uncountedVerdict(ran: Ran, ranBefore: number, hasAlteredTests: boolean)
   return { outcome: "failure", summary, output: `Tests: ${summary}. That is no pass.\n${verdict.output}`.trim() };
 }
 
-/** A pass needs all of: exit code 0, no failed test, and, where tests can be counted, one that passed. */
+/** A pass needs all of: exit code 0, no failed test, and one that passed. */
+function judged(tests: TestResults, code: number, ranBefore: number): Pick<Result, "outcome" | "summary"> {
+  const [counts, ran] = [countsText(tests), testsRun(tests)];
+  if (tests.failed > 0) return { outcome: "failure", summary: counts };
+  if (tests.passed === 0 || (ran <= 0 && ranBefore > 0))
+    return { outcome: "failure", summary: "no test ran, and that is no pass" };
+  if (code !== 0) return { outcome: "failure", summary: `${counts}, but exit code ${code}` };
+  // A script of plain assertions is such a file too, so this alone fails nothing.
+  if (ran <= 0)
+    return { outcome: "success", summary: `${counted(tests.passed, "file")} passed, with no count of tests` };
+  return { outcome: "success", summary: ran < ranBefore ? `${counts}, but ${ranBefore} ran before` : counts };
+}
+
 export async function testVerdict(ran: Ran, report: string, past: Past): Promise<Result> {
   const tests = (await import("./results.js")).readResults(ran.output, report);
-  const ranBefore = Math.max(0, ...past.results.map(({ passed, failed }) => passed + failed));
+  const ranBefore = Math.max(0, ...past.results.map(testsRun));
   if (!tests) return uncountedVerdict(ran, ranBefore, past.hasAlteredTests);
-  const counts = countsText(tests);
-  if (ran.code === 0 && tests.failed === 0 && tests.passed > 0) {
-    const summary = tests.passed < ranBefore ? `${counts}, but ${ranBefore} ran before` : counts;
-    return { outcome: "success", summary, output: summary, tests };
-  }
-  const summary =
-    tests.failed > 0
-      ? counts
-      : tests.passed > 0
-        ? `${counts}, but exit code ${ran.code}`
-        : "no test ran, and that is no pass";
+  const { outcome, summary } = judged(tests, ran.code, ranBefore);
+  if (outcome === "success") return { outcome, summary, output: summary, tests };
   const detail = tests.failures.length > 0 ? failuresText(tests) : tailOf(ran.output);
-  return { outcome: "failure", summary, output: `Tests: ${summary}\n\n${detail}`.trim(), tests };
+  return { outcome, summary, output: `Tests: ${summary}\n\n${detail}`.trim(), tests };
 }
