@@ -144,6 +144,8 @@ export const examples = [
   "worker show worker-1",
   "worker stop worker-1",
   "worker discard worker-1",
+  "worker host codex --repo ~/src/app --at-once 3",
+  "grant claude codex --on ann",
   "interrupt claude",
   "wake codex",
   "pause codex",

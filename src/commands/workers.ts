@@ -11,7 +11,7 @@ import {
 } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, table } from "../shared/text.js";
-import { grantText, stateWords, workersText, workerText } from "../shared/worker-text.js";
+import { grantText, offerText, stateWords, workersText, workerText } from "../shared/worker-text.js";
 import { defineCommand } from "./command.js";
 import { flag, list, nothing, text, yes } from "./fields.js";
 
@@ -40,6 +40,7 @@ const grant = defineCommand({
     providers: z.array(z.string()).meta({ description: "The providers that its workers may be." }),
     model: list("PROVIDER=MODEL", "A model that it may choose, the default first. Without any, it cannot choose."),
     repo: text("FOLDER", "The repository that they work on. Default: the agent's own."),
+    on: text("NAME", "Run them on this teammate's machine, which must offer it with worker host."),
     at_once: z.int().min(1).max(workersAtOnceMax).default(2).meta({ description: "How many at a time. Default: 2." }),
     total: z.int().min(1).max(workersPerGrantMax).default(10).meta({ description: "How many in all. Default: 10." }),
     for: z.coerce
@@ -178,4 +179,23 @@ const discard = defineCommand({
   show: ({ name, work }) => `Removed ${name} and its worktree${work ? `, with ${work}` : ""}.`,
 });
 
-export const workerCommands = [grant, revoke, grants, start, workers, show, stop, discard];
+const host = defineCommand({
+  name: "worker host",
+  summary: "On a joined machine: let the room's coordinators start such workers here. Alone, it lists what is offered.",
+  positional: "[providers...]",
+  input: z.strictObject({
+    providers: z.array(z.string()).optional().meta({ description: "The providers that they may be." }),
+    model: list("PROVIDER=MODEL", "A model that may be chosen, the default first. Without any, none may."),
+    repo: text("FOLDER", "The repository that they work on. Default: the one that you joined in."),
+    at_once: z.int().min(1).max(workersAtOnceMax).default(2).meta({ description: "How many at a time. Default: 2." }),
+    stop: flag("Withdraw every offer. Workers that run go on."),
+  }),
+  runs: "server",
+  callers: "operator",
+  run: async ({ server, cwd }, input) => ({ offers: await (await server.workers()).offer(server, input, cwd) }),
+  show: ({ offers }) =>
+    offers.map((offer) => `The room may start workers here: ${offerText(offer)}.`).join("\n") ||
+    "The room can start nothing here.",
+});
+
+export const workerCommands = [grant, revoke, grants, start, workers, show, stop, discard, host];

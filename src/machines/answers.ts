@@ -23,6 +23,17 @@ export function answerShapes(isOwn: (checkout: string) => boolean): Partial<Reco
     ...{ checkoutsWithAgents: only(checkout), checkoutPath: checkout },
     baseline: object({ tree, stray: object({ before: tree }).optional() }),
     ...{ turns: only(turn), turnNumbered: turn, inTurnOrder: z.array(turn) },
+    // A worker's name is that of a folder and a branch, and chooses among the settings of agents.
+    openOrders: only(
+      object({
+        id,
+        name: z.string().regex(/^worker(-\d+){1,2}$/),
+        repository: z.string(),
+        provider: z.string(),
+        model: z.string().nullable(),
+        base: z.string(),
+      }),
+    ),
     forgetOldSnapshots: z.array(tree),
   };
 }

@@ -15,11 +15,16 @@ import type { HandOver } from "../room/receipts.js";
 import type { Room, RuleName } from "../room/rules.js";
 import type { Saying } from "../room/saying.js";
 import type { Letter, Member, RoomEvent } from "../room/types.js";
+import type { Offer } from "../room/worker-types.js";
+import type { Worktree } from "../room/worktrees.js";
+import type { Server } from "../server/server.js";
+import { notOwnMember } from "../shared/link-text.js";
 import { Refusal } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
 import { within } from "../shared/within.js";
 import { answerShapes, member } from "./answers.js";
-import { isForwarded, needsLink } from "./forwarding.js";
+import { follow } from "./following.js";
+import { isForwarded, needsLink, withOwnPanes } from "./forwarding.js";
 import { inputs } from "./inputs.js";
 import { Link, wordsFor } from "./link.js";
 import { type Membership, readMembership, writeMembership } from "./membership.js";
@@ -35,6 +40,7 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
   /** Storage is the other machine's affair: its trouble shows here as an outage. */
   readonly fault: Fault | undefined;
   person!: Member;
+  isLeaving = false;
   private membership: Membership;
   private lock: Connection | undefined;
   private readonly shapes = answerShapes((checkout) => this.membership.checkouts.includes(checkout));
@@ -53,6 +59,20 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
 
   get status(): RoomStatus["joined"] {
     return { url: this.membership.origin, name: this.person.name, problem: this.link.outage?.message ?? null };
+  }
+
+  get offers(): readonly Offer[] {
+    return this.membership.offers;
+  }
+
+  /** It holds from now on, whenever the room hears of it. */
+  async setOffers(offers: readonly Offer[]): Promise<void> {
+    this.keep({ offers });
+    await this.unlessDown(this.call("setOffers", offers));
+  }
+
+  serve(server: Server): void {
+    follow(server, this);
   }
 
   /** Resolves to false if another server has the folder. */
@@ -84,7 +104,8 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
     const given: { idempotency_key?: string } = input ?? {};
     const keyed = command.isRepeatable ? { ...given, idempotency_key: given.idempotency_key ?? randomUUID() } : given;
     const request = { member: caller.member.id, name: command.name, input: keyed };
-    return { result: await this.link.command(request, forwarded.mayRepeat, signal) };
+    const result = await this.link.command(request, forwarded.mayRepeat, signal);
+    return { result: withOwnPanes(command, result, context.team) };
   }
 
   async close(): Promise<void> {
@@ -101,10 +122,19 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
     return {
       // What the serving machine does for the whole room.
       ...{ fact: skip, setOffline: skip, indexMessages: () => false },
-      ...{ nextDueAt: () => null, damage: () => null, worktrees: () => [], runIds: () => [], missWorkers: skip },
+      ...{ nextDueAt: () => null, damage: () => null, runIds: () => [], missWorkers: skip },
       setFact: (fact: { name: string }) => (fact.name === "port" ? undefined : this.call("setFact", fact)),
       open: (checkout: string) => this.open(checkout),
       join: (joining: Joining) => this.call("join", { ...joining, checkout: this.adopt(joining.checkout) }),
+      worktrees: () => this.membership.worktrees,
+      addWorktree: (tree: Worktree) => {
+        for (const checkout of [tree.origin, tree.path]) this.adopt(checkout);
+        this.keep({ worktrees: [...this.membership.worktrees, tree] });
+      },
+      forgetWorktree: (path: string) => {
+        this.keep({ worktrees: this.membership.worktrees.filter((tree) => tree.path !== path) });
+        return this.call("forgetWorktree", path);
+      },
       // The person queues like any member.
       takeAt: () => callOnce("take", this.person.id),
       claim: (claim: Claim) => this.claim(claim),
@@ -116,9 +146,12 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
       // These must not hold up a hook or a pane's closing. They go out when the link is back.
       rest: (member: number) => this.unlessDown(this.call("rest", member), []),
       postAnswer: (answer: unknown) => this.unlessDown(this.call("postAnswer", answer)),
-      leave: (member: number) => this.unlessDown(this.call("leave", member).catch(console.warn)),
-      vacate: () => this.unlessDown(this.call("vacate", undefined)),
-      capabilities: () => this.unlessDown(this.call("capabilities", undefined), []),
+      leave: (member: number) => this.unlessDown(this.call("leave", member)),
+      vacate: () => {
+        this.isLeaving = true;
+        return this.unlessDown(this.call("vacate"));
+      },
+      capabilities: () => this.unlessDown(this.call("capabilities"), []),
       sticks: () => this.lastKnown("sticks"),
       members: () => this.lastKnown("members"),
     };
@@ -130,21 +163,29 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
     });
     // Of this machine's panes, the person is the operator. The room knows better, and checks each call.
     this.person = { ...(member.parse(person) as unknown as Member), kind: "operator" };
+    await this.call("setOffers", this.offers);
     return this.person;
   }
 
   private adopt(checkout: string): string {
     const { checkouts } = this.membership;
-    if (checkouts.includes(checkout)) return checkout;
-    this.membership = { ...this.membership, checkouts: [...checkouts, checkout] };
-    writeMembership(this.folder, this.membership);
+    if (!checkouts.includes(checkout)) this.keep({ checkouts: [...checkouts, checkout] });
     return checkout;
   }
 
-  private async call(name: string, input: unknown, key?: CallKey): Promise<unknown> {
+  private keep(change: Partial<Membership>): void {
+    writeMembership(this.folder, { ...this.membership, ...change });
+    this.membership = { ...this.membership, ...change };
+  }
+
+  async call(name: string, input?: unknown, key?: CallKey): Promise<unknown> {
     if (!Object.hasOwn(inputs, name))
       throw new Refusal("That works only on the machine that serves the room. Ask its operator.");
-    const result = await this.link.call(name, input, key);
+    const result = await this.link.call(name, input, key).catch((error: Error) => {
+      if (error.message !== notOwnMember) throw error;
+      // Its pane is about to close, and its waker has nobody left to tell.
+      return name === "leave" || name === "exit" ? undefined : new Promise(() => {});
+    });
     const checked = this.shapes[name as AllowedName]?.safeParse(result);
     if (checked?.error) throw new Refusal(`The room's answer to ${name} is not one that this machine accepts.`);
     return checked ? checked.data : result;
@@ -166,7 +207,7 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
 
   /** So that `status` and the screen go on working during an outage. Whatever changes them later comes with an event. */
   private async lastKnown(name: "sticks" | "members"): Promise<unknown> {
-    if (!this.link.outage) this.known[name] = await this.unlessDown(this.call(name, undefined), this.known[name]);
+    if (!this.link.outage) this.known[name] = await this.unlessDown(this.call(name), this.known[name]);
     return this.known[name];
   }
 

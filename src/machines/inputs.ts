@@ -2,13 +2,16 @@
 import { posix } from "node:path";
 import * as z from "zod";
 import type { AllowedName } from "../room/machines/allowed.js";
+import type { Room, RuleName } from "../room/rules.js";
 import {
   artifactsMax,
   attachmentBytesMax,
   attachmentsMax,
   handoffTextMax,
   inboxCharsMax,
+  messageBytesMax,
   namedFilesMax,
+  offersMax,
   panesMax,
 } from "../shared/limits.js";
 import { oneLine } from "../shared/text.js";
@@ -31,6 +34,8 @@ export const tree = z
   .regex(/^[\da-f]{40,64}$/)
   .nullable();
 
+const provider = z.string().regex(/^[\p{L}\p{N}_-]{1,64}$/u);
+
 const fileChange = object({
   path: file,
   change: z.enum(["added", "modified", "deleted", "renamed"]),
@@ -48,10 +53,7 @@ export const inputs = {
   join: object({
     name,
     kind: z.enum(["agent", "command"]),
-    provider: z
-      .string()
-      .regex(/^[\p{L}\p{N}_-]{1,64}$/u)
-      .nullable(),
+    provider: provider.nullable(),
     checkout: path,
   }),
   exit: object({ member: id, code: z.int() }),
@@ -83,7 +85,7 @@ export const inputs = {
       .array(object({ name: file, base64: z.string().max(Math.ceil(attachmentBytesMax / 3) * 4) }))
       .max(attachmentsMax),
   }),
-  postAnswer: object({ author: id, text: z.string(), to: z.array(id).max(listMax) }),
+  postAnswer: object({ author: id, text: z.string(), to: z.array(id).max(listMax), privateChannel: id.optional() }),
   timeline: object({
     channel: id.optional(),
     thread: id.optional(),
@@ -100,6 +102,7 @@ export const inputs = {
     ...{ thread: id.optional(), since: z.number().optional(), until: z.number().optional() },
     attachments: z.boolean().optional(),
   }),
+  ...{ boards: nothing, boardOverview: object({ board: name.optional(), closedMax: count.max(listMax) }) },
   attachment: object({ message: id, place: count }),
   findChannel: object({ member: id, channel: name }),
   ...{ messageWithId: id, channels: id, locate: object({ member: id, id }), reach: place, markRead: place },
@@ -122,4 +125,41 @@ export const inputs = {
   recordClosing: object({ turn: id, ...recorded }),
   recordStray: object({ ...recorded, during }),
   flag: object({ turn: id, holder: id.nullable(), paths: z.array(file), during }),
+
+  ...{
+    memberNamed: name,
+    reviews: path,
+    closeReviews: path,
+    forgetWorktree: path,
+    checkMayMerge: path,
+    beginMerge: path,
+  },
+  review: object({
+    ...{ member: id, checkout: path, snapshot: tree.unwrap(), commit: tree, objection: z.string().nullable() },
+    ...{ subject: line, authors: z.array(name).max(panesMax) },
+  }),
+  endMerge: object({ origin: path, turn: id.nullable() }),
+  beginUndo: object({ checkout: path, undone: id }),
+  endUndo: object({
+    ...{ turn: id, undone: id, checkout: id, paths: z.array(file) },
+    lender: object({ member: id, knew: z.boolean() }).nullable(),
+  }),
+
+  setOffers: z
+    .array(object({ repository: path, providers: z.record(provider, z.array(line).max(listMax)), atOnce: id }))
+    .max(offersMax),
+  ...{ openOrders: nothing, refuseOrder: object({ id, reason: line }), workersFor: id },
+  fillOrder: object({ id, tree: object({ name, path, branch: line, base: tree.unwrap() }) }),
+  reportAsWorker: object({ member: id, summary: z.string().max(messageBytesMax), failed: z.boolean() }),
+  ...{ workerNamed: object({ reader: id, name }), stopWorker: object({ actor: id, name }) },
 } satisfies Record<AllowedName, z.ZodType>;
+
+type FieldsOf<Input> = Input extends readonly unknown[] ? never : Input extends object ? keyof Input : never;
+type Unlisted = {
+  [Name in AllowedName & RuleName]: Exclude<
+    FieldsOf<Parameters<Room[Name]>[0]>,
+    FieldsOf<z.input<(typeof inputs)[Name]>>
+  >;
+}[AllowedName & RuleName];
+/** A field that a rule gains must be judged here too, or a joined machine's call would be refused. The room sets the one left out. */
+export const unlistedFields: Record<Exclude<Unlisted, "isAutomatic">, never> = {};

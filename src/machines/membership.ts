@@ -1,6 +1,8 @@
 // What makes a room's folder that of a joined machine: where the real room is, and the ticket for it.
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Offer } from "../room/worker-types.js";
+import type { Worktree } from "../room/worktrees.js";
 
 export interface Membership {
   readonly origin: string;
@@ -11,6 +13,9 @@ export interface Membership {
   readonly invite: string;
   /** The checkouts that this machine has told the room of. The room can make it read no other. */
   readonly checkouts: readonly string[];
+  readonly worktrees: readonly Worktree[];
+  /** All that the room can start here. */
+  readonly offers: readonly Offer[];
 }
 
 const fileIn = (folder: string): string => join(folder, "membership.json");

@@ -37,5 +37,13 @@ export async function redeem({ invite: link, name, room, isRunning }: Redeeming)
       throw /^The name/.test(error.message) ? new Refusal(`${error.message} Give yours with --name.`) : error;
     })
     .finally(() => line.hangUp());
-  writeMembership(folder, { origin, pin, ticket, invite, checkouts: [] });
+  writeMembership(folder, {
+    origin,
+    pin,
+    ticket,
+    invite,
+    checkouts: [],
+    worktrees: earlier?.worktrees ?? [],
+    offers: [],
+  });
 }

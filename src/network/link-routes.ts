@@ -34,7 +34,18 @@ const bodies = {
 };
 
 /** Those that put something before others' eyes. */
-const posting: readonly string[] = ["say", "postAnswer", "pass", "remind", "warn", "flag", "join"];
+const posting: readonly string[] = [
+  "say",
+  "postAnswer",
+  "pass",
+  "remind",
+  "warn",
+  "flag",
+  "join",
+  "review",
+  "reportAsWorker",
+  "setOffers",
+];
 
 function checked<Schema extends z.ZodType>(schema: Schema, what: string, value: unknown): z.output<Schema> {
   const { data, error } = schema.safeParse(value);

@@ -58,6 +58,11 @@ function nobodyCalled(spelling: string, known: readonly Pick<Member, "name">[]):
   return new Refusal(`Nobody here is called ${quoted(spelling)}. ${suggestion(bareName(spelling), names)}`);
 }
 
+/** To open a sentence with. */
+export function doerName(store: Store, id: number): string {
+  return id === operatorId ? "The operator" : memberWithId(store, id).name;
+}
+
 export function memberNamed(store: Store, spelling: string): Member {
   const present = members(store);
   const member = present.find(({ name }) => name === bareName(spelling));

@@ -11,6 +11,9 @@ export interface Grant {
   readonly isExpired: boolean;
 }
 
+/** What a joined machine lets the room start there. */
+export type Offer = Pick<Grant, "providers" | "repository" | "atOnce">;
+
 /** `silent`: it ended its turn with no report. `dead`: it ended before it was done. `removed`: its tree is gone. */
 export type WorkerState = "starting" | "working" | "blocked" | "silent" | "done" | "dead" | "stopped" | "removed";
 
@@ -48,5 +51,6 @@ export interface Worker {
 }
 
 export type WorkerEvent =
+  | { readonly type: "order" }
   | { readonly type: "grant"; readonly change: "given" | "revoked" }
   | { readonly type: "worker"; readonly change: WorkerState | "started"; readonly coordinator: string };

@@ -1,7 +1,7 @@
 // The worktrees that this room made. Git knows what is in them; the room knows their names and where they came from.
 
 import { Refusal } from "../shared/refusal.js";
-import { checkoutAt, memberWithId, operatorId } from "./members.js";
+import { checkoutAt, doerName, memberWithId, operatorId } from "./members.js";
 import { closeReviews } from "./reviews.js";
 import { endTurn, openTurn, startTurn } from "./stick.js";
 import type { Store } from "./store.js";
@@ -34,24 +34,25 @@ export function forgetWorktree(store: Store, path: string): void {
 }
 
 /** A merge takes the stick from nobody. */
-export function checkMayMerge(store: Store, origin: string): void {
+export function checkMayMerge(store: Store, origin: string, by = operatorId): void {
   const held = openTurn(store, checkoutAt(store, origin));
-  if (!held || held.holder === operatorId) return;
+  if (!held || held.holder === by) return;
   const { name } = memberWithId(store, held.holder);
+  if (by !== operatorId) throw new Refusal(`${name} holds the stick of ${origin}. Merge when its turn ends.`);
   const sooner = held.checkout === memberWithId(store, operatorId).checkout ? "stick take" : `stick take --in ${name}`;
   throw new Refusal(`${name} holds the stick of ${origin}. Merge when its turn ends, or run: ${sooner}`);
 }
 
 /** Returns the operator's new turn, or null if the operator has the stick already. */
-export function beginMerge(store: Store, origin: string): number | null {
-  checkMayMerge(store, origin);
+export function beginMerge(store: Store, origin: string, by = operatorId): number | null {
+  checkMayMerge(store, origin, by);
   const checkout = checkoutAt(store, origin);
-  return openTurn(store, checkout) ? null : startTurn(store, checkout, memberWithId(store, operatorId), null);
+  return openTurn(store, checkout) ? null : startTurn(store, checkout, memberWithId(store, by), null);
 }
 
 export function endMerge(store: Store, { origin, turn }: { origin: string; turn: number | null }): void {
   const held = openTurn(store, checkoutAt(store, origin));
   if (held?.id !== turn) return;
   endTurn(store, held, "released");
-  grantNext(store, held.checkout, "The operator had it for a merge, so check git log.");
+  grantNext(store, held.checkout, `${doerName(store, held.holder)} had it for a merge, so check git log.`);
 }

@@ -102,6 +102,7 @@ export class Server {
       tickets: new Tickets(),
     });
     server.installed = isDemo ? undefined : installed;
+    far?.serve(server);
     await server.recovery.endOrphans();
     await server.ui.roster.refresh();
     await server.gate.resume();

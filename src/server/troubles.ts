@@ -2,15 +2,10 @@
 import type { Log } from "./log.js";
 import type { Server } from "./server.js";
 
-export function reportTroubles({ ui, team, thread, far }: Server, log: Log): void {
+export function reportTroubles({ ui, team, thread }: Server, log: Log): void {
   log.level = () => team.site.settings.log_level;
   log.show = (text, isBug) => ui.tell(isBug ? `Internal error: ${text}. See: agentmux logs` : text, true);
   process.on("uncaughtException", (error) => console.error(error));
-  far?.link.on("changed", () => {
-    const { outage } = far.link;
-    ui.alarm = outage && (outage.isFinal ? "cut off from the room" : "link down");
-    ui.tell(outage?.message ?? "The link to the room is back.", outage !== undefined);
-  });
   thread.on("fault", (fault) => {
     console.warn(fault?.message ?? "The room saves again.");
     ui.alarm = fault && `not saving: ${fault.cause}`;

@@ -200,3 +200,7 @@ export const linkBeatMs = 5000;
 export const linkSilenceMsMax = 3 * linkBeatMs;
 /** Of a joined machine, in one transaction of the room. */
 export const linkCallsMax = 100;
+/** Repositories that one machine offers workers in. */
+export const offersMax = 20;
+/** For a machine to start a worker. A CLI gives up on a tool call after a minute. */
+export const orderMsMax = 50_000;

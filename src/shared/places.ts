@@ -133,6 +133,8 @@ export function hostOf(checkout: string): string {
 
 export const isLocal = (checkout: string): boolean => hostOf(checkout) === localHost;
 
+export const pathOnHost = (checkout: string): string => checkout.slice(checkout.indexOf("/"));
+
 export function checkIsLocal(checkout: string): void {
   if (!isLocal(checkout)) throw new Refusal(`That checkout is on ${hostOf(checkout)}'s machine. Run this there.`);
 }

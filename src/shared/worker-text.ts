@@ -1,6 +1,7 @@
 // Grants and workers in words. What a model reads ends in the call to make next.
-import type { Grant, Worker, WorkerEvent, WorkerState } from "../room/worker-types.js";
+import type { Grant, Offer, Worker, WorkerEvent, WorkerState } from "../room/worker-types.js";
 import { visible } from "./file-lists.js";
+import { hostOf, isLocal, pathOnHost } from "./places.js";
 import { taskBrief } from "./task-text.js";
 import { counted, dayAndTime } from "./text.js";
 
@@ -33,6 +34,17 @@ export function grantNotice(grant: Grant): string {
 worker start ${provider} 'ASSIGNMENT' --criteria 'CHECK'. More: help worker`;
 }
 
+export function offerText(offer: Offer): string {
+  return `${providersText(offer)} in ${visible(offer.repository)}, ${offer.atOnce} at once`;
+}
+
+export function offersNotice(person: string, offers: readonly Offer[]): string {
+  if (offers.length === 0) return `${person}'s machine hosts no more workers.`;
+  const [provider] = Object.keys(offers.at(-1)!.providers);
+  return `${person}'s machine would host workers: ${offers.map(offerText).join("; ")}. To let an agent start them: \
+grant NAME ${provider} --on ${person}`;
+}
+
 export function assignmentText({ assignment, criteria }: Worker): string {
   return taskBrief({ details: assignment, criteria }).join("\n");
 }
@@ -43,7 +55,7 @@ something blocks you, call report with failed = true and say what you need. Then
 
 export function inductionText({ coordinator, tree }: Worker): string {
   return `The operator lets ${coordinator} start workers, and you are one. Do the one assignment that ${coordinator} \
-sends with this, and talk to ${coordinator} alone. ${tree!.path} is your own worktree, on the branch ${tree!.branch} \
+sends with this, and talk to ${coordinator} alone. ${pathOnHost(tree!.path)} is your own worktree, on the branch ${tree!.branch} \
 from commit ${tree!.base.slice(0, 8)}. Change nothing outside it, and do not merge or push.\n${howToReport}`;
 }
 
@@ -53,6 +65,12 @@ it again, look at git status, and go on.\n${howToReport}`;
 export function reportText({ name, state, report, tree }: Worker): string {
   if (state === "blocked") {
     return `${name} is blocked:\n${report}\n\nWith command: "dm ${name} TEXT" answers it, and "worker stop ${name}" ends it.`;
+  }
+  if (!isLocal(tree!.path)) {
+    const host = hostOf(tree!.path);
+    return `${name} is done:\n${report}\n\nIts work is on ${host}'s machine, on ${tree!.branch}, where you cannot read it. \
+With command: "dm ${name} TEXT" asks for details or changes, and "worker stop ${name}" frees its place. When all is \
+good, tell ${host} with say, who merges it.`;
   }
   return `${name} is done:\n${report}\n\nIts work is in ${tree!.path}, on ${tree!.branch}. Check it against the criteria. \
 With command: "review ${name}" shows how to read it, "dm ${name} TEXT" asks for changes, and "worker stop ${name}" \
@@ -87,6 +105,7 @@ export function workersText(names: readonly string[]): string {
 
 /** For the console. Undefined where a notice to the coordinator shows there already. */
 export function workerEventText(event: WorkerEvent, name: string): string | undefined {
+  if (event.type === "order") return undefined;
   if (event.type === "grant") return event.change === "revoked" ? `${name}'s grant has ended` : undefined;
   const texts: Partial<Record<typeof event.change, string>> = {
     started: `${event.coordinator} started ${name}: /worker show ${name}`,

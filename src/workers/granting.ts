@@ -1,27 +1,29 @@
 // From what the operator typed to the terms of a grant, or to a refusal.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { providerNamed } from "../agents/occupants.js";
 import type { Team } from "../agents/team.js";
 import { commitAt } from "../checkout/worktree.js";
-import type { Grant } from "../room/worker-types.js";
+import type { Grant, Offer } from "../room/worker-types.js";
 import { visible } from "../shared/file-lists.js";
 import { bareName } from "../shared/names.js";
-import { checkoutOf, withHome } from "../shared/places.js";
+import { checkoutOf, pathOnHost, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
+import { offerText } from "../shared/worker-text.js";
 
 export interface Terms {
   readonly member: string;
   readonly providers: readonly string[];
   readonly model?: readonly string[] | undefined;
   readonly repo?: string | undefined;
+  /** The teammate whose machine runs them. */
+  readonly on?: string | undefined;
 }
 
 const wordsIn = (given: readonly string[]): string[] => given.flatMap((each) => each.split(/[\s,]+/).filter(Boolean));
 
-function providersIn({ site }: Team, terms: Terms): Grant["providers"] {
-  const named = (spelling: string): string => providerNamed(spelling, site.providers).name;
+function providersIn(terms: Terms, named: (spelling: string) => string): Grant["providers"] {
   const providers = new Map(wordsIn(terms.providers).map((each): [string, string[]] => [named(each), []]));
   const [first] = providers.keys();
   if (!first) throw new Refusal("Name the providers that its workers may be, as in: grant claude codex", true);
@@ -45,8 +47,25 @@ export async function repositoryOf({ site }: Team, folder: string): Promise<stri
   return (await site.room.worktrees()).find(({ path }) => path === checkout)?.origin ?? checkout;
 }
 
+/** The machine checks each order against its offers itself. This only tells the operator early. */
+function termsOn(terms: Terms, offers: readonly Offer[]): Pick<Grant, "providers" | "repository"> {
+  const { on, repo } = terms;
+  if (offers.length === 0) throw new Refusal(`${on}'s machine hosts no workers. Ask them to run: worker host PROVIDER`);
+  const [offer, other] = offers.filter(
+    ({ repository }) => repo === undefined || [repository, pathOnHost(repository), basename(repository)].includes(repo),
+  );
+  const listed = `${on}'s machine offers ${offers.map(offerText).join("; ")}`;
+  if (!offer || other) throw new Refusal(`${listed}. Choose one with --repo.`, true);
+  const providers = providersIn(terms, (spelling) => spelling.toLowerCase());
+  const isOffered = ([provider, models]: [string, readonly string[]]): boolean =>
+    Object.hasOwn(offer.providers, provider) && models.every((model) => offer.providers[provider]!.includes(model));
+  if (!Object.entries(providers).every(isOffered)) throw new Refusal(`${listed}. Grant no other provider or model.`);
+  return { providers, repository: offer.repository };
+}
+
 export async function termsOf(team: Team, terms: Terms, cwd: string): Promise<Pick<Grant, "providers" | "repository">> {
-  const providers = providersIn(team, terms);
+  if (terms.on !== undefined) return termsOn(terms, await team.site.room.offersOf(terms.on));
+  const providers = providersIn(terms, (spelling) => providerNamed(spelling, team.site.providers).name);
   const own = team.seats.find(({ name }) => name === bareName(terms.member))?.occupant.cwd ?? team.site.cwd;
   const folder = terms.repo === undefined ? own : resolve(cwd, withHome(terms.repo));
   if (!existsSync(folder)) throw new Refusal(`There is no folder ${visible(folder)}. Name a repository with --repo.`);

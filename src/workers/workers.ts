@@ -5,13 +5,16 @@ import type { Team } from "../agents/team.js";
 import type { Hiring } from "../room/hiring.js";
 import type { Worker } from "../room/worker-types.js";
 import type { Server } from "../server/server.js";
+import { checkIsLocal, hostOf, isLocal } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { discard, listWorktrees, stateOf } from "../worktrees/worktrees.js";
 import { repositoryOf } from "./granting.js";
 import { startWorkerHere } from "./start-here.js";
+import { startWorkerThere } from "./start-there.js";
 
 export { termsOf } from "./granting.js";
+export { fillOrders, offer } from "./host.js";
 
 export async function start(server: Server, caller: Caller, asked: Omit<Hiring, "coordinator" | "taken">) {
   const { team, ui } = server;
@@ -19,6 +22,7 @@ export async function start(server: Server, caller: Caller, asked: Omit<Hiring, 
   config.refresh();
   const order = await room.hireWorker({ ...asked, coordinator: caller.member.id, taken: team.names });
   try {
+    if (!isLocal(order.repository)) return await startWorkerThere(room, order);
     // HEAD is the coordinator's own, if it works in that repository.
     const own = caller.seat?.occupant.cwd;
     const from = own && (await repositoryOf(team, own)) === order.repository ? own : order.repository;
@@ -39,6 +43,7 @@ export async function stop(team: Team, actor: number, name: string): Promise<Wor
   const worker = await team.site.room.stopWorker({ actor, name });
   const seat = seatOf(team, worker);
   if (seat) await team.remove(seat);
+  else if (worker.tree && !isLocal(worker.tree.path)) await team.site.room.dismiss(worker.member);
   return worker;
 }
 
@@ -46,7 +51,12 @@ export async function stop(team: Team, actor: number, name: string): Promise<Wor
 export async function list(team: Team, reader: number) {
   const workers = await team.site.room.workersFor(reader);
   const trees = workers.length > 0 ? await listWorktrees(team) : [];
+  const members = await team.site.room.members();
   return workers.map((worker) => {
+    if (worker.tree && !isLocal(worker.tree.path)) {
+      const pane = members.some(({ id }) => id === worker.member) ? "unknown" : null;
+      return { ...worker, pane, need: null, work: `its tree is on ${hostOf(worker.tree.path)}'s machine` };
+    }
     const seat = seatOf(team, worker);
     const work = trees.find(({ path }) => path === worker.tree?.path)?.work ?? null;
     return { ...worker, pane: seat?.state ?? null, need: seat?.need?.text ?? null, work };
@@ -56,6 +66,7 @@ export async function list(team: Team, reader: number) {
 export async function discardWorker(team: Team, name: string, isAgreed: boolean, ask: Ask | undefined) {
   const { room, operator } = team.site;
   const worker = await room.workerNamed({ reader: operator.id, name });
+  if (worker.tree) checkIsLocal(worker.tree.path);
   const tree = (await room.worktrees()).find(({ path }) => path === worker.tree?.path);
   if (!tree) throw new Refusal(`${worker.name} has no worktree here. End it with: worker stop ${worker.name}`);
   const { work, panes } = await stateOf(team, tree);

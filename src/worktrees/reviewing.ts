@@ -4,6 +4,7 @@ import { commitAt, sharedCommit } from "../checkout/worktree.js";
 import type { Review } from "../room/reviews.js";
 import type { Member } from "../room/types.js";
 import { bareName } from "../shared/names.js";
+import { checkIsLocal } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { findWorktree, type Host, seatsIn } from "./worktrees.js";
@@ -55,6 +56,7 @@ async function subjectOf(host: Host, caller: Member, name: string | undefined) {
 export async function review(host: Host, caller: Member, name?: string, verdict?: Verdict): Promise<Standing> {
   const { room, turns } = host.site;
   const { checkout, authors } = await subjectOf(host, caller, name);
+  checkIsLocal(checkout);
   if (!existsSync(checkout))
     throw new Refusal(`${checkout} is gone, so there is nothing to review. See: worktree list`);
   const [snapshot, commit = null] = await Promise.all([turns.snapshot(checkout), commitAt(checkout)]);

@@ -32,6 +32,14 @@ function machineOf(room, name, role = "member") {
   return machine;
 }
 
+/** ada asks for a worker on that person's machine. Returns the order's id. */
+function orderOn(room, person) {
+  const terms = { providers: { claude: [] }, repository: `${person}:/repo`, atOnce: 2, total: 9, forMs: 1000 };
+  room.giveGrant({ member: "ada", ...terms });
+  const job = { provider: "claude", base: "HEAD", assignment: "x", criteria: ["y"], taken: [] };
+  return room.placeOrder(room.hireWorker({ coordinator: room.id.ada, ...job }));
+}
+
 const everything = ({ store }) =>
   store
     .all("SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'machines'")
@@ -63,6 +71,7 @@ const callsOn = ({ member, turn, message, channel, checkout }, own) => ({
   postAnswer: [
     { author: member, text: "x", to: [] },
     { author: own, text: "x", to: [message] },
+    { author: own, text: "x", to: [], privateChannel: channel },
   ],
   timeline: [
     { channel, limit: 9 },
@@ -98,18 +107,31 @@ const callsOn = ({ member, turn, message, channel, checkout }, own) => ({
   inTurnOrder: [[turn, turn]],
   recordOpening: [{ turn, tree }],
   recordClosing: [{ turn, tree, checkout: "/repo", files: [] }],
+  review: [{ member, checkout: "/repo", snapshot: tree, commit: null, objection: null, subject: "x", authors: [] }],
+  endMerge: [{ origin: "/repo", turn }],
+  beginUndo: [{ checkout: "/repo", undone: turn }],
+  endUndo: [{ turn, undone: turn, checkout, paths: ["a"], lender: null }],
+  reportAsWorker: [member, own].map((member) => ({ member, summary: "x", failed: false })),
+  workersFor: [member],
+  workerNamed: [{ reader: member, name: "worker-1" }],
+  stopWorker: [{ actor: member, name: "worker-1" }],
+  // The order is another machine's.
+  fillOrder: [{ id: 1, tree: { name: "a", path: "/a", branch: "a", base: tree } }],
+  refuseOrder: [{ id: 1, reason: "x" }],
   flag: [{ turn, holder: null, paths: ["a"], during: [] }],
 });
 
 /** These name nothing, or a path, which the room puts under the machine's own name. */
 const namingNothing = `join vacate members capabilities wakesSince sticks holdings unfinishedTurns checkoutsWithAgents
-  forgetOldSnapshots baseline turns warn setBaseline recordStray`.split(/\s+/);
+  forgetOldSnapshots baseline turns warn setBaseline recordStray memberNamed reviews closeReviews forgetWorktree
+  checkMayMerge beginMerge setOffers openOrders boards boardOverview`.split(/\s+/);
 
 test("every rule refuses what is the operator's, a local agent's or another machine's, and changes nothing", () => {
   const room = testRoom();
   const ann = machineOf(room, "ann");
   const own = ann.host("ann-claude");
   machineOf(room, "ben").host("ben-claude");
+  orderOn(room, "ben");
   const secret = room.tell("ada", "a secret", { channel: "@bob" });
   for (const name of ["operator", "ada", "ben", "ben-claude"]) {
     const member = room.id[name];
@@ -222,6 +244,21 @@ test("a viewer hosts nothing, and an agent that is made a viewer posts nothing",
   expect(() => ann.send([])).toThrow("role member or admin");
 });
 
+test("an order is one machine's, and cannot be filled once its coordinator has given up", () => {
+  const room = testRoom();
+  const [ann, ben] = [machineOf(room, "ann"), machineOf(room, "ben")];
+  const id = orderOn(room, "ann");
+  expect([ann.call("openOrders"), ben.call("openOrders")]).toMatchObject([[{ id, repository: "/repo" }], []]);
+  expect(() => ben.host("worker-1")).toThrow("is taken");
+  ann.host("worker-1");
+  expect(room.collectOrder({ id, isOver: false })).toBeUndefined();
+  expect(room.collectOrder({ id, isOver: true })).toContain("did not answer in time");
+  const filled = { id, tree: { name: "worker-1", path: "/tree", branch: "b", base: tree } };
+  expect(() => ann.call("fillOrder", filled)).toThrow("no longer waits");
+  room.loseLink(room.id.ann);
+  expect(() => orderOn(room, "ann")).toThrow("machine is offline");
+});
+
 test("paths and snapshots that are not plain are turned down at both ends", () => {
   for (const checkout of ["repo", "/a/../b", "ben:/repo", "/a/"])
     expect(inputs.setBaseline.safeParse({ checkout, tree }).success, checkout).toBe(false);
@@ -230,5 +267,8 @@ test("paths and snapshots that are not plain are turned down at both ends", () =
   expect(shapes.checkoutsWithAgents.parse(["/repo", "/home/ann"])).toEqual(["/repo"]);
   expect(shapes.baseline.safeParse({ tree: "--output=x" }).success).toBe(false);
   expect(shapes.outlook.safeParse({ count: "1\rls" }).success).toBe(false);
+  const order = { id: 1, repository: "/repo", provider: "claude", model: null, base: "HEAD" };
+  const orders = ["worker-1", "reviewer", "worker-1/.."].map((name) => ({ ...order, name }));
+  expect(shapes.openOrders.parse(orders)).toEqual([orders[0]]);
   expect(shapes.join.safeParse({ id: "../..", name: "a" }).success).toBe(false);
 });

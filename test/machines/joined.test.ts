@@ -85,7 +85,11 @@ test("a hosted agent is woken, its person is a teammate, and files and commands 
 
   await away.run("task", "add", "Port it");
   expect((await home.json("tasks")).tasks).toMatchObject([{ title: "Port it", creator: "ann" }]);
-  expect((await away.json("who")).you).toBe("ann");
+  const { you, members } = await away.json("who");
+  expect([you, members.filter(({ state }) => state).map(({ name }) => name)]).toEqual([
+    "ann",
+    ["standin", "standin-ann"],
+  ]);
   expect((await home.json("people")).people).toMatchObject([{ name: "ann" }, { name: "standin-ann", owner: "ann" }]);
   await expectRefusal(away, ["invite"], 1, /needs the role admin/);
   await expectRefusal(away, ["member", "remove", "standin"], 1, /only on the machine that serves the room/);
@@ -97,6 +101,8 @@ test("a hosted agent is woken, its person is a teammate, and files and commands 
   await screen.shows("read this", "from afar");
   screen.type("typed in the console\r");
   await until(async () => (await textsIn(home)).includes("ann: typed in the console"));
+  screen.type("/board\r");
+  await screen.shows("Board ", "Port it");
   await away.run("down");
   expect((await home.json("who")).members.map(({ name }) => name)).toEqual(["operator", "standin", "ann"]);
 });
@@ -125,6 +131,12 @@ test("the checkout has its own stick, which outlasts the room's server, and its 
   expect(await away.run("diff", `${turn}`)).toContain("+made there");
   await expectRefusal(home, ["diff", `${turn}`], 1, /is on ann.s machine/);
   await expectRefusal(home, ["undo", `${turn}`, "--yes"], 1, /is on ann.s machine/);
+  await away.run("undo", `${turn}`, "--yes");
+  expect(away.read("repo/a.txt")).toBe("");
+  expect((await one.call("inbox")).text).toContain(`ann undid your turn ${turn}`);
+  expect((await away.json("status")).sticks).toMatchObject([{ holder: "two-ann" }]);
+  await home.run("member", "remove", "one-ann");
+  await until(async () => (await away.json("status")).panes.length === 1);
   await expectRefusal(away, ["diff", "1"], 1, /no turn 1 on this machine/);
 });
 
@@ -133,6 +145,7 @@ test("a message whose answer is lost is posted once, and those of an outage arri
   relay.loseAnswerTo = "only once";
   await away.run("say", "only once");
   expect(relay.loseAnswerTo).toBeUndefined();
+  for (const _ of [1, 2]) await away.run("say", "keyed", "--idempotency-key", "k");
   relay.loseAnswerTo = "One task";
   await away.run("task", "add", "One task");
   expect((await home.json("tasks")).tasks).toHaveLength(1);
@@ -145,8 +158,8 @@ test("a message whose answer is lost is posted once, and those of an outage arri
   await waiting;
   await until(() => away.read("home/standin-ann.mail").includes("m3"));
   expect(away.read("home/standin-ann.mail").match(/\bm\d(?=\n<\/message>)/g)).toEqual(["m1", "m2", "m3"]);
-  const own = (await textsIn(home)).filter((text) => /only once|held back/.test(text));
-  expect(own).toEqual(["ann: only once", "ann: held back"]);
+  const own = (await textsIn(home)).filter((text) => /only once|keyed|held back/.test(text));
+  expect(own).toEqual(["ann: only once", "ann: keyed", "ann: held back"]);
 
   // It can go down with no link, and the same line brings it back though the invite is used up.
   relay.cut();

@@ -18,10 +18,13 @@ import { search } from "../search/search.js";
 import { type Passing, pass, sticks, take } from "../stick.js";
 import type { Store } from "../store.js";
 import { decline, giveUp, holdings, lapse, passForIdle, rest, setStalled, tellDirtyFiles } from "../succession.js";
+import { boardOverview, boards } from "../tasks.js";
 import { locate, type TimelineQuery, timeline } from "../timeline.js";
 import * as turns from "../turns.js";
 import type { Member } from "../types.js";
 import { channels, markRead } from "../unread.js";
+import { finishing } from "./finishing.js";
+import { hosting, openOrders } from "./hosting.js";
 import type { Machine } from "./machine.js";
 
 type Rule<Input, Result> = (store: Store, input: Input) => Result;
@@ -65,7 +68,8 @@ function host(machine: Machine, joining: Joining): Member {
   const sql = "SELECT m.id, host FROM members m LEFT JOIN checkouts c ON c.id = checkout WHERE name = ?";
   const known = store.get<{ id: number; host: string | null }>(sql, name);
   const isTag = members(store).some(({ tags }) => tags.includes(name));
-  if (isTag || (known && (known.host !== machine.host || known.id === person)))
+  const isOrdered = openOrders(machine).some(({ member }) => member === known?.id);
+  if (isTag || (known && !isOrdered && (known.host !== machine.host || known.id === person)))
     throw new Refusal(`The name "${name}" is taken in the room, or once was. Choose another, as in claude:${name}-2.`);
   if (machine.agents.filter(({ id }) => id !== known?.id).length >= panesMax)
     throw new Refusal(`A machine hosts at most ${panesMax} members. Close one.`);
@@ -74,7 +78,7 @@ function host(machine: Machine, joining: Joining): Member {
   return member;
 }
 
-function dismiss(store: Store, agent: number): void {
+export function dismiss(store: Store, agent: number): void {
   leave(store, agent);
   store.run("DELETE FROM guests WHERE member = ?", agent);
 }
@@ -130,8 +134,9 @@ const talking = {
     if (saying.usualChannel !== undefined) machine.channel(saying.usualChannel);
     return say(machine.store, { ...saying, author: machine.author(saying.author), files });
   },
-  postAnswer(machine: Machine, answer: { author: number; text: string; to: readonly number[] }) {
+  postAnswer(machine: Machine, answer: Parameters<typeof postAnswer>[1]) {
     const author = machine.author(machine.agent(answer.author));
+    if (answer.privateChannel !== undefined) machine.channel(answer.privateChannel);
     for (const id of answer.to) machine.message(id);
     postAnswer(machine.store, { ...answer, author });
   },
@@ -144,6 +149,8 @@ const talking = {
     if (!file) throw new Refusal(`Message ${message} has no such attachment.`);
     return readFileSync(file.path, "base64");
   },
+  boards: ({ store }: Machine) => boards(store),
+  boardOverview: ({ store }: Machine, query: Parameters<typeof boardOverview>[1]) => boardOverview(store, query),
   messageWithId: (machine: Machine, id: number) => machine.message(id),
   findChannel: withMember((store, { member, channel }: { member: number; channel: string }) =>
     channelNamed(store, member, channel),
@@ -184,11 +191,8 @@ const stick = {
 const snapshots = {
   unfinishedTurns: (machine: Machine) => machine.own(turns.unfinishedTurns(machine.store, machine.host)),
   checkoutsWithAgents: (machine: Machine) => machine.ownPaths(turns.checkoutsWithAgents(machine.store, machine.host)),
-  checkoutPath(machine: Machine, id: number) {
-    if (!machine.members.some(({ checkout }) => checkout === id))
-      throw new Refusal("That checkout is on another machine. Run this there.");
-    return machine.ownPaths([turns.checkoutPath(machine.store, id)])[0];
-  },
+  checkoutPath: (machine: Machine, id: number) =>
+    machine.ownPaths([turns.checkoutPath(machine.store, machine.checkout(id))])[0],
   baseline: (machine: Machine, path: string) => turns.baseline(machine.store, machine.path(path)),
   ...{ setBaseline: withCheckout(turns.setBaseline), recordStray: withCheckout(turns.recordStray) },
   recordOpening: withTurn(turns.recordOpening),
@@ -205,6 +209,6 @@ const snapshots = {
   warn: ({ store, host }: Machine, text: string) => turns.warn(store, `on ${host}'s machine: ${text}`),
 };
 
-export const allowed = { ...presence, ...waking, ...talking, ...stick, ...snapshots };
+export const allowed = { ...presence, ...waking, ...talking, ...stick, ...snapshots, ...finishing, ...hosting };
 
 export type AllowedName = keyof typeof allowed;

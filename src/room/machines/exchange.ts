@@ -12,7 +12,8 @@ import { setOffline } from "../presence.js";
 import { hold } from "../receipts.js";
 import { isoTime, type Store } from "../store.js";
 import type { Member, RoomEvent } from "../types.js";
-import { type AllowedName, allowed, empty } from "./allowed.js";
+import { type AllowedName, allowed, dismiss, empty } from "./allowed.js";
+import { hostingRules } from "./hosting.js";
 import { Machine } from "./machine.js";
 
 export interface Speaker {
@@ -157,4 +158,4 @@ function hostedMember(store: Store, request: Speaker & { member: number }): { me
   return id === undefined ? null : { member: memberWithId(store, id), role: roleOf(store, id)! };
 }
 
-export const machineRules = { openLink, closeLink, loseLink, exchange, hostedMember };
+export const machineRules = { openLink, closeLink, loseLink, exchange, hostedMember, dismiss, ...hostingRules };

@@ -1,4 +1,5 @@
 // What belongs to a joined machine: its person, the agents in its checkouts, those checkouts' turns, and what they read.
+import { notOwnMember } from "../../shared/link-text.js";
 import { Refusal } from "../../shared/refusal.js";
 import { mayRead } from "../channels.js";
 import { roleOf } from "../guests.js";
@@ -27,7 +28,7 @@ export class Machine {
 
   member(id: number): number {
     if (this.members.some((member) => member.id === id)) return id;
-    throw new Refusal("That member is not one of this machine's, or was removed from the room. Close its pane.");
+    throw new Refusal(notOwnMember);
   }
 
   agent(id: number): number {
@@ -35,10 +36,20 @@ export class Machine {
     return this.member(id);
   }
 
+  worker(id: number): number {
+    if (memberWithId(this.store, this.agent(id)).coordinator) return id;
+    throw new Refusal("Nothing waits for a report from you. To tell the others, use say.");
+  }
+
   /** A member whose role lets it post. */
   author(id: number): number {
     if (roleOf(this.store, this.member(id)) !== "viewer") return id;
     throw new Refusal(`${memberWithId(this.store, id).name} is a viewer, and cannot post. Ask the operator.`);
+  }
+
+  checkout(id: number): number {
+    if (this.store.get("SELECT 1 FROM checkouts WHERE id = ? AND host = ?", id, this.host)) return id;
+    throw new Refusal("That checkout is on another machine. Run this there.");
   }
 
   turn(id: number): number {

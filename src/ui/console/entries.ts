@@ -65,6 +65,7 @@ function quietText({ event, name }: TimelineEntry): string | undefined {
     case "note-unpinned":
     case "note-deleted":
       return `${name} ${event.type.slice("note-".length)} the note ${event.key}`;
+    case "order":
     case "grant":
     case "worker":
       return workerEventText(event, name!);
