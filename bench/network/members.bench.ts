@@ -21,16 +21,19 @@ test.each(counts.flatMap((count) => Object.keys(paces).map((pace) => [count, pac
   for (const index of range(count)) members.push(await member(`m${index}`));
   const sent = [];
   const [startedAt, cpuBefore, gapMs] = [performance.now(), cpuMs([pid]), paces[pace](count)];
+  let elapsedMs = 0;
   const isOn = () => performance.now() < startedAt + seconds * 1000;
   const talk = async ({ say }, index) => {
-    for (await sleep((gapMs * index) / count); isOn(); await sleep(gapMs)) sent.push(await say());
+    for (await sleep((gapMs * index) / count); isOn(); await sleep(gapMs)) {
+      sent.push(await say());
+      elapsedMs = performance.now() - startedAt;
+    }
   };
   let resumes = 0;
   const cutSome = async () => {
     for (; isOn(); await sleep(250)) members[resumes++ % count].cut();
   };
   await Promise.all([...members.map(talk), cutSome()]);
-  const elapsedMs = performance.now() - startedAt;
   const wanted = sent.toSorted((a, b) => a - b);
   await until(() => members.every(({ heard }) => heard.at(-1) === wanted.at(-1)));
   const cpu = cpuMs([pid]) - cpuBefore;

@@ -1,6 +1,7 @@
 // Events for many readers at once. Each is read once, with what it refers to and who may hear of it.
 import { lastId } from "./by-time.js";
 import { mayRead } from "./channels.js";
+import { systemId } from "./members.js";
 import { messageWithId, receiptColumns } from "./messages.js";
 import { isoTime, type Store } from "./store.js";
 import type { Message, Receipt } from "./types.js";
@@ -38,6 +39,9 @@ interface Row extends Pick<FedEvent, "id" | "type" | "member" | "channel" | "mes
 const sliceEvents = 200;
 const sliceChars = 256 * 1024;
 
+/** To tell everyone of everyone's quiet mail would cost the square of their number. */
+const isNews = ({ urgency, state }: Receipt): boolean => urgency !== "quiet" || state === "acked";
+
 export const lastEventId = (store: Store): number => lastId(store, "events");
 
 export function feed(store: Store, { after, readers }: { after: number; readers: readonly number[] }): Feed {
@@ -48,26 +52,34 @@ export function feed(store: Store, { after, readers }: { after: number; readers:
      WHERE e.id > ? ORDER BY e.id LIMIT ${sliceEvents}`,
     after,
   );
-  const audiences = new Map<number, number[]>();
+  const audiences = new Map<number, readonly number[]>();
   const items: Feed["items"][number][] = [];
   let [last, chars] = [after, 0];
   for (const { detail, memberId, channelId, ...row } of rows) {
     if (chars > sliceChars) break;
     last = row.id;
-    const audience = audiences.get(channelId) ?? readers.filter((reader) => mayRead(store, reader, channelId));
+    const audience = audiences.get(channelId) ?? audienceOf(store, channelId, readers);
     audiences.set(channelId, audience);
     if (audience.length === 0) continue;
     const fields = { ...row, at: isoTime(row.at) };
     const event: FedEvent = { ...fields, ...JSON.parse(detail), ...fields, ...subjectOf(store, row, memberId) };
     chars += event.body?.text.length ?? 0;
-    items.push({ event, readers: audience });
+    const isOwnAffair = event.receipt && !isNews(event.receipt);
+    items.push({ event, readers: isOwnAffair ? audience.filter((reader) => reader === memberId) : audience });
   }
   return { items, last, isLatest: last >= lastEventId(store) || rows.length === 0 };
 }
 
+function audienceOf(store: Store, channel: number, readers: readonly number[]): readonly number[] {
+  return mayRead(store, systemId, channel) ? readers : readers.filter((reader) => mayRead(store, reader, channel));
+}
+
 function subjectOf(store: Store, { type, message }: Pick<Row, "type" | "message">, member: number) {
   if (message === null) return {};
-  if (type !== "receipt") return { body: messageWithId(store, message) };
+  if (type !== "receipt") {
+    const body = messageWithId(store, message);
+    return { body: { ...body, receipts: body.receipts.filter(isNews) } };
+  }
   const sql = `SELECT ${receiptColumns} FROM receipts JOIN members ON id = member WHERE message = ? AND member = ?`;
   return { receipt: store.get<Receipt>(sql, message, member) };
 }

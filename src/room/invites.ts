@@ -93,8 +93,8 @@ function addGuest(store: Store, { name, hash }: Newcomer, role: GuestRole, owner
   const present = members(store);
   if (present.filter(({ kind }) => kind === "outside").length >= outsideMembersMax)
     throw new Refusal(`The room has ${outsideMembersMax} outside members, the limit. One of them must go first.`);
-  // A past member's name would bring its private conversations with it, and a tag's would take the tag's mail.
-  const taken = store.all<{ name: string }>("SELECT name FROM members").map((row) => row.name);
+  // The name of one who merely left would bring its private conversations with it, and a tag's would take the tag's mail.
+  const taken = store.all<{ name: string }>("SELECT name FROM members WHERE NOT is_removed").map((row) => row.name);
   taken.push(...present.flatMap(({ tags }) => tags));
   if (taken.includes(name))
     throw new Refusal(`The name "${name}" is taken, or once was. Choose another, such as ${freeName(name, taken)}.`);

@@ -53,9 +53,11 @@ test("an agent belongs to who brought it, can do no more than they, and goes wit
   expect(room.setOwner({ actor: operator, name: "bot", owner: "eve" })).toMatchObject({ owner: "eve", role: "viewer" });
   expect(room.revokeGuest({ actor: operator, name: "dana" })).toEqual(["dana", "own"]);
   expect(["dana", "own", "bot"].map(roleOf)).toEqual([undefined, undefined, "viewer"]);
-  // Her direct messages would come with her name.
+  // The mail of one who merely left would come with the name.
+  room.leave(room.id.ada);
   invite("again");
-  expect(() => accept("again", "dana")).toThrow("once was");
+  expect(() => accept("again", "ada")).toThrow("once was");
+  expect(accept("again", "dana").id).not.toBe(dana);
 });
 
 test("an admin manages all but admins and the operator, and their invites end with their role", () => {
@@ -104,6 +106,23 @@ test("a teammate's words never come as the operator's, even in a task that the o
     messages.filter((text) => text.includes(words)).map((text) => /role="(\w+)"/.exec(text)[1]);
   expect(rolesOf("hers").sort()).toEqual(["notice", "notice", "notice", "peer"]);
   expect(rolesOf("Mine alone")).toEqual(["operator"]);
+});
+
+test("readers hear how mail that wakes is faring, and of quiet mail only their own", () => {
+  const { room, admit } = roomWithInvites();
+  const readers = [admit("dana", "member"), admit("eve", "member")];
+  const after = room.lastEventId();
+  room.tell("dana", "@ada hello");
+  room.tell("dana", "to all");
+  for (const name of ["ada", "eve"]) room.read(name);
+  const { items } = room.feed({ after, readers });
+  expect(items.flatMap(({ event }) => event.body?.receipts.map(({ to }) => to) ?? [])).toEqual(["ada"]);
+  const heardOf = (reader) => [
+    ...new Set(
+      items.flatMap(({ event, readers }) => (event.receipt && readers.includes(reader) ? event.receipt.to : [])),
+    ),
+  ];
+  expect(readers.map(heardOf)).toEqual([["ada"], ["ada", "eve"]]);
 });
 
 test("guessing shuts an address out for the minute, however many guesses come at once", async () => {

@@ -6,6 +6,9 @@ import { bearer, openRoom, visitor } from "./visitors.js";
 
 const under = (family, verbs) => verbs.split(" ").map((verb) => `${family}/${verb}`);
 
+const posts = (...paths) => paths.map((path) => ({ path, method: "post" }));
+const linkVerbs = "open close exchange command";
+
 /** The routes under /api that each role adds to those of the role before. */
 const opened = {
   viewer: [
@@ -49,6 +52,11 @@ test("every route is called as each role, with no ticket and with a revoked one"
   let expected = [];
   for (const [role, added] of Object.entries(opened)) {
     const caller = role === "operator" ? await browser() : await guest(`a-${role}`, { role });
+    for (const route of posts(...under("/link", linkVerbs))) {
+      const wanted = role === "member" || role === "admin" ? 400 : 403;
+      expect(await statusOf(caller, route), `${role} ${route.path}`).toBe(wanted);
+    }
+    expect(await statusOf(caller, { path: "/hook", method: "post" })).toBe(404);
     const allowed = new Set();
     for (const route of routes) {
       const status = await statusOf(caller, route);
@@ -62,7 +70,7 @@ test("every route is called as each role, with no ticket and with a revoked one"
 
   const { ticket } = await guest("gone", { role: "admin" });
   await run("member revoke", { member: "gone" });
-  for (const route of [...routes, { path: "/mcp", method: "post" }, { path: "/hook", method: "post" }]) {
+  for (const route of [...routes, ...posts("/mcp", "/hook", ...under("/link", linkVerbs))]) {
     expect(await statusOf(stranger, route), route.path).toBe(401);
     expect([401, 429], route.path).toContain(await statusOf(visitor(url, bearer(ticket)), route));
   }
