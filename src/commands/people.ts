@@ -5,7 +5,7 @@ import { inviteDaysMax, outsideMembersMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { guestRoles } from "../shared/roles.js";
 import { counted, dayAndTime, quoted, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, type ServerContext } from "./command.js";
 import { nothing, text } from "./fields.js";
 
 /** Over the network, src/network/rights.ts opens these to some roles. */
@@ -25,6 +25,13 @@ function lifeMs(spelling: string): number {
   );
 }
 
+/** The console wraps a link, which makes it hard to select. */
+export function offerLink({ ui, isFromScreen }: ServerContext, link: string): void {
+  if (!isFromScreen) return;
+  ui.copying.copy(link);
+  ui.tell("Copied to the clipboard.");
+}
+
 const invite = defineCommand({
   ...forOperator,
   name: "invite",
@@ -35,14 +42,17 @@ const invite = defineCommand({
     uses: z.int().min(1).max(outsideMembersMax).default(1).meta({ description: "How many may join. Default: 1." }),
     for: text("NAME", "Only for agents, which belong to this teammate. By default an agent is yours."),
   }),
-  async run({ server, caller }, { role, expires, uses, for: owner }) {
+  async run(context, { role, expires, uses, for: owner }) {
+    const { server, caller } = context;
     const lastsMs = lifeMs(expires);
-    return (await server.gate.open()).invite({ actor: caller.member.id, role, owner, lastsMs, uses });
+    const made = await (await server.gate.open()).invite({ actor: caller.member.id, role, owner, lastsMs, uses });
+    offerLink(context, owner === undefined ? made.link : made.snippet);
+    return made;
   },
-  show: ({ id, role, uses, expiresAt, link, snippet, isShared }) =>
+  show: ({ id, role, uses, expiresAt, link, snippet, isShared, by, for: owner }) =>
     [
       `Invite ${id}: ${counted(uses, role)}, until ${dayAndTime(expiresAt)}. It is shown only this once.`,
-      `For a person:\n  ${link}`,
+      ...(owner === by ? [`For a person:\n  ${link}`] : []),
       `To paste to an agent:\n  ${snippet}`,
       ...(isShared ? [] : ["It works on this machine and through an ssh tunnel. For others, first run: share ADDRESS"]),
     ].join("\n\n"),

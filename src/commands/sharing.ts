@@ -8,6 +8,7 @@ import { Refusal } from "../shared/refusal.js";
 import { counted, table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, messageId, paneOrFocused, text } from "./fields.js";
+import { offerLink } from "./people.js";
 
 const forOperator = { runs: "server", callers: "operator" } as const;
 
@@ -24,12 +25,15 @@ const web = defineCommand({
     shared: flag("Give the shared address, for another device of yours."),
     sign_out: flag("Sign all your browsers out instead."),
   }),
-  async run({ server, team, caller, origin = team.site.url }, { shared, sign_out }) {
+  async run(context, { shared, sign_out }) {
+    const { server, team, caller, origin = team.site.url } = context;
     const network = await server.gate.open();
     if (sign_out) return { signedOut: await network.doorkeeper.signOut(caller.member.id) };
     const base = shared ? network.sharing.door?.origin : origin;
     if (!base) throw new Refusal("The room is not shared. First run: share ADDRESS");
-    return { url: network.signInAddress(caller.member.id, base) };
+    const url = network.signInAddress(caller.member.id, base);
+    offerLink(context, url);
+    return { url };
   },
   show: ({ url, signedOut = 0 }) => url ?? `Signed ${counted(signedOut, "browser")} out.`,
 });
@@ -71,7 +75,7 @@ const share = defineCommand({
   show({ url, isAnnounced, addresses }) {
     if (!url) return `The room is not shared. To share it, run: share ${addresses.join(" | ") || "ADDRESS"}`;
     const announced = isAnnounced ? ", and announced on the local network" : "";
-    return `The room is shared at ${url}${announced}, until: share --off\nNobody gets in without a link from: invite`;
+    return `The room is shared at ${url}${announced}.\nLet someone in with: invite\nStop with: share --off`;
   },
 });
 

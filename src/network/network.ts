@@ -27,7 +27,11 @@ export class Network {
 
   constructor(readonly server: Server) {
     this.doorkeeper = new Doorkeeper(server.team.site);
-    this.sharing = new Sharing(server.team.site, (request, response) => this.serve(request, response));
+    const showSharing = (): void => {
+      server.ui.isShared = this.sharing.door !== undefined;
+      server.ui.painter.chromeChanged();
+    };
+    this.sharing = new Sharing(server.team.site, (request, response) => this.serve(request, response), showSharing);
     this.serve = getRequestListener(appFor(this).fetch, { overrideGlobalObjects: false });
   }
 

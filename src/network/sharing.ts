@@ -54,6 +54,7 @@ export class Sharing {
   constructor(
     private readonly site: Site,
     private readonly serve: RequestListener,
+    private readonly onChange: () => void,
   ) {}
 
   get door(): Door | undefined {
@@ -78,7 +79,7 @@ export class Sharing {
       }
       await this.site.room.setFact({ name: "share", value: wish ? JSON.stringify(this.listening!.wish) : "" });
     });
-    this.changes = changed.catch(() => {});
+    this.changes = changed.then(this.onChange, this.onChange);
     return changed;
   }
 

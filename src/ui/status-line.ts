@@ -26,7 +26,7 @@ export function statusLine(ui: Ui, width: number): Line {
   const stick = ui.roster.stickOf(focused)?.holder ? [...ui.roster.stickLine(stickWidth, focused), plain("  ")] : [];
   const help = dim(`${keyFor(ui, "keys")} help `);
   const detach = dim(` ${keyFor(ui, "detach")} detach `);
-  const news = [...needs, ...stick];
+  const news = [...needs, ...stick, ...(ui.isShared ? [bold("shared  ", colours.yellow)] : [])];
   const choices = [[...news, help, detach], [...news, help], news, needs];
   const right = choices.find((choice) => lineWidth(choice) <= room);
   return right || needs.length === 0 ? spread(tabs, right ?? [], width) : fit(needs, width);

@@ -59,6 +59,8 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
   notice: { readonly text: string; readonly isError: boolean } | undefined;
   /** Stays in the status line while the room cannot save. */
   alarm: string | undefined;
+  /** The room listens on the network. */
+  isShared = false;
   private noticeTimer: NodeJS.Timeout | undefined;
   private madeConsole: ConsoleTile | undefined;
 

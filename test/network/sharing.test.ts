@@ -70,6 +70,23 @@ test("a user's own certificate is served, and a wish that fails leaves the shari
   }
 });
 
+test("the screen says what is shared, and the console copies a link that it has to wrap", async () => {
+  const { world, run } = await openRoom();
+  const terminal = await world.open(["attach", "-r", "r"]);
+  await run("share", { address: "127.0.0.1" });
+  await run("pane share", { pane: "ada" });
+  await terminal.shows(/ada +shared/, /shared .*help/);
+  await run("focus", { pane: "console" });
+  terminal.type("/web\r");
+  await terminal.shows("?code=");
+  await run("focus", { pane: "ada" });
+  await run("paste");
+  const address = await until(
+    async () => /^http:\S+code=\w{48}/.exec((await run("capture", { pane: "ada", history: true })).text)?.[0],
+  );
+  expect((await send(address)).status).toBe(303);
+});
+
 test("a link that is cut short or has no TLS is no invite", () => {
   const path = `/join/${"a".repeat(48)}`;
   for (const link of ["", `https://room.example${path}`, `http://room.example${path}#${"b".repeat(43)}`])
