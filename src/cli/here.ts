@@ -1,3 +1,4 @@
+// The settings and the agent CLIs that this shell has, in its folder.
 import type { Provider } from "../../providers/provider.js";
 import { programOf } from "../agents/occupants.js";
 import { Config } from "../settings/config.js";

@@ -1,3 +1,4 @@
+// `init`: chooses the agents of a first agentmux.toml.
 import { providerNamed, spelledOut } from "../agents/occupants.js";
 import { writeStarter } from "../settings/starter.js";
 import { checkedName, freeName } from "../shared/names.js";

@@ -1,3 +1,4 @@
+// Installing the files that a CLI needs in its own folders, and the question before that.
 import type { Provider } from "../../providers/provider.js";
 import * as installer from "../agents/installer.js";
 import { providerNamed, spelledOut } from "../agents/occupants.js";
