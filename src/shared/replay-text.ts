@@ -8,6 +8,7 @@ const wordings: Readonly<Record<string, (entry: ReplayEntry) => string>> = {
   message: ({ message, excerpt }) => `said #${message}: ${excerpt || "(no text)"}`,
   receipt: ({ message, state }) =>
     `${state === "failed" ? "did not get" : state === "acked" ? "acked" : "got"} #${message}`,
+  removed: () => "was removed",
   exited: ({ code }) => `exited with code ${code}`,
   renamed: ({ former }) => `was renamed from ${former}`,
   queued: () => "queued for the stick",
@@ -15,7 +16,6 @@ const wordings: Readonly<Record<string, (entry: ReplayEntry) => string>> = {
   granted: ({ turn }) => `got the stick, for turn ${turn}`,
   "turn-ended": ({ turn, ending }) => `ended turn ${turn} (${ending})`,
   undid: ({ undone }) => `undid turn ${undone}`,
-  task: ({ task, change }) => `task T${task}: ${change}`,
   reminder: ({ reminder, change }) => `reminder R${reminder} was ${change}`,
   capability: ({ capability, change }) => `${change} the capability ${capability}`,
   call: ({ call, change }) => (change === "pending" ? `made the call C${call}` : `call C${call} ended (${change})`),

@@ -40,6 +40,8 @@ test("a change to a task is one line of the replay", () => {
   const room = testRoom(["ada"]);
   room.addTask({ actor: operator, title: "Parse", owner: "ada", criteria: ["fast"] });
   expect(story(room)).toEqual(["ada joined", "operator said #1: T1 assigned to ada: Parse"]);
+  room.removeMember(room.id.ada);
+  expect(story(room).at(-1)).toBe("ada was removed");
 });
 
 test("a private message is neither an event nor a cause to an outsider, and no event holds text", () => {
