@@ -22,7 +22,7 @@ const opened = {
     ...under("channel", "create join invite leave remove mute unmute topic rename archive reopen delete"),
     ...under("task", "add claim assign release done move edit comment propose vote"),
     ...["member/set", "member/bring", "remind", "reminder/cancel", "call", "note/set", "recap"],
-    ...["stick/pass", "stick/decline", "turns", "diff", "runs", "runs/show", "runs/diff"],
+    ...["stick/pass", "stick/decline", "turns", "diff", "runs", "runs/show", "runs/diff", "runs/progress"],
   ],
   admin: [
     ...["invite", "invites", "invite/revoke", "member/role", "member/assign"],
@@ -31,7 +31,7 @@ const opened = {
   ],
   operator: [
     ...["rooms", "rooms/open", "status", "attention", "capture", "pane/share", "pane/unshare"],
-    ...["stick/take", "stick/next", "interrupt", "wake", "pause", "resume", "runs/cancel"],
+    ...["stick/take", "stick/next", "interrupt", "wake", "pause", "resume", "runs/cancel", "runs/answer"],
   ],
 };
 
