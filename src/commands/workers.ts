@@ -56,7 +56,8 @@ const grant = defineCommand({
     const { member, at_once: atOnce, total } = input;
     return room.giveGrant({ ...terms, member, atOnce, total, forMs: durationMs(input.for)! });
   },
-  show: (given) => `${given.member} may start workers: ${grantText(given)}.\nIt is told with your next message to it.`,
+  show: (given) =>
+    `${given.member} may start workers: ${grantText(given)}.\nIt learns of this with its next wake, so say what it is to do.`,
 });
 
 const revoke = defineCommand({

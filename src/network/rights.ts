@@ -44,6 +44,9 @@ export const reads: Opened = {
   operator: {
     status: "",
     attention: "",
+    grants: "",
+    workers: "",
+    "worker show": "worker",
     capture: "pane history",
   },
 };
@@ -127,6 +130,8 @@ export const writes: Opened = {
     "runs cancel": "id",
     // Without a text, it only chooses among the steps that the plan has.
     "runs answer": "id choice",
+    "grant revoke": "member stop",
+    "worker stop": "worker",
     "pane share": "pane",
     "pane unshare": "pane",
   },

@@ -1,7 +1,9 @@
 // What keeps agents from waking each other for ever, and the operator's own pause.
+
 import { members } from "./members.js";
 import { type Mail, mail, wakeTyped } from "./receipts.js";
 import type { Store } from "./store.js";
+import { noteProgress } from "./worker-news.js";
 
 const hourMs = 3_600_000;
 
@@ -54,6 +56,7 @@ export function countWake(store: Store, member: number): void {
 /** The member used a tool other than ours, or the operator spoke to it. What it sent in this turn starts a new chain. */
 export function progress(store: Store, { member, since }: { member: number; since: number }): void {
   store.run("UPDATE members SET chain = 0 WHERE id = ?", member);
+  noteProgress(store, member);
   const sent = store.all<{ member: number; message: number }>(
     `UPDATE receipts SET chain = 1 WHERE +state IN ('queued', 'typed', 'failed') AND chain > 1 AND message IN (
        SELECT id FROM messages WHERE author = ? AND at >= ?

@@ -3,7 +3,6 @@ import { freeName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { dayAndTime, oneLine, plainText, quoted } from "../shared/text.js";
 import { assignmentText, inductionText, providersText, workersText } from "../shared/worker-text.js";
-import { generalId } from "./channels.js";
 import { grantsFor } from "./grants.js";
 import { memberWithId, operatorId } from "./members.js";
 import { postDirect } from "./messages.js";
@@ -56,7 +55,11 @@ function choiceIn(grant: Grant, asked: Hiring): Pick<WorkerOrder, "provider" | "
 }
 
 function checkHasPlace(store: Store, coordinator: number, { atOnce }: Grant): void {
-  const running = workersWhere(store, "m.coordinator = ? AND (state = 'starting' OR presence = 'here')", coordinator);
+  const running = workersWhere(
+    store,
+    "m.coordinator = ? AND (state = 'starting' OR (presence = 'here' AND tree NOT NULL))",
+    coordinator,
+  );
   if (running.length < atOnce) return;
   const done = running.find(({ state }) => state === "done");
   const wayOut = done
@@ -78,11 +81,20 @@ function briefIn(store: Store, asked: Hiring): Pick<Worker, "assignment" | "crit
   return { assignment, criteria };
 }
 
-/** A name that nobody ever had, so it brings no mail, no worktree and no other agent's settings. */
-function newName(store: Store, taken: readonly string[]): string {
+/** One that has never been in the room, so that its name brings no mail, no worktree and no other agent's settings. */
+function newMember(store: Store, taken: readonly string[]): { id: number; name: string } {
+  const namesIn = (table: string) => store.all<{ name: string }>(`SELECT name FROM ${table}`).map(({ name }) => name);
+  const inUse = [...taken, ...namesIn("worktrees")];
+  const refused = store
+    .all<{ id: number; name: string }>(
+      "SELECT id, name FROM workers JOIN members ON id = member WHERE state = 'removed' AND checkout IS NULL",
+    )
+    .find(({ name }) => !inUse.includes(name));
+  if (refused) return refused;
   const { count } = store.get<{ count: number }>("SELECT count(*) AS count FROM workers")!;
-  const rows = store.all<{ name: string }>("SELECT name FROM members UNION SELECT name FROM worktrees");
-  return freeName(`worker-${count + 1}`, [...taken, ...rows.map(({ name }) => name)]);
+  const name = freeName(`worker-${count + 1}`, [...inUse, ...namesIn("members")]);
+  const id = store.run("INSERT INTO members (name, kind, presence) VALUES (?, 'agent', 'left')", name);
+  return { id, name };
 }
 
 /** Takes a place of the grant's. `workerStarted` or `workerNotStarted` must follow. */
@@ -92,17 +104,13 @@ export function hireWorker(store: Store, asked: Hiring): WorkerOrder {
   const { provider, model } = choiceIn(grant, asked);
   const { assignment, criteria } = briefIn(store, asked);
   checkHasPlace(store, coordinator, grant);
-  const name = newName(store, asked.taken);
-  const member = store.run(
-    "INSERT INTO members (name, kind, provider, presence, coordinator, description) VALUES (?, 'agent', ?, 'left', ?, ?)",
-    ...[name, provider, coordinator, `A worker of ${grant.member}`],
-  );
+  const { id: member, name } = newMember(store, asked.taken);
+  const description = `A worker of ${grant.member}`;
+  store.run("UPDATE members SET coordinator = ?, description = ? WHERE id = ?", coordinator, description, member);
   store.run(
-    "INSERT INTO workers (member, provider, model, assignment, criteria, started_at) VALUES (?, ?, ?, ?, ?, ?)",
+    "INSERT OR REPLACE INTO workers (member, provider, model, assignment, criteria, started_at) VALUES (?, ?, ?, ?, ?, ?)",
     ...[member, provider, model, assignment, JSON.stringify(criteria), store.now],
   );
-  // What the operator says to the room is not for a worker.
-  store.run("INSERT INTO channel_members (channel, member, read_to, is_muted) VALUES (?, ?, 0, 1)", generalId, member);
   store.run("UPDATE grants SET used = used + 1 WHERE member = ?", coordinator);
   return { member, name, provider, model, repository: grant.repository, base };
 }
@@ -110,12 +118,14 @@ export function hireWorker(store: Store, asked: Hiring): WorkerOrder {
 export function workerStarted(store: Store, { member, tree }: { member: number; tree: WorkerTree }): Worker {
   store.run("UPDATE workers SET state = 'working', tree = ? WHERE member = ?", JSON.stringify(tree), member);
   const [worker, to] = [workerWithId(store, member)!, memberWithId(store, member)];
-  store.run("UPDATE channel_members SET is_muted = 1 WHERE member = ?", member);
+  // What the operator says to the room is not for a worker.
+  const open = "SELECT id FROM channels WHERE kind = 'public'";
+  store.run(`UPDATE channel_members SET is_muted = 1 WHERE member = ? AND channel IN (${open})`, member);
   store.append({ type: "worker", change: "started", coordinator: worker.coordinator }, member);
   instruct(store, to, inductionText(worker));
   const message = postDirect(store, { author: to.coordinator!, to, urgency: "wake", text: assignmentText(worker) });
   store.run("UPDATE workers SET message = ? WHERE member = ?", message, member);
-  if (to.presence === "exited") loseWorker(store, member, "exited");
+  if (to.presence !== "here") loseWorker(store, member, "ended as it started,");
   return workerWithId(store, member)!;
 }
 

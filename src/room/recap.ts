@@ -8,6 +8,7 @@ import { unread } from "./receipts.js";
 import type { Store } from "./store.js";
 import { openTasksOf } from "./tasks.js";
 import type { Message } from "./types.js";
+import { openAssignments } from "./workers.js";
 
 export interface Recap {
   readonly notes: readonly Note[];
@@ -31,7 +32,7 @@ function lastHandoff(store: Store, member: number): Recap["handoff"] {
 export function recap(store: Store, member: number): Recap {
   return {
     notes: noteRules.notes(store, { onlyPinned: true }),
-    tasks: openTasksOf(store, member).map(taskLine),
+    tasks: [...openAssignments(store, member), ...openTasksOf(store, member).map(taskLine)],
     handoff: lastHandoff(store, member),
   };
 }

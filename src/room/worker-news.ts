@@ -57,6 +57,12 @@ export function resumeWorker(store: Store, member: number): void {
   if (worker.state === "blocked" || worker.state === "silent") moveWorker(store, worker, "working");
 }
 
+/** As after a usage limit, or when the operator has typed to it. */
+export function noteProgress(store: Store, member: number): void {
+  const worker = workerWithId(store, member);
+  if (worker?.state === "silent") moveWorker(store, worker, "working");
+}
+
 /** The member's turn has ended. If it is a worker that nothing will wake, its coordinator would wait for ever. */
 export function noteSilence(store: Store, member: number): void {
   const worker = workerWithId(store, member);
@@ -87,10 +93,12 @@ export function regainWorker(store: Store, member: Member): void {
 
 /** For when a new server has restored what it will. */
 export function missWorkers(store: Store): void {
-  for (const worker of workersWhere(store, "state != 'removed' AND presence = 'left'")) {
-    if (worker.state !== "starting") loseWorker(store, worker.member, "ended with the room's last server");
-    else tellCoordinator(store, moveWorker(store, worker, "dead"), endNotice(worker, "was cut off as it started"));
+  for (const worker of workersWhere(store, "state = 'starting'")) {
+    store.run("UPDATE workers SET state = 'removed' WHERE member = ?", worker.member);
+    tellCoordinator(store, worker, `Your worker ${worker.name} was cut off as it started. Start another in its place.`);
   }
+  for (const { member } of workersWhere(store, "state != 'removed' AND presence = 'left'"))
+    loseWorker(store, member, "ended with the room's last server");
 }
 
 /** The caller then closes its pane. One that is done stays so. */

@@ -1,7 +1,7 @@
 // Reading workers, and changing their state.
 import { bareName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
-import { quoted, suggestion } from "../shared/text.js";
+import { oneLine, quoted, suggestion } from "../shared/text.js";
 import { operatorId } from "./members.js";
 import { isoTime, type Store } from "./store.js";
 import type { Worker, WorkerState } from "./worker-types.js";
@@ -48,4 +48,13 @@ export function moveWorker(store: Store, worker: Worker, state: WorkerState): Wo
   store.run("UPDATE workers SET state = ? WHERE member = ?", state, worker.member);
   store.append({ type: "worker", change: state, coordinator: worker.coordinator }, worker.member);
   return { ...worker, state };
+}
+
+/** For a recap: a line while the member is a worker with something left to do. */
+export function openAssignments(store: Store, member: number): string[] {
+  return workersWhere(store, "member = ?", member)
+    .filter(isUnfinished)
+    .map(({ coordinator, assignment }) => {
+      return `assignment from ${coordinator}, which "worker show" prints and report ends: ${oneLine(assignment)}`;
+    });
 }

@@ -79,6 +79,6 @@ export async function discardWorker(team: Team, name: string, isAgreed: boolean,
     await askFirst(ask, { title: `Discard the work of ${worker.name}?`, text: `It ${loss}. That cannot be undone.` });
   }
   await stop(team, operator.id, worker.name);
-  await discard(team, tree);
+  await discard(team, tree, worker.tree!.branch);
   return { name: worker.name, work };
 }

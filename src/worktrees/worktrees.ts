@@ -120,11 +120,11 @@ export async function remove(host: Host, name: string, ask: Ask | undefined): Pr
   return tree;
 }
 
-/** Removes a tree whatever it holds. No pane may run in it. */
-export async function discard({ site }: Host, { path, origin }: Worktree): Promise<void> {
+/** Removes a tree whatever it holds, and its own branch if it is still on that. No pane may run in it. */
+export async function discard({ site }: Host, { path, origin }: Worktree, ownBranch: string): Promise<void> {
   await site.turns.settled();
   const branch = await branchOf(path);
   await removeWorktree(origin, path, true);
   await site.room.forgetWorktree(path);
-  if (branch?.startsWith(ownBranches)) await deleteBranch(origin, branch);
+  if (branch === ownBranch) await deleteBranch(origin, branch);
 }

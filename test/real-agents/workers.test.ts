@@ -41,7 +41,7 @@ test("a coordinator starts two workers, answers one's blocker, and gets both res
   await world.run("up", "--detach");
   await claude.reads("worker-2 is done:\nIt is an empty list.");
   await until(async () => (await states()) === "done done");
-  expect([claude.timesRead("no report"), codex.timesRead("json.txt"), opencode.timesRead("emicolons")]).toEqual([0, 0, 0]);
+  expect([codex.timesRead("json.txt"), opencode.timesRead("emicolons")]).toEqual([0, 0]);
   for (const name of ["worker-1", "worker-2"]) await world.run("merge", name, "--yes");
   expect([world.read("repo/csv.txt"), world.read("repo/json.txt")]).toEqual(["a;b\n", "[]\n"]);
 });

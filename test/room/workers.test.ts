@@ -62,11 +62,11 @@ test("a grant limits the workers at once, even as they start, and in all", () =>
   const starting = room.hire();
   expect(() => room.hire()).toThrow("2 workers (worker-1, worker-2), and your grant allows 2 at once");
   room.workerNotStarted(starting.member);
-  const third = room.start();
-  room.read("worker-3");
-  room.reportAsWorker({ member: third, summary: "Done.", failed: false });
-  expect(() => room.hire()).toThrow("Free a place with: worker stop worker-3");
-  room.leave(third);
+  const second = room.start();
+  room.read("worker-2");
+  room.reportAsWorker({ member: second, summary: "Done.", failed: false });
+  expect(() => room.hire()).toThrow("Free a place with: worker stop worker-2");
+  room.leave(second);
   room.leave(room.start());
   expect(() => room.hire()).toThrow("all the workers that your grant gives (3)");
 });
@@ -152,6 +152,8 @@ test("a worker that falls silent is reported once, unless something will wake it
   room.rest(member);
   expect(room.ahead("ada")).toMatchObject({ waking: 1, chain: 1 });
   expect(room.texts("ada")).toEqual([expect.stringContaining("worker-1 ended its turn with no report")]);
+  room.progress({ member, since: room.now });
+  expect(room.states()).toEqual(["working"]);
 });
 
 test("a dead worker is reported once and keeps its tree, and goes on if it is started again", () => {
@@ -183,11 +185,12 @@ test("after a crash, a restored worker is woken to go on, and the others are rep
   room.read("worker-1");
   room.hire();
   room.open("/repo");
-  for (const name of ["ada", "worker-1"]) room.enter(name);
+  for (const name of ["ada", "worker-1", "worker-3"]) room.enter(name);
   room.missWorkers();
-  expect([room.states(), room.ahead("worker-1").waking]).toEqual([["working", "dead", "dead"], 1]);
+  expect([room.states(), room.ahead("worker-1").waking]).toEqual([["working", "dead"], 1]);
   expect(room.texts("ada")).toEqual([
-    expect.stringContaining("worker-2 ended with the room's last server"),
     expect.stringContaining("worker-3 was cut off as it started"),
+    expect.stringContaining("worker-2 ended with the room's last server"),
   ]);
+  expect(room.recap(room.id["worker-1"]).tasks).toEqual([expect.stringMatching(/from ada.*worker show.*Add export/)]);
 });

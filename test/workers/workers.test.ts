@@ -66,14 +66,20 @@ test("a worker outlasts kill -9 of the server, its own death is reported, and a 
   const { world, agentCalled, workers, lead } = await start();
   await lead(job);
   await lead(job);
-  for (const name of ["worker-1", "worker-2"]) await (await agentCalled(name)).call("inbox");
+  for (const name of ["worker-1", "worker-2"]) {
+const worker = await agentCalled(name);
+await worker.woken();
+await worker.call("who");
+}
 
   await crash(world);
   await world.run("up", "--detach");
   const [first, second] = [await agentCalled("worker-1"), await agentCalled("worker-2")];
   expect(first.tools).toContain("report");
-  await until(async () => (await workers()).every(({ pane }) => pane === "working"));
+  expect(await first.woken()).toContain("You were restarted");
   expect((await first.call("command", { line: "worker show" })).text).toContain("Add export\nDone when:\n- tests pass");
+  await first.fake.finish("I think that is all.");
+  expect((await workers())[0].state).toBe("silent");
   await first.report("Added.");
   process.kill(second.fake.pid, "SIGKILL");
   await until(async () => (await workers())[1].state === "dead");
@@ -82,7 +88,7 @@ test("a worker outlasts kill -9 of the server, its own death is reported, and a 
   world.write("home/lead.env", "");
   await world.run("respawn", "lead");
   const leadAgain = await world.as("lead");
-  expect((await leadAgain("inbox")).text).toMatch(/worker-1 is done.*Your worker worker-2 exited with code/s);
+  expect((await leadAgain("inbox")).text).toMatch(/worker-1 ended its turn with no report.*I think that is all.*worker-1 is done.*worker-2 exited with code/s);
   expect(await world.run("grant", "revoke", "lead", "--stop")).toContain("Stopped 2 workers");
   expect(await leadAgain(job)).toEqual(refused("You have no grant"));
   expect((await world.json("status")).panes).toMatchObject([{ name: "lead" }]);
