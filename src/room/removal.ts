@@ -21,6 +21,7 @@ export function removeMember(store: Store, member: number): void {
     "DELETE FROM votes WHERE member = ? AND task IN (SELECT id FROM tasks WHERE state = 'proposed')",
     "DELETE FROM reminders WHERE ? IN (setter, member)",
     "DELETE FROM capabilities WHERE owner = ?",
+    "DELETE FROM grants WHERE member = ?",
   ])
     store.run(sql, member);
   store.append({ type: "removed" }, member);

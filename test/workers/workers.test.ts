@@ -67,10 +67,10 @@ test("a worker outlasts kill -9 of the server, its own death is reported, and a 
   await lead(job);
   await lead(job);
   for (const name of ["worker-1", "worker-2"]) {
-const worker = await agentCalled(name);
-await worker.woken();
-await worker.call("who");
-}
+    const worker = await agentCalled(name);
+    await worker.woken();
+    await worker.call("who");
+  }
 
   await crash(world);
   await world.run("up", "--detach");
@@ -88,7 +88,9 @@ await worker.call("who");
   world.write("home/lead.env", "");
   await world.run("respawn", "lead");
   const leadAgain = await world.as("lead");
-  expect((await leadAgain("inbox")).text).toMatch(/worker-1 ended its turn with no report.*I think that is all.*worker-1 is done.*worker-2 exited with code/s);
+  expect((await leadAgain("inbox")).text).toMatch(
+    /worker-1 ended its turn with no report.*I think that is all.*worker-1 is done.*worker-2 exited with code/s,
+  );
   expect(await world.run("grant", "revoke", "lead", "--stop")).toContain("Stopped 2 workers");
   expect(await leadAgain(job)).toEqual(refused("You have no grant"));
   expect((await world.json("status")).panes).toMatchObject([{ name: "lead" }]);
