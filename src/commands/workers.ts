@@ -134,10 +134,10 @@ const workers = defineCommand({
   show: ({ workers }) =>
     workers
       .flatMap(({ name, state, provider, coordinator, assignment, report, pane, need, work }) => [
-        `${name} ${stateWords[state]} · ${provider} for ${coordinator} · ${work ?? "nothing to merge"}`,
+        `${name} ${need && state === "working" ? "waits for the operator" : stateWords[state]} · ${provider} for ${coordinator} · ${work ?? "nothing to merge"}`,
         `  ${oneLine(assignment, 100)}`,
         ...(report && state !== "working" ? [`  Report: ${oneLine(report, 100)}`] : []),
-        ...(need && pane !== "exited" ? [`  Needs the operator: it ${oneLine(need, 100)}`] : []),
+        ...(need && pane !== "exited" ? [`  It ${oneLine(need, 100)}`] : []),
       ])
       .join("\n") || "No workers. See: help worker",
 });

@@ -1,9 +1,11 @@
 // The operator's leave for a member to start workers. Each member has one grant at most.
+
 import { Refusal } from "../shared/refusal.js";
 import { grantNotice } from "../shared/worker-text.js";
-import { memberEverNamed, memberNamed, memberWithId, operatorId } from "./members.js";
-import { notify } from "./messages.js";
+import { memberEverNamed, memberNamed, memberWithId, operatorId, systemId } from "./members.js";
+import { postDirect } from "./messages.js";
 import { isoTime, type Store } from "./store.js";
+import type { Member } from "./types.js";
 import type { Grant } from "./worker-types.js";
 
 type GrantRow = Omit<Grant, "providers" | "expiresAt" | "isExpired"> & { providers: string; expiresAt: number };
@@ -24,6 +26,11 @@ export interface Granting extends Pick<Grant, "member" | "providers" | "reposito
   readonly forMs: number;
 }
 
+/** With its next wake: a grant alone is nothing to act on. */
+function tellHolder(store: Store, to: Member, text: string): void {
+  postDirect(store, { author: systemId, to, kind: "notice", urgency: "quiet", text });
+}
+
 /** It takes the place of the member's last one. */
 export function giveGrant(store: Store, { providers, repository, atOnce, total, forMs, ...to }: Granting): Grant {
   const member = memberNamed(store, to.member);
@@ -36,7 +43,7 @@ export function giveGrant(store: Store, { providers, repository, atOnce, total, 
   );
   const grant = grantsFor(store, member.id)[0]!;
   store.append({ type: "grant", change: "given" }, member.id);
-  notify(store, member, "quiet", grantNotice(grant));
+  tellHolder(store, member, grantNotice(grant));
   return grant;
 }
 
@@ -50,6 +57,6 @@ export function dropGrant(store: Store, member: number): boolean {
 export function revokeGrant(store: Store, spelling: string): string {
   const { id, name } = memberEverNamed(store, spelling);
   if (!dropGrant(store, id)) throw new Refusal(`${name} has no grant. grants lists them.`);
-  notify(store, memberWithId(store, id), "quiet", "The operator has revoked your grant. Start no more workers.");
+  tellHolder(store, memberWithId(store, id), "The operator has revoked your grant. Start no more workers.");
   return name;
 }

@@ -85,10 +85,10 @@ function readersOfAnswer(store: Store, author: number, questions: readonly Messa
   const { thread, channelId } = questions[0]!;
   // What the room asks of a worker, it asks for the coordinator.
   const self = memberWithId(store, author);
-  const coordinator = channelId === coordinatorsChannel(store, self) ? self.coordinator : undefined;
-  const askers = members(store).filter(
-    ({ id, name }) => id === coordinator || direct.some(({ from }) => from === name),
-  );
+  const askers =
+    channelId === coordinatorsChannel(store, self) && !questions.some(({ from }) => from === operatorName)
+      ? [memberWithId(store, self.coordinator!)]
+      : members(store).filter(({ name }) => direct.some(({ from }) => from === name));
   const followers = thread === null ? [] : followersOf(store, thread);
   return [
     ...askers.map((member): Recipient => ({ member, urgency: "wake" })),

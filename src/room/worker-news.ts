@@ -4,11 +4,11 @@ import { comebackText, endNotice, reportText, silenceNotice } from "../shared/wo
 import { directChannel } from "./channels.js";
 import { memberWithId, systemId } from "./members.js";
 import { notify, post, postDirect } from "./messages.js";
-import { hasRead, unread } from "./receipts.js";
+import { unread } from "./receipts.js";
 import type { Store } from "./store.js";
 import type { Member, Urgency } from "./types.js";
 import type { Worker } from "./worker-types.js";
-import { isUnfinished, moveWorker, workerNamed, workersWhere, workerWithId } from "./workers.js";
+import { hasReadAssignment, isUnfinished, moveWorker, workerNamed, workersWhere, workerWithId } from "./workers.js";
 
 function coordinatorOf(store: Store, { member }: Worker): Member {
   return memberWithId(store, memberWithId(store, member).coordinator!);
@@ -28,11 +28,6 @@ export function coordinatorsChannel(store: Store, { id, coordinator }: Member): 
 export function instruct(store: Store, worker: Member, text: string): void {
   const channel = coordinatorsChannel(store, worker);
   post(store, { author: systemId, kind: "notice", text, channel, recipients: [{ member: worker, urgency: "wake" }] });
-}
-
-function hasReadAssignment(store: Store, member: number): boolean {
-  const { message } = store.get<{ message: number | null }>("SELECT message FROM workers WHERE member = ?", member)!;
-  return message !== null && hasRead(store, member, message);
 }
 
 /** One that is asked for changes reports again. */

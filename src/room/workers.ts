@@ -1,8 +1,10 @@
 // Reading workers, and changing their state.
+
 import { bareName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, quoted, suggestion } from "../shared/text.js";
 import { operatorId } from "./members.js";
+import { hasRead } from "./receipts.js";
 import { isoTime, type Store } from "./store.js";
 import type { Worker, WorkerState } from "./worker-types.js";
 
@@ -53,8 +55,13 @@ export function moveWorker(store: Store, worker: Worker, state: WorkerState): Wo
 /** For a recap: a line while the member is a worker with something left to do. */
 export function openAssignments(store: Store, member: number): string[] {
   return workersWhere(store, "member = ?", member)
-    .filter(isUnfinished)
+    .filter((worker) => isUnfinished(worker) && hasReadAssignment(store, member))
     .map(({ coordinator, assignment }) => {
       return `assignment from ${coordinator}, which "worker show" prints and report ends: ${oneLine(assignment)}`;
     });
+}
+
+export function hasReadAssignment(store: Store, member: number): boolean {
+  const { message } = store.get<{ message: number | null }>("SELECT message FROM workers WHERE member = ?", member)!;
+  return message !== null && hasRead(store, member, message);
 }

@@ -106,7 +106,8 @@ export function workersText(names: readonly string[]): string {
 /** For the console. Undefined where a notice to the coordinator shows there already. */
 export function workerEventText(event: WorkerEvent, name: string): string | undefined {
   if (event.type === "order") return undefined;
-  if (event.type === "grant") return event.change === "revoked" ? `${name}'s grant has ended` : undefined;
+  if (event.type === "grant")
+    return event.change === "revoked" ? `${name}'s grant has ended` : `${name} has a grant: /grants`;
   const texts: Partial<Record<typeof event.change, string>> = {
     started: `${event.coordinator} started ${name}: /worker show ${name}`,
     working: `${name} goes on`,
