@@ -88,6 +88,8 @@ export function regainWorker(store: Store, member: Member): void {
 
 /** For when a new server has restored what it will. */
 export function missWorkers(store: Store): void {
+  // Nobody waits for these any longer, and the next worker may get the same name.
+  store.run("DELETE FROM orders");
   for (const worker of workersWhere(store, "state = 'starting'")) {
     store.run("UPDATE workers SET state = 'removed' WHERE member = ?", worker.member);
     tellCoordinator(store, worker, `Your worker ${worker.name} was cut off as it started. Start another in its place.`);

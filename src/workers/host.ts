@@ -58,7 +58,7 @@ async function fill({ team, ui }: Server, far: FarRoom, order: PlacedOrder): Pro
   } catch {
     // The room has given up on it, so it has had no assignment and its tree holds nothing.
     await Promise.all(seatsIn(team, tree.path).map((seat) => team.remove(seat)));
-    await discard(team, { ...tree, origin: order.repository });
+    await discard(team, { ...tree, origin: order.repository }, tree.branch);
   }
 }
 
