@@ -34,10 +34,11 @@ export class RealAgent {
   readonly requests: Turn[] = [];
   modelUrl = "";
   private readonly steps: (Step | Promise<Step>)[] = [];
+  private readonly siblings: RealAgent[] = [];
 
   private constructor(
     private readonly world: World,
-    readonly name: CliName,
+    readonly name: string,
   ) {}
 
   static async install(world: World, name: CliName) {
@@ -46,6 +47,12 @@ export class RealAgent {
     agent.modelUrl = mock.url;
     onTestFinished(mock.close);
     return agent;
+  }
+
+  /** Another agent of the same CLI, and so of the same mock, with a script of its own. */
+  sibling(name) {
+    this.siblings.push(new RealAgent(this.world, name));
+    return this.siblings.at(-1);
   }
 
   /** Lines up the model's next steps. With none left it ends its turn. */
@@ -113,6 +120,8 @@ export class RealAgent {
 
   /** Like a real model, it calls inbox when it is told to. */
   private respond(turn: Turn) {
+    const sibling = this.siblings.find(({ name }) => turn.system.includes(`You are "${name}"`));
+    if (sibling) return sibling.respond(turn);
     this.requests.push(turn);
     const news = newsIn(turn);
     const isSentToInbox = /new messages?: call inbox/.test(news) && !news.includes("</message>");
