@@ -23,6 +23,8 @@ export interface Provider {
   readonly alwaysReports: boolean;
   /** On resuming it shows its prompt before the history is loaded, and a prompt sent then goes without it. */
   readonly resumesLate?: boolean;
+  /** Without the focus it takes its cursor out of its prompt, and cannot be read. So it is never told of that loss. */
+  readonly needsFocus?: boolean;
   readonly keys: {
     readonly submit: string;
     /** Stops the running turn and leaves the CLI open. */

@@ -16,6 +16,7 @@ export const gemini: Provider = {
   inboxPage: { bytes: 32_000, lines: Infinity },
   alwaysReports: false,
   resumesLate: true,
+  needsFocus: true,
   keys: { submit: "\r", interrupt: ["\x1b"] },
   // A timer turns an Enter soon after a paste into a new line.
   submitPauseMs: 150,

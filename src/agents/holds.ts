@@ -17,6 +17,7 @@ export interface Hold {
 export interface Situation {
   readonly now: number;
   readonly verdict: Verdict;
+  readonly stateSince: number;
   readonly outlook: Outlook;
   readonly lastKeyAt: number;
   readonly limit: UsageLimit;
@@ -29,6 +30,8 @@ export interface Situation {
 
 /** A key may not be on the screen yet, and a submitted prompt takes a moment to show as a turn. */
 export const keyQuietMs = 1000;
+/** Between two known screens a CLI can show one that is not. The operator is called only if it stays. */
+const redrawMsMax = 5000;
 
 export function holdFor(situation: Situation): Hold | undefined {
   const { now, outlook, lastKeyAt, connectedAt, isAskedFor } = situation;
@@ -51,7 +54,7 @@ function roomHold({ brake, brakeEndsAt }: Outlook): Hold | undefined {
   return { reason: "is held by the brake: it has had its wakes for this hour", remedy: "resume", until: brakeEndsAt! };
 }
 
-function screenHold({ now, verdict, limit, isAskedFor }: Situation): Hold | undefined {
+function screenHold({ now, verdict, stateSince, limit, isAskedFor }: Situation): Hold | undefined {
   if (verdict.wakeable) return undefined;
   switch (verdict.state) {
     case "limit": {
@@ -71,7 +74,10 @@ function screenHold({ now, verdict, limit, isAskedFor }: Situation): Hold | unde
       return isAskedFor ? undefined : { reason: "is starting", remedy: "wake" };
     case "exited":
       return { reason: "has exited" };
-    default:
-      return isAskedFor ? undefined : { reason: "shows an unknown screen", remedy: "wake" };
+    default: {
+      if (isAskedFor) return undefined;
+      const [reason, until] = ["shows an unknown screen", stateSince + redrawMsMax];
+      return now < until ? { reason, until } : { reason, remedy: "wake" };
+    }
   }
 }

@@ -14,6 +14,7 @@ import {
 } from "jsonc-parser";
 import type { Environment, Provider } from "../../providers/provider.js";
 import { dataFolder } from "../shared/places.js";
+import type { Ask } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 
 export interface Change {
@@ -117,6 +118,16 @@ export function install(provider: Provider, env: Environment): Change[] {
   writeFileSync(ledgerFile(provider), JSON.stringify(ledger));
   apply(changes);
   return changes;
+}
+
+/** Asks first, if there is anything to write. Resolves to whether the provider is set up afterwards. */
+export async function offerInstall(provider: Provider, env: Environment, ask: Ask): Promise<boolean> {
+  const files = installChanges(provider, env).map(({ file }) => `  ${file}`);
+  if (files.length === 0) return true;
+  const text = [`${provider.title} needs a setup, once. ${provider.setup!.notice}`, ...files].join("\n");
+  const isAgreed = await ask({ title: `Install? agentmux uninstall ${provider.name} undoes it.`, text });
+  if (isAgreed) install(provider, env);
+  return isAgreed;
 }
 
 export function uninstall(provider: Provider, env: Environment): Change[] {

@@ -25,6 +25,7 @@ interface TrackerEvents {
 /** Knows what state an agent's CLI is in, from its reports, its hooks and its screen. */
 export class Tracker extends EventEmitter<TrackerEvents> {
   verdict: Verdict = { state: "starting", evidence: "no output yet", wakeable: false, signals: noSignals };
+  stateSince = Date.now();
   private hasNewReport = false;
   private timer: NodeJS.Timeout | undefined;
 
@@ -49,6 +50,7 @@ export class Tracker extends EventEmitter<TrackerEvents> {
     );
     this.signals = verdict.signals;
     this.verdict = verdict;
+    if (verdict.state !== before.state) this.stateSince = Date.now();
     const fields = ["state", "evidence", "detail", "prompt", "wakeable"] as const;
     if (fields.some((field) => verdict[field] !== before[field])) this.emit("changed", before);
     return verdict;

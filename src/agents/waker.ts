@@ -138,6 +138,7 @@ export class Waker extends EventEmitter<{ changed: []; ended: [outcome: WakeOutc
 
     const hold = holdFor({
       ...{ now, verdict, outlook, lastKeyAt: this.lastKeyAt, limit: this.limit },
+      stateSince: this.target.tracker.stateSince,
       connectedAt: this.handshake.endsAt,
       isAskedFor,
       isInForeground: () => this.target.isInForeground(),
@@ -206,7 +207,8 @@ export class Waker extends EventEmitter<{ changed: []; ended: [outcome: WakeOutc
 
   private publish(hold: Hold | undefined, { failed, waking, brake }: Outlook): void {
     const isDue = waking > 0 && brake === null;
-    const isChanged = hold?.reason !== this.hold?.reason || failed !== this.failed || isDue !== this.isDue;
+    const isOtherHold = hold?.reason !== this.hold?.reason || hold?.remedy !== this.hold?.remedy;
+    const isChanged = isOtherHold || failed !== this.failed || isDue !== this.isDue;
     this.isDue = isDue;
     this.hold = hold;
     this.failed = failed;

@@ -70,13 +70,8 @@ export async function offerInstalls(
   const providerOf = (agent: string): Provider => providerNamed(spelledOut(agent, settings).split(":")[0]!, providers);
   const declined = new Set<Provider>();
   for (const provider of new Set(agents.map(providerOf))) {
-    const changes = isOnPath(provider) ? installer.installChanges(provider, process.env) : [];
-    if (changes.length === 0) continue;
-    const files = changes.map(({ file }) => `  ${file}`);
-    const text = [`${provider.title} needs a setup, once. ${provider.setup!.notice}`, ...files].join("\n");
-    const title = `Install? agentmux uninstall ${provider.name} undoes it.`;
-    if (await askAtTerminal({ title, text })) installer.install(provider, process.env);
-    else declined.add(provider);
+    if (isOnPath(provider) && !(await installer.offerInstall(provider, process.env, askAtTerminal)))
+      declined.add(provider);
   }
   const ready = agents.filter((agent) => !declined.has(providerOf(agent)));
   if (ready.length === 0 && declined.size > 0)

@@ -1,7 +1,8 @@
 // The server's half of `up`: start what was asked for and is not running yet, or bring back what ran before.
 import { once } from "node:events";
 import { clamp, sizeMax } from "../../panes/geometry.js";
-import { installChanges } from "../agents/installer.js";
+import type { Provider } from "../../providers/provider.js";
+import { offerInstall } from "../agents/installer.js";
 import { type Occupant, programIn, programOf } from "../agents/occupants.js";
 import type { Seat } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
@@ -219,16 +220,12 @@ function welcome(server: Server, shell: Seat, cwd: string): void {
   const { team, ui } = server;
   const { providers, environment } = team.site;
   const found = providers.filter((provider) => programOf(provider, environment.current.PATH ?? ""));
-  const start = async (agents: string[]): Promise<void> => {
-    if (agents.length === 0) throw new Refusal("Pick an agent with Space, or press Esc for a shell.");
-    // The question about an install is asked at the terminal, by `up`.
-    const needsInstall = found.some(
-      (provider) => agents.includes(provider.name) && installChanges(provider, process.env).length > 0,
-    );
-    if (needsInstall && ui.latestViewer) {
-      ui.detach(ui.latestViewer, { next: ["up", "-r", team.site.name, ...agents] });
-      return ui.overlays.close();
+  const start = async (chosen: readonly Provider[]): Promise<void> => {
+    const agents: string[] = [];
+    for (const provider of chosen) {
+      if (await offerInstall(provider, process.env, (question) => ui.dialogs.ask(question))) agents.push(provider.name);
     }
+    if (agents.length === 0) throw new Refusal("Pick an agent with Space, or press Esc for a shell.");
     await ui.opener.open(team.plan({ agents }, cwd));
     ui.overlays.close();
     await team.remove(shell);
@@ -239,8 +236,7 @@ function welcome(server: Server, shell: Seat, cwd: string): void {
     welcomeOverlay(ui, {
       found,
       missing: providers.filter((provider) => !found.includes(provider) && provider.testedVersion),
-      start: (chosen) =>
-        void start(chosen.map(({ name }) => name)).catch((error) => ui.tell(failureOf(error).message, true)),
+      start: (chosen) => void start(chosen).catch((error) => ui.tell(failureOf(error).message, true)),
       demo() {
         if (ui.latestViewer) ui.detach(ui.latestViewer, { next: ["demo"] });
         void server.stop();

@@ -73,6 +73,7 @@ export class PaneTile implements Tile {
 
   focusChanged(isFocused: boolean): void {
     this.flush();
+    if (!isFocused && this.seat.agent?.provider.needsFocus) return;
     if (this.emulator.modes.focusReports) this.seat.pane.write(isFocused ? "\x1b[I" : "\x1b[O");
   }
 

@@ -2,6 +2,7 @@ import type { Direction, Point, Rect } from "../../panes/geometry.js";
 import * as layouts from "../../panes/layout.js";
 import { type LayoutPreset, layoutPresets, presetLayout } from "../../panes/layout-presets.js";
 import type { WindowPlan } from "./floor-plan.js";
+import { folded, isCramped } from "./folding.js";
 import type { Tile } from "./tile.js";
 
 type Layout = layouts.Layout<Tile>;
@@ -10,6 +11,8 @@ export interface Placement {
   /** Each rectangle's first row is the tile's border. */
   readonly tiles: ReadonlyMap<Tile, Rect>;
   readonly dividers: readonly Rect[];
+  /** The one open pane, if the others show only their borders. */
+  readonly unfolded?: Tile;
 }
 
 /** Below this, no two panes are of use side by side or stacked, so one is shown at a time. */
@@ -100,10 +103,12 @@ export class Window {
   place(area = this.area): void {
     this.area = area;
     const isRoomy = area.cols >= sharedAreaMin.cols && area.rows >= sharedAreaMin.rows;
-    const shared = isRoomy && !this.isZoomed ? layouts.arrange(this.layout, area) : undefined;
+    const shared = isRoomy && !this.isZoomed ? this.share(area) : undefined;
     this.placement = shared ?? { tiles: new Map([[this.focused, area]]), dividers: [] };
-    for (const tile of this.placement.tiles.keys()) {
-      const { cols, rows } = this.contentOf(tile)!;
+    const { tiles, unfolded } = this.placement;
+    for (const tile of tiles.keys()) {
+      // A folded pane has the open one's size, so that its program need not draw again when it opens.
+      const { cols, rows } = this.contentOf((tile.seat && unfolded) || tile)!;
       tile.resize({ cols, rows });
     }
   }
@@ -125,12 +130,14 @@ export class Window {
   }
 
   neighbour(toward: Direction): Tile {
-    const all = layouts.arrange(this.layout, {
-      x: 0,
-      y: 0,
-      cols: Math.max(this.area.cols, 200),
-      rows: Math.max(this.area.rows, 50),
-    });
+    const all = this.placement.unfolded
+      ? this.placement
+      : layouts.arrange(this.layout, {
+          x: 0,
+          y: 0,
+          cols: Math.max(this.area.cols, 200),
+          rows: Math.max(this.area.rows, 50),
+        });
     return (all && layouts.neighbour(all.tiles, this.focused, toward, this.recent)) ?? this.focused;
   }
 
@@ -177,7 +184,8 @@ export class Window {
   }
 
   edgeAt(point: Point): layouts.Edge | undefined {
-    return this.placement.tiles.size > 1 ? layouts.edgeAt(this.layout, this.area, point) : undefined;
+    const { tiles, unfolded } = this.placement;
+    return tiles.size > 1 && !unfolded ? layouts.edgeAt(this.layout, this.area, point) : undefined;
   }
 
   dragEdge(edge: layouts.Edge, point: Point): void {
@@ -190,6 +198,19 @@ export class Window {
     this.arrange(this.tiles);
   }
 
+  /** Panes are folded where the terminal is to blame for their size, and not the operator's own arrangement. */
+  private share(area: Rect): Placement | undefined {
+    const placement = layouts.arrange(this.layout, area);
+    const panes = this.recent.filter(({ seat }) => seat);
+    if (this.preset || panes.length < 2 || !placement || !isCramped(placement)) return placement;
+    const usual = layouts.arrange(presetFor(this.tiles, undefined), area);
+    if (usual && !isCramped(usual)) return placement;
+    const console = this.tiles.find(({ seat }) => !seat);
+    const single = { item: panes[0]! };
+    const columns = layouts.arrange(console ? besideConsole(single, console) : single, area)!;
+    return folded(columns, this.tiles, panes[0]!);
+  }
+
   private arrangeByHand(layout: Layout): void {
     this.layout = layout;
     this.isArrangedByHand = true;
@@ -197,15 +218,18 @@ export class Window {
   }
 
   private arrange(tiles: readonly Tile[]): void {
-    const panes = tiles.filter(({ seat }) => seat);
-    const console = tiles.find(({ seat }) => !seat);
-    if (panes.length === 0) return;
-    const layout = presetLayout(
-      this.preset ?? (console && panes.length <= stackedPanesMax ? "even-vertical" : "tiled"),
-      panes,
-    );
-    this.layout = console ? besideConsole(layout, console) : layout;
+    if (tiles.some(({ seat }) => seat)) this.layout = presetFor(tiles, this.preset);
   }
+}
+
+function presetFor(tiles: readonly Tile[], preset: LayoutPreset | undefined): Layout {
+  const panes = tiles.filter(({ seat }) => seat);
+  const console = tiles.find(({ seat }) => !seat);
+  const layout = presetLayout(
+    preset ?? (console && panes.length <= stackedPanesMax ? "even-vertical" : "tiled"),
+    panes,
+  );
+  return console ? besideConsole(layout, console) : layout;
 }
 
 function besideConsole(layout: Layout, console: Tile): Layout {

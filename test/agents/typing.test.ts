@@ -174,6 +174,8 @@ test("a menu that no rule knows is never idle, gets nothing, and needs the opera
   const { agent, fake, need } = await room.add();
   fake.show(unknownMenu);
   const receipt = room.say("@claude news");
+  await pass(2000);
+  expect(need(), "while it may be a redraw").toBeUndefined();
   await pass(10 * minute);
   expect([agent.verdict.state, fake.input]).toEqual(["unknown", ""]);
   expect(receipt().reason).toBe("claude shows an unknown screen");
