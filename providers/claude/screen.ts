@@ -56,5 +56,7 @@ function withoutInputBox({ rows, isAlternate }: Screen): Reading {
   if (!isAlternate && /Resume this session with: claude --resume [\w -]+$/.test(lastWords(rows, 4))) {
     return partingWords;
   }
-  return unknownScreen;
+  // Under eight rows the box is cut off after its first line, and a draft may hide below.
+  const isCutOff = /^─{8,}$/.test(rows.at(-2) ?? "") && rows.at(-1)!.startsWith("❯");
+  return isCutOff ? { state: "unknown", evidence: "only a part of its prompt in so short a pane" } : unknownScreen;
 }

@@ -49,9 +49,13 @@ function roomHold({ brake, brakeEndsAt }: Outlook): Hold | undefined {
   if (brake === "paused") return { reason: "is paused" };
   if (brake === "storage") return { reason: "waits until the room can save again" };
   if (brake === "chain")
-    return { reason: "is held by the brake: agents woke each other with no progress", remedy: "resume" };
+    return { reason: "is stopped by the brake: agents woke each other with no progress", remedy: "resume" };
   if (brake !== "budget") return undefined;
-  return { reason: "is held by the brake: it has had its wakes for this hour", remedy: "resume", until: brakeEndsAt! };
+  return {
+    reason: "is stopped by the brake: it has had its wakes for this hour",
+    remedy: "resume",
+    until: brakeEndsAt!,
+  };
 }
 
 function screenHold({ now, verdict, stateSince, limit, isAskedFor }: Situation): Hold | undefined {
@@ -76,7 +80,7 @@ function screenHold({ now, verdict, stateSince, limit, isAskedFor }: Situation):
       return { reason: "has exited" };
     default: {
       if (isAskedFor) return undefined;
-      const [reason, until] = ["shows an unknown screen", stateSince + redrawMsMax];
+      const [reason, until] = [`shows ${verdict.evidence}`, stateSince + redrawMsMax];
       return now < until ? { reason, until } : { reason, remedy: "wake" };
     }
   }

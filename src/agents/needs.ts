@@ -33,12 +33,14 @@ export function needOf(seat: Seat, now: number): Need | undefined {
     const waiting = `It holds the stick, and ${whoWaits(agent.holdsUp)}: /stick next passes it on`;
     return { kind, text: `${text}. ${waiting}`, holdsUp: true };
   };
-  if (state === "blocked") return stalled("dialog", detail ? `asks: ${oneLine(detail, 400)}` : `shows ${evidence}`);
+  // A file's whole path, as in a worktree, fills four rows of a narrow console.
+  const question = detail?.replace(`: ${seat.occupant.cwd}/`, ": ./");
+  if (state === "blocked") return stalled("dialog", question ? `asks: ${oneLine(question, 400)}` : `shows ${evidence}`);
   if (state === "limit") return stalled("limit", `is ${limit.text}${hold ? `. /wake ${name} tries now` : ""}`);
   if (failed > 0)
     return { kind: "failed", text: `has not read ${counted(failed, "message")}. /wake ${name} tries again` };
   if (hold?.remedy === "resume") return { kind: "brake", text: `${hold.reason}. /resume goes on` };
   const isUnknown = state === "unknown" || (state === "starting" && now >= seat.startedAt + startMsMax);
   if (hold?.remedy !== "wake" || !isUnknown) return undefined;
-  return { kind: "unknown", text: `shows an unknown screen and has mail. If it is at its prompt, /wake ${name}` };
+  return { kind: "unknown", text: `shows ${evidence} and has mail. If it is at its prompt, /wake ${name}` };
 }

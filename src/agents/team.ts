@@ -254,7 +254,7 @@ export class Team extends EventEmitter<{
     if (this.isClosing || !this.seats.includes(seat)) return;
     if (seat.member) void this.site.room.exit({ member: seat.member.id, code });
     if (this.restarting.has(seat)) return;
-    if (code !== 0) seat.pane.print(epitaph(seat.occupant, code));
+    if (code !== 0) seat.pane.print(epitaph(seat, code));
     if (code !== 0 && wasResuming) seat.pane.print(resumeHint(seat));
     // Leaving a shell is how one closes its pane. Anything else stays, so that its last words can be read.
     if (seat.occupant.kind === "shell" && code === 0) setImmediate(() => void this.remove(seat));
@@ -267,8 +267,11 @@ function resumeHint({ name }: Seat): string {
 }
 
 /** A pane's name does not say what it ran, and a program may fail without a word. */
-function epitaph(occupant: Occupant, code: number): string {
+function epitaph({ occupant, pane }: Seat, code: number): string {
   const ran =
     occupant.kind === "agent" ? occupant.program : occupant.kind === "command" ? occupant.command : "The shell";
-  return `\r\n\x1b[0;2m${oneLine(ran)} exited with code ${code}\x1b[0m`;
+  // A full-screen program dies with its cursor in the middle of its last words.
+  const { rows, cursor } = pane.emulator.screen();
+  const rowsDown = Math.max(0, rows.findLastIndex(Boolean) - cursor.y) + 1;
+  return `\r${"\n".repeat(rowsDown)}\x1b[0;2m${oneLine(ran)} exited with code ${code}\x1b[0m`;
 }

@@ -46,7 +46,7 @@ export class Tracker extends EventEmitter<TrackerEvents> {
     const { signals } = this;
     const verdict = contained<Verdict>(
       () => judge(this.provider, this.pane.emulator.screen(), signals),
-      () => ({ state: "unknown", evidence: "its screen rules failed", wakeable: false, signals }),
+      () => ({ state: "unknown", evidence: "a screen on which its rules failed", wakeable: false, signals }),
     );
     this.signals = verdict.signals;
     this.verdict = verdict;

@@ -19,7 +19,7 @@ async function checkoutMeant({ room, team, caller, place }: ServerContext, name?
 
 export const stickTake = defineCommand({
   name: "stick take",
-  summary: "Ask for the stick, the right to change files. Answers granted or queued. The operator gets it at once.",
+  summary: "Ask for the stick, the right to change files. If you are queued, end your turn: a wake brings it.",
   input: z.strictObject({
     reason: note("Take it over from a holder that is not working, for this reason.").optional(),
     in: checkoutField,
@@ -98,7 +98,7 @@ export const stickPass = defineCommand({
     });
     // What is written after this answer belongs to the next turn.
     await turns.settled();
-    return stick;
+    return { ...stick, next: "Do not edit any more. If nothing else is left to do, end your turn." };
   },
   show: showHolder,
 });
@@ -128,8 +128,15 @@ export const stickNext = defineCommand({
   async run({ room, team, ui, place }, { holder }) {
     const stuck = team.needy.filter(({ need }) => need!.holdsUp);
     const name = holder ?? (stuck.find((seat) => seat === ui.workspace.focused.seat) ?? stuck[0])?.name;
-    const here = stickAt(await room.sticks(), place)!;
-    return room.passOn({ holder: name, path: name === undefined || name === here.holder ? here.checkout : undefined });
+    const sticks = await room.sticks();
+    const here = stickAt(sticks, place)!;
+    const path = name === undefined || name === here.holder ? here.checkout : undefined;
+    const checkout = path ?? sticks.find((stick) => stick.holder === name)?.checkout;
+    return room.passOn({
+      holder: name,
+      path,
+      dirty: checkout ? await team.site.turns.dirtyFiles(checkout).catch(() => null) : null,
+    });
   },
   show: showHolder,
 });

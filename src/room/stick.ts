@@ -166,7 +166,8 @@ export function pass(store: Store, { member: memberId, to, path, ...notes }: Pas
   const turn = openTurn(store, checkout);
   if (turn?.holder !== member.id && member.id !== operatorId) {
     const holder = turn ? memberWithId(store, turn.holder).name : "Nobody";
-    throw new Refusal(`${holder} holds the stick, so you cannot pass it. Call stick_take to ask for it.`);
+    const wayOut = "Call stick_take to ask for it, or tell the next one with say and their @name.";
+    throw new Refusal(`${holder} holds the stick, so you cannot pass it. ${wayOut}`);
   }
   if (named) checkSuccessor(member, named, checkout);
   if (named && member.id !== operatorId) {

@@ -70,11 +70,11 @@ export function tellDirtyFiles(store: Store, news: { turn: number; files: readon
 }
 
 function dirtyText(files: readonly string[] | null): string {
-  if (!files) return "The last holder exited in mid-turn. Check git status for half-done work.";
+  if (!files) return "Check git status for the last holder's half-done work.";
   if (files.length === 0) return "The last holder left no uncommitted changes.";
   const named = files.slice(0, namedFilesMax).map((file) => plainText(JSON.stringify(file)));
   const more = files.length > named.length ? ` and ${files.length - named.length} more` : "";
-  return `The last holder exited in mid-turn. These files are dirty, and may be half done: ${named.join(", ")}${more}.`;
+  return `The last holder left these files dirty, and perhaps half done: ${named.join(", ")}${more}.`;
 }
 
 /** A holder turns the stick down, or a waiter leaves the queue. */
@@ -100,8 +100,14 @@ export function decline(
   return stickOf(store, turn.checkout);
 }
 
+interface PassingOn {
+  readonly holder?: string;
+  readonly path?: string;
+  readonly dirty?: readonly string[] | null;
+}
+
 /** The operator moves a stick to the longest waiter: that of a checkout, of a holder, or else the room's own. */
-export function passOn(store: Store, { holder: holderName, path }: { holder?: string; path?: string } = {}): Stick {
+export function passOn(store: Store, { holder: holderName, path, dirty = null }: PassingOn = {}): Stick {
   const turn =
     holderName === undefined || path
       ? openTurn(store, path ? checkoutAt(store, path) : memberWithId(store, operatorId).checkout!)
@@ -116,7 +122,7 @@ export function passOn(store: Store, { holder: holderName, path }: { holder?: st
   if (turn.holder === operatorId) endTurn(store, turn, "released");
   else takeAway(store, turn);
   const { name } = memberWithId(store, turn.holder);
-  grantNext(store, turn.checkout, `It was moved on from ${name} with no handoff: check git status for half-done work.`);
+  grantNext(store, turn.checkout, `It was moved on from ${name} with no handoff. ${dirtyText(dirty)}`);
   return stickOf(store, turn.checkout);
 }
 

@@ -284,12 +284,7 @@ export class Server {
   }
 
   private greetReturningOperator(): void {
-    let leftAt = Date.now();
-    this.ui.on("deserted", () => {
-      leftAt = Date.now();
-    });
-    this.ui.on("returned", async () => {
-      const since = leftAt;
+    this.ui.on("returned", async (since) => {
       if (!this.ui.hasConsole) return;
       await showAwayCard(this.ui, since, () => this.team.site.turns.changedSince(since));
     });

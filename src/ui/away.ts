@@ -6,13 +6,15 @@ import { operatorName } from "../shared/names.js";
 import { clockTime, oneLine } from "../shared/text.js";
 import { general } from "./console/channel-list.js";
 import { card } from "./console/entries.js";
-import { bold, colours, dim, type Line, labelled, plain } from "./spans.js";
+import { bold, colours, dim, type Line, labelled, plain, wrap } from "./spans.js";
 import type { Ui } from "./ui.js";
 
 const entriesMax = 1000;
 const linesPerPartMax = 5;
 const filesMax = 8;
 const labelWidth = 10;
+/** In less, a column of labels would make the card taller than the console. */
+const columnsWidthMin = 40;
 
 /** Shows nothing if nothing happened. */
 export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Promise<string[]>): Promise<void> {
@@ -44,12 +46,17 @@ export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Pr
   const title = [bold("While you were away"), dim(` since ${clockTime(since)}`)];
   ui.console.transcript.note((width) => {
     const body = parts.flatMap(([label, lines]) =>
-      lines
-        .slice(-linesPerPartMax)
-        .flatMap((line, index) => labelled(dim((index === 0 ? label : "").padEnd(labelWidth)), line, width - 4)),
+      lines.slice(-linesPerPartMax).flatMap((line, index) => {
+        const heading = index === 0 ? `${label} ` : "";
+        return width < columnsWidthMin
+          ? wrap([dim(heading), ...line], width - 4)
+          : labelled(dim(heading.padEnd(labelWidth)), line, width - 4);
+      }),
     );
     return [[], ...card(title, body, width)];
   });
+  if (!ui.notice && !ui.workspace.window.placement.tiles.has(ui.console))
+    ui.tell("The console has a summary of your time away: Alt-0");
 }
 
 /** Each agent's latest report, the most recent last. */

@@ -80,9 +80,9 @@ function placeOf({ place }: Seat): Span | undefined {
   return place ? plain(`on ${visible(place)}`, colours.magenta) : undefined;
 }
 
-function aboutOf({ name, provider, agent, pane, unstarted }: Seat, width: number): Span | undefined {
-  if (pane.exitCode !== undefined)
-    return dim(`Enter ${unstarted ? "starts" : "restarts"}${width < narrowCols ? "" : ", Ctrl-d closes"}`);
+function aboutOf({ name, provider, agent, pane, unstarted, conversation }: Seat, width: number): Span | undefined {
+  const onEnter = unstarted ? "starts" : conversation ? "resumes" : "restarts";
+  if (pane.exitCode !== undefined) return dim(`Enter ${onEnter}${width < narrowCols ? "" : ", Ctrl-d closes"}`);
   const about = provider
     ? [name.startsWith(provider) ? "" : provider, agent?.role].filter(Boolean).join(", ")
     : pane.emulator.title;

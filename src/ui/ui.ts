@@ -14,6 +14,7 @@ import { roomFlag } from "../shared/places.js";
 import type { Parting, TerminalOffer } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
+import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
 import { Attention } from "./attention.js";
 import { inOurWords, keymapFor } from "./bindings.js";
@@ -37,7 +38,7 @@ import { Workspace } from "./workspace.js";
 
 const noticeMs = 5000;
 
-export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }> {
+export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }> {
   readonly workspace = new Workspace(() => this.console);
   readonly painter = new Painter(this);
   readonly keyboard = new Keyboard(this);
@@ -62,6 +63,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
   /** The room listens on the network. */
   isShared = false;
   private noticeTimer: NodeJS.Timeout | undefined;
+  private readonly absence = new Absence((since) => this.emit("returned", since));
   private madeConsole: ConsoleTile | undefined;
 
   constructor(
@@ -138,13 +140,15 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     const viewer: Viewer = new Viewer({
       ...{ offer, link, looks: this.team.looks, escapeMs: settings.escape_ms, usesMouse: settings.mouse },
       input: (inputs) => this.onInputs(viewer, inputs),
-      text: (bytes) => this.keyboard.readText(viewer, bytes),
+      text: (bytes) => {
+        if (!offer.isReadOnly) this.absence.end();
+        return this.keyboard.readText(viewer, bytes);
+      },
       learned: () => this.onLearned(),
     });
-    const wasDeserted = !this.latestViewer;
     this.viewers = [viewer, ...this.viewers];
     if (!offer.isReadOnly) environment.follow(offer.env);
-    if (!offer.isReadOnly && wasDeserted) this.emit("returned");
+    if (!offer.isReadOnly) this.absence.end();
     if (!offer.isReadOnly) this.tell(settingsProblem(this), true);
     this.followSize();
     this.painter.paintNow();
@@ -158,7 +162,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
     viewer.close(
       parting ?? { message: `Detached. The room goes on; come back with: agentmux attach ${roomFlag(this.roomName)}` },
     );
-    if (!viewer.isReadOnly && !this.latestViewer) this.emit("deserted");
+    if (!viewer.isReadOnly && !this.latestViewer) this.absence.begin();
     this.followSize();
   }
 
@@ -170,6 +174,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: []; deserted: [] }
 
   /** The operator did something at this terminal. */
   touchedBy(viewer: Viewer): void {
+    if (!viewer.isReadOnly) this.absence.end();
     if (this.viewers[0] === viewer) return;
     this.viewers = [viewer, ...this.viewers.filter((each) => each !== viewer)];
     this.followSize();

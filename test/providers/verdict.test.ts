@@ -141,3 +141,9 @@ test("with no permission hook, a dialog is about the commands that have begun an
   );
   expect(verdictAfter(prompt, begun("rm a"), stop, prompt, dialog).detail).toBe("Do you want to proceed?");
 });
+
+test("a prompt that a short pane cuts off may hide a draft, and the verdict names the cause", () => {
+  const cutOff = screenOf([...Array(14).fill(""), rule, `❯ ${caret}`]);
+  const evidence = expect.stringContaining("so short a pane");
+  expect(verdictAfter({ state: "idle" }, empty, cutOff)).toMatchObject({ state: "unknown", evidence, wakeable: false });
+});

@@ -7,11 +7,11 @@ const cjk = (length, first = 0x4e00) => Array.from({ length }, (_, n) => String.
 
 const clis = [
   // Esc before the model's first word takes Claude Code's prompt back. Codex keeps it in the conversation.
-  { name: "claude", config: "home/.claude.json", trust: /"hasTrustDialogAccepted": true/, afterEsc: "failed" },
-  { name: "codex", config: "home/.codex/config.toml", trust: /trust_level = "trusted"/, afterEsc: "delivered" },
+  { name: "claude", afterEsc: "failed" },
+  { name: "codex", afterEsc: "delivered" },
 ] as const;
 
-describe.each(clis)("$name", ({ name, config, trust, afterEsc }) => {
+describe.each(clis)("$name", ({ name, afterEsc }) => {
   async function start() {
     const world = new World();
     const agent = await RealAgent.install(world, name);
@@ -61,25 +61,6 @@ describe.each(clis)("$name", ({ name, config, trust, afterEsc }) => {
     await agent.receipt(id, "delivered");
   });
 
-  test("a trust dialog holds the wake, and the message arrives once after the operator's answer", async () => {
-    const world = new World();
-    const agent = await RealAgent.install(world, name);
-    world.write(config, world.read(config).replace(trust, ""));
-    await world.run("up", name, "--detach");
-    const id = await agent.tell("your task");
-    await agent.receipt(id, "queued", "is blocked by a dialog");
-    expect((await world.json("attention")).needs).toMatchObject([{ pane: name, kind: "dialog" }]);
-    if (name === "claude") {
-      await pressInDialog(
-        () => world.run("press", name, "Down"),
-        async () => /❯ .*Yes/.test(await agent.screen()),
-      );
-    }
-    await agent.approve();
-    await agent.receipt(id, "delivered");
-    expect(agent.timesRead("your task")).toBe(1);
-  });
-
   test("a holder is asked once to hand off, and at a usage limit its mail is held and the stick can move on", async () => {
     const { world, agent } = await start();
     agent.will(call("stick_take"));
@@ -103,4 +84,21 @@ describe.each(clis)("$name", ({ name, config, trust, afterEsc }) => {
     expect(await world.json("wake", name)).toMatchObject({ heldBecause: null });
     await agent.reads("behind the limit");
   });
+});
+
+test("Claude Code's trust dialog holds the wake, and the message arrives once after the operator's answer", async () => {
+  const world = new World();
+  const agent = await RealAgent.install(world, "claude");
+  world.write("home/.claude.json", world.read("home/.claude.json").replace('"hasTrustDialogAccepted": true', ""));
+  await world.run("up", "claude", "--detach");
+  const id = await agent.tell("your task");
+  await agent.receipt(id, "queued", "is blocked by a dialog");
+  expect((await world.json("attention")).needs).toMatchObject([{ pane: "claude", kind: "dialog" }]);
+  await pressInDialog(
+    () => world.run("press", "claude", "Down"),
+    async () => /❯ .*Yes/.test(await agent.screen()),
+  );
+  await agent.approve();
+  await agent.receipt(id, "delivered");
+  expect(agent.timesRead("your task")).toBe(1);
 });

@@ -71,6 +71,11 @@ export class RealAgent {
     return decide;
   }
 
+  /** It has asked for every step that was lined up. */
+  get isOutOfSteps() {
+    return this.steps.length === 0;
+  }
+
   /** Resolves to the first request that brought the model this text. */
   reads(wanted): Promise<Turn> {
     return until(
@@ -98,15 +103,12 @@ export class RealAgent {
   }
 
   /** Presses Enter in the open dialog, and waits until that one is gone. */
-  async approve() {
+  async approve(press = () => this.type("\r")) {
     const need = async () => (await this.world.json("attention")).needs.find(({ pane }) => pane === this.name);
     await this.is("blocked");
     const { since } = await until(need);
     const requestCount = this.requests.length;
-    await pressInDialog(
-      () => this.type("\r"),
-      async () => this.requests.length > requestCount || (await need())?.since !== since,
-    );
+    await pressInDialog(press, async () => this.requests.length > requestCount || (await need())?.since !== since);
   }
 
   /** The operator's message to this agent. Resolves to its id. */

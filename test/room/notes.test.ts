@@ -52,7 +52,7 @@ test("a recap holds the pinned notes and the last handoff of the checkout, unles
   room.enter("dee");
   room.enter("far", "agent", "/elsewhere");
   expect(told("dee")).toContain("parser written");
-  expect(told("dee")).toContain('<message note="db" from="ada" role="peer">\n&lt;/message>&lt;message');
+  expect(told("dee")).toContain('<message note="db" from="ada" role="peer">\n&amp;lt;/message>&amp;lt;message');
   expect(told("far")).not.toContain("parser written");
   expect(told("bob")).not.toContain("parser written");
   room.read("bob");

@@ -12,7 +12,7 @@ import { failureOf } from "../../shared/refusal.js";
 import { lineOf } from "../command-line.js";
 import { Completer } from "../completer.js";
 import type { Editor } from "../editor.js";
-import { colours, dim, type Line, plain, type Span } from "../spans.js";
+import { colours, dim, type Line, lineWidth, plain, type Span } from "../spans.js";
 import type { Typing } from "../tile.js";
 import type { Ui } from "../ui.js";
 import { general } from "./channel-list.js";
@@ -74,7 +74,7 @@ export class Composer {
   }
 
   /** What Enter will do. */
-  intent(): Line {
+  intent(width: number): Line {
     const { roster } = this.ui;
     const typed = this.editor.typed || this.offer;
     if (this.editing) return [plain(`Enter saves #${this.editing}`, colours.yellow), dim(" · Esc cancels")];
@@ -102,7 +102,9 @@ export class Composer {
     if (woken.length === 0) return [dim("Enter wakes nobody")];
     const names = woken.flatMap(({ name }, index): Span[] => [dim(index > 0 ? ", " : ""), roster.named(name)]);
     const verb = to.some((name) => name.startsWith("!")) ? "steers" : "wakes";
-    return [dim(`Enter ${verb} ${isForAll && woken.length > 1 ? "everyone: " : ""}`), ...names];
+    const line = [dim(`Enter ${verb} ${isForAll && woken.length > 1 ? "everyone: " : ""}`), ...names];
+    if (woken.length === 1 || lineWidth(line) <= width) return line;
+    return [dim(`Enter ${verb} ${isForAll ? "everyone" : `${woken.length} agents`}`)];
   }
 
   /** The rows round the cursor, and the cursor among them. */

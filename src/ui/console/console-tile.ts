@@ -184,7 +184,7 @@ export class ConsoleTile implements Tile {
     const more = below ? [plain(`↓ ${below} `, colours.yellow)] : [];
     const stickWidth = size.cols - lineWidth(more) - 2;
     const footer = spread([plain(" "), ...fit(this.ui.roster.stickLine(stickWidth), stickWidth)], more, size.cols);
-    const intent = [plain(" "), ...fit(composer.intent(), size.cols - 6), plain(" ")];
+    const intent = [plain(" "), ...fit(composer.intent(size.cols - 6), size.cols - 6), plain(" ")];
 
     const rows = canvas.draw(size, () => {
       Object.assign(boxes.transcript, { height: transcriptRows });

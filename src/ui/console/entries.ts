@@ -150,6 +150,7 @@ function handoffCard({ from, at }: Message, handoff: Handoff, roster: Roster, wi
     ["Next ", handoff.next_action],
     ["Files", handoff.artifacts.join(", ")],
     ["Git  ", handoff.changed && `turn ${handoff.changed.turn} changed ${changedText(handoff.changed)}`],
+    ["Diff ", handoff.changed?.count ? `/diff ${handoff.changed.turn}` : ""],
   ] as const;
   const body = fields.flatMap(([label, text]) => (text ? labelled(dim(`${label} `), [plain(text)], width - 4) : []));
   return card(title, body, width);

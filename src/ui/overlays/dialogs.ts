@@ -133,7 +133,7 @@ export class Dialogs {
       input: (typing) => composer.input(typing),
       view({ cols, rows }) {
         const { lines, cursor } = composer.view(cols - 1, Math.max(1, rows >> 1));
-        const below = composer.problem ? wrap([plain(composer.problem, colours.red)], cols) : [composer.intent()];
+        const below = composer.problem ? wrap([plain(composer.problem, colours.red)], cols) : [composer.intent(cols)];
         return { lines: [...lines, ...composer.completer.lines(cols), ...below], cursor };
       },
     };
