@@ -174,6 +174,8 @@ export class Launcher {
       },
     });
     team.once("added", () => this.withdrawOffer());
+    // Or the old messages would share the colours out in their own order.
+    for (const { kind, name } of saved.panes) if (kind === "agent") ui.roster.colourOf(name);
     ui.workspace.add([ui.console]);
     ui.overlays.open(this.offer);
   }

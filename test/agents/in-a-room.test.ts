@@ -103,6 +103,7 @@ test("attention lists permission prompts with their commands, oldest first, and 
   cy.show(unknownMenu);
   await world.run("wait", "cy", "--until", "unknown");
   await world.receipt(await say("@everyone news"), "cy", "queued", "unknown screen");
+  await until(async () => (await world.run("attention")).includes("/wake cy"));
   expect(await world.run("attention")).toMatch(/bob +asks: rm -rf build\n.*ann +asks: git push --force\n.*\/wake cy/);
   expect(await world.run("wake", "ann")).toContain("ann is blocked by a dialog");
   expect(await world.run("interrupt", "ann")).toContain("no key was sent");
