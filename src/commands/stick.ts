@@ -132,10 +132,11 @@ export const stickNext = defineCommand({
     const here = stickAt(sticks, place)!;
     const path = name === undefined || name === here.holder ? here.checkout : undefined;
     const checkout = path ?? sticks.find((stick) => stick.holder === name)?.checkout;
+    // A checkout on another machine starts with that machine's name, and git here cannot read it.
     return room.passOn({
       holder: name,
       path,
-      dirty: checkout ? await team.site.turns.dirtyFiles(checkout).catch(() => null) : null,
+      dirty: checkout?.startsWith("/") ? await team.site.turns.dirtyFiles(checkout).catch(() => null) : null,
     });
   },
   show: showHolder,

@@ -48,8 +48,10 @@ export function claim(store: Store, { member: memberId, paths, queues }: Claim):
 }
 
 function noteOnce(store: Store, member: number, turn: Turn): void {
-  const sql = "SELECT at FROM events WHERE type = 'edited-out-of-turn' AND member = ? ORDER BY id DESC LIMIT 1";
-  if ((store.get<{ at: number }>(sql, member)?.at ?? -Infinity) < turn.startedAt) {
+  // The first condition ends the search at the turn's start.
+  const sql =
+    "SELECT at FROM events WHERE at < ? OR (type = 'edited-out-of-turn' AND member = ?) ORDER BY id DESC LIMIT 1";
+  if ((store.get<{ at: number }>(sql, turn.startedAt, member)?.at ?? -Infinity) < turn.startedAt) {
     store.append({ type: "edited-out-of-turn" }, member);
   }
 }

@@ -78,6 +78,20 @@ export function spread(left: Line, right: Line, width: number, filler = plain(" 
   return [...kept, { ...filler, text: filler.text.repeat(room - lineWidth(end)) }, ...end];
 }
 
+/** Each word with the space after it, and each newline. A word may change its style on the way. */
+function wordsOf(spans: Line): Span[][] {
+  const words: Span[][] = [];
+  let isOpen = false;
+  for (const span of spans) {
+    for (const text of span.text.replaceAll("\t", "    ").match(/\n|[^ \n]+ ?| /g) ?? []) {
+      if (isOpen && text !== "\n") words.at(-1)!.push({ ...span, text });
+      else words.push([{ ...span, text }]);
+      isOpen = !/[ \n]$/.test(text);
+    }
+  }
+  return words;
+}
+
 /** Breaks text at its newlines, and at spaces where it is too wide. A space at a break stays at the end of its row. */
 export function wrap(spans: Line, width: number): Line[] {
   const lines: Line[] = [];
@@ -92,16 +106,19 @@ export function wrap(spans: Line, width: number): Line[] {
     line.push({ ...span, text });
     used += textWidth;
   };
-  for (const span of spans) {
-    for (const word of span.text.replaceAll("\t", "    ").match(/\n|[^ \n]+ ?| /g) ?? []) {
-      const wordWidth = widthOf(word);
-      if (word === "\n" || (used + wordWidth > width && wordWidth <= width)) breakLine(word !== "\n");
-      if (word === "\n") continue;
-      if (wordWidth <= width) append(span, word, wordWidth);
+  for (const word of wordsOf(spans)) {
+    if (word[0]!.text === "\n") {
+      breakLine(false);
+      continue;
+    }
+    const wordWidth = lineWidth(word);
+    if (used + wordWidth > width && wordWidth <= width) breakLine(true);
+    for (const part of word) {
+      if (wordWidth <= width) append(part, part.text, widthOf(part.text));
       else {
-        for (const grapheme of graphemesOf(word)) {
+        for (const grapheme of graphemesOf(part.text)) {
           if (used + grapheme.width > width && used > 0) breakLine(true);
-          append(span, grapheme.text, grapheme.width);
+          append(part, grapheme.text, grapheme.width);
         }
       }
     }

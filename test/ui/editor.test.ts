@@ -107,6 +107,12 @@ test("wrapped rows fit their width and join to the same text, and a card's rows 
 
 test("text wraps at spaces, and a table's row under its second column", () => {
   expect(wrap([plain("one two three")], 9).map(textOf)).toEqual(["one two ", "three"]);
+  expect(
+    wrap(
+      ["one two `", "three", "`"].map((text) => plain(text)),
+      9,
+    ).map(textOf),
+  ).toEqual(["one two ", "`three`"]);
   expect(outputLines(`name  ${"word ".repeat(7)}end`, 40).map(textOf)).toEqual([
     `name  ${"word ".repeat(6)}`,
     "      word end",
