@@ -109,6 +109,7 @@ async function checkRoom(room: string): Promise<Finding> {
   if (health.damage)
     return ["fail", `${room}'s database is damaged: ${health.damage}. Copy room.db aside, then run down`];
   const problems = [
+    ...(health.joined?.problem ? [health.joined.problem] : []),
     ...(health.version === version
       ? []
       : [`Its server is agentmux ${health.version} and this is ${version}. down and up bring them level.`]),
@@ -118,7 +119,7 @@ async function checkRoom(room: string): Promise<Finding> {
   ];
   return [
     problems.length > 0 ? "warn" : "ok",
-    `${room}: ${counted(health.panes.length, "pane")}, database intact`,
+    `${room}: ${counted(health.panes.length, "pane")}, ${health.joined ? `joined to ${health.joined.url}` : "database intact"}`,
     ...problems,
   ];
 }

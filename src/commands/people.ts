@@ -53,6 +53,7 @@ const invite = defineCommand({
     [
       `Invite ${id}: ${counted(uses, role)}, until ${dayAndTime(expiresAt)}. It is shown only this once.`,
       ...(owner === by ? [`For a person:\n  ${link}`] : []),
+      ...(role === "viewer" ? [] : ["To host agents on their own machine, they run: agentmux join LINK claude"]),
       `To paste to an agent:\n  ${snippet}`,
       ...(isShared ? [] : ["It works on this machine and through an ssh tunnel. For others, first run: share ADDRESS"]),
     ].join("\n\n"),

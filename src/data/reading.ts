@@ -2,6 +2,7 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { isJoined } from "../machines/membership.js";
 import { connectReadOnly, databaseIn, formatOf } from "../room/database.js";
 import { faultOf } from "../room/faults.js";
 import { roomFlag } from "../shared/places.js";
@@ -39,6 +40,7 @@ export async function readingRoom<Result>(
 ): Promise<Result> {
   const folder = existingFolder(room);
   const database = databaseIn(folder);
+  if (isJoined(folder)) throw new Refusal(`Room ${room} is kept on the machine that serves it. Run this there.`);
   if (!existsSync(database)) {
     throw new Refusal(`Room ${room} has no history yet. Start it with: agentmux up ${roomFlag(room)}`);
   }

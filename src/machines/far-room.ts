@@ -5,6 +5,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { hookSecondsMax } from "../../providers/connection.js";
 import type { Command, ServerContext } from "../commands/command.js";
+import { isRead } from "../network/rights.js";
 import type { Claim } from "../room/claims.js";
 import { type Connection, lockRoom } from "../room/database.js";
 import type { Fault } from "../room/faults.js";
@@ -98,8 +99,13 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
   /** Runs a command in the room, if that is where it belongs. One that stays may have to wait for the link. */
   async forward(command: Command, input: unknown, context: ServerContext): Promise<{ result: unknown } | undefined> {
     const { caller, signal, isFromScreen } = context;
-    if (needsLink(command)) await this.link.whenUp(signal);
     const forwarded = isForwarded(command, isFromScreen === true);
+    if (!forwarded && !needsLink(command)) return undefined;
+    const { outage } = this.link;
+    // Nothing is lost by asking again later.
+    if (outage && isRead(command)) throw new Refusal(outage.message);
+    if (outage && !outage.isFinal && isFromScreen) context.ui.tell("The link is down. That goes out when it is back.");
+    await this.link.whenUp(signal);
     if (!forwarded) return undefined;
     const given: { idempotency_key?: string } = input ?? {};
     const keyed = command.isRepeatable ? { ...given, idempotency_key: given.idempotency_key ?? randomUUID() } : given;

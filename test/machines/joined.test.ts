@@ -91,6 +91,7 @@ test("a hosted agent is woken, its person is a teammate, and files and commands 
     ["standin", "standin-ann"],
   ]);
   expect((await home.json("people")).people).toMatchObject([{ name: "ann" }, { name: "standin-ann", owner: "ann" }]);
+  await expectRefusal(away, ["export"], 1, /is kept on the machine that serves it/);
   await expectRefusal(away, ["invite"], 1, /needs the role admin/);
   await expectRefusal(away, ["member", "remove", "standin"], 1, /only on the machine that serves the room/);
   await expectRefusal(away, ["add", "standin:standin"], 1, /"standin" is taken/);
@@ -152,6 +153,7 @@ test("a message whose answer is lost is posted once, and those of an outage arri
 
   relay.cut();
   expect(await until(() => problemOf(away))).toContain("cannot be reached");
+  await expectRefusal(away, ["who"], 1, /cannot be reached/);
   const waiting = away.run("say", "held back");
   for (const text of ["m1", "m2", "m3"]) await home.run("say", `@standin-ann ${text}`);
   relay.isCut = false;
