@@ -37,13 +37,7 @@ export async function redeem({ invite: link, name, room, isRunning }: Redeeming)
       throw /^The name/.test(error.message) ? new Refusal(`${error.message} Give yours with --name.`) : error;
     })
     .finally(() => line.hangUp());
-  writeMembership(folder, {
-    origin,
-    pin,
-    ticket,
-    invite,
-    checkouts: [],
-    worktrees: earlier?.worktrees ?? [],
-    offers: [],
-  });
+  // Its worktrees may hold work. Its offers were made to another room, or to one that put it out.
+  const { checkouts = [], worktrees = [] } = earlier ?? {};
+  writeMembership(folder, { origin, pin, ticket, invite, checkouts, worktrees, offers: [] });
 }

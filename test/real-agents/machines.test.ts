@@ -51,9 +51,12 @@ test.skipIf(!canMakeHosts)("a second host finds the room, joins it, outlasts a c
   claudeGoesOn({ text: "Asked." });
   await claude.is("idle");
   await until(() => codex.requests.length > 1);
+  claude.will({ text: "Thanks for it." });
   codex.will(call("say", { text: "@claude greet.txt is written." }));
   codexGoesOn(call("stick_pass", { status: "Wrote greet.txt.", next_action: "Review it." }));
   await claude.reads("greet.txt is written.");
+  // The answer wakes the one who asked, and that turn must be over before the next step is lined up.
+  await codex.reads("Thanks for it.");
   await Promise.all([claude.is("idle"), codex.is("idle")]);
   expect(await away.run("diff")).toContain("+hello");
   expect((await home.json("turns")).turns.find(({ holder }) => holder === "codex")).toMatchObject({
