@@ -32,6 +32,7 @@ const opened = {
   operator: [
     ...["rooms", "rooms/open", "status", "attention", "capture", "pane/share", "pane/unshare"],
     ...["stick/take", "stick/next", "interrupt", "wake", "pause", "resume", "runs/cancel", "runs/answer"],
+    ...["grants", "grant/revoke", "workers", "worker/show", "worker/stop"],
   ],
 };
 
