@@ -3,14 +3,13 @@ import * as z from "zod";
 import { roomFlag, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, inOperatorsShell } from "./command.js";
 import { flag, text, yes } from "./fields.js";
 
-const inShell = { runs: "local", callers: "operator" } as const;
 const path = (description: string) => z.string().min(1).meta({ description });
 
 const backup = defineCommand({
-  ...inShell,
+  ...inOperatorsShell,
   name: "backup",
   summary: "Copy the room's database and attachments into one file. The room may be running.",
   positional: "[file]",
@@ -24,7 +23,7 @@ const backup = defineCommand({
 });
 
 const restore = defineCommand({
-  ...inShell,
+  ...inOperatorsShell,
   name: "restore",
   summary:
     "Put a backup in the place of the room's history, which is kept aside. The room must be down, or new. Panes come back with up.",
@@ -40,7 +39,7 @@ const restore = defineCommand({
 });
 
 const exportRoom = defineCommand({
-  ...inShell,
+  ...inOperatorsShell,
   name: "export",
   summary:
     "Write the room's messages, tasks, notes, turns and runs as Markdown or JSON Lines. The room may be running.",
@@ -66,7 +65,7 @@ const exportRoom = defineCommand({
 });
 
 const roomRename = defineCommand({
-  ...inShell,
+  ...inOperatorsShell,
   name: "room rename",
   summary: "Rename a room that is down. It stays the room of its checkout.",
   positional: "<name>",
@@ -76,7 +75,7 @@ const roomRename = defineCommand({
 });
 
 const roomForget = defineCommand({
-  ...inShell,
+  ...inOperatorsShell,
   name: "room forget",
   summary: "Delete all that a room has stored. It must be down. Checkouts, worktrees and your backups are kept.",
   input: z.strictObject({ yes }),
@@ -89,7 +88,7 @@ const roomForget = defineCommand({
 });
 
 const logs = defineCommand({
-  ...inShell,
+  ...inOperatorsShell,
   name: "logs",
   summary: "Show the end of the server's log. It holds no ticket.",
   input: z.strictObject({ lines: z.int().min(1).default(100).meta({ description: "How many. Default: 100." }) }),

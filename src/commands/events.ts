@@ -68,7 +68,7 @@ export const events = defineCommand({
   showItem: jsonText,
 });
 
-export const replay = defineCommand({
+const replay = defineCommand({
   name: "replay",
   summary: "Show what happened as a timeline: who did what, and because of which message.",
   input: z.strictObject({
@@ -94,3 +94,5 @@ export const replay = defineCommand({
       .filter(Boolean)
       .join("\n") || "Nothing happened.",
 });
+
+export const eventCommands = [events, replay];

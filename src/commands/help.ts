@@ -12,7 +12,7 @@ function listing(commands: readonly Command[]): string {
   return headed.join("\n").trimStart();
 }
 
-export const help = defineCommand({
+const help = defineCommand({
   name: "help",
   summary: `Explain a command or a topic: ${Object.keys(topics).join(", ")}. Without one, list the commands.`,
   positional: "[topic...]",
@@ -50,7 +50,7 @@ export const help = defineCommand({
   tell: ({ text }) => text,
 });
 
-export const command = defineCommand({
+const command = defineCommand({
   name: "command",
   summary: "Run any other agentmux command, such as `status` or `capture dev`. help lists them.",
   positional: "<line>",
@@ -62,3 +62,5 @@ export const command = defineCommand({
   run: async (context, { line }) => ({ text: await context.server.runLine(line, context) }),
   tell: ({ text }) => text || "Done.",
 });
+
+export const helpCommands = [help, command];

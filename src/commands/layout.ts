@@ -1,10 +1,12 @@
 // Where panes are, and which one has the focus.
 import * as z from "zod";
 import { layoutPresets } from "../../panes/layout-presets.js";
+import { defaultLayout } from "../settings/team.js";
+import { checkedName } from "../shared/names.js";
 import { defineCommand } from "./command.js";
 import { direction, flag, nothing, pane, paneOrFocused } from "./fields.js";
 
-export const focus = defineCommand({
+const focus = defineCommand({
   name: "focus",
   summary: "Move the focus to a pane, or to `console`.",
   positional: "[pane]",
@@ -31,7 +33,7 @@ export const focus = defineCommand({
   },
 });
 
-export const zoom = defineCommand({
+const zoom = defineCommand({
   name: "zoom",
   summary: "Let a pane fill its window, or bring the others back.",
   positional: "[pane]",
@@ -41,7 +43,7 @@ export const zoom = defineCommand({
   run: ({ ui }, { pane }) => ({ isZoomed: ui.workspace.zoom(ui.workspace.tileFor(pane)) }),
 });
 
-export const resize = defineCommand({
+const resize = defineCommand({
   name: "resize",
   summary: "Move a pane's edge.",
   positional: "<toward> [cells]",
@@ -54,7 +56,7 @@ export const resize = defineCommand({
   },
 });
 
-export const swap = defineCommand({
+const swap = defineCommand({
   name: "swap",
   summary: "Let two panes change places.",
   positional: "[pane] [other]",
@@ -71,7 +73,7 @@ export const swap = defineCommand({
   },
 });
 
-export const layoutSet = defineCommand({
+const layoutSet = defineCommand({
   name: "layout set",
   summary: "Arrange the window's panes by a preset. The console stays at the side.",
   positional: "[preset]",
@@ -85,7 +87,25 @@ export const layoutSet = defineCommand({
   show: ({ preset }) => `Layout: ${preset}`,
 });
 
-export const toggleConsole = defineCommand({
+const layoutSave = defineCommand({
+  name: "layout save",
+  summary: "Write the room's panes and windows into the project's agentmux.toml. The rest of the file stays as it is.",
+  positional: "[name]",
+  input: z.strictObject({
+    name: z.string().optional().meta({ description: "For `up --layout NAME`. Default: the one that `up` starts." }),
+  }),
+  runs: "server",
+  callers: "operator",
+  run: ({ server }, { name = defaultLayout }) => server.layouts.save(checkedName(name)),
+  show: ({ file, layout, isTrusted, notes }) =>
+    [
+      `Saved the layout ${layout} in ${file}.`,
+      ...notes,
+      ...(isTrusted ? [] : ["The file was not trusted, and still is not. Read it, then run: agentmux trust"]),
+    ].join("\n"),
+});
+
+const toggleConsole = defineCommand({
   name: "console",
   summary: "Hide the console, or show it in this window.",
   input: nothing,
@@ -93,3 +113,5 @@ export const toggleConsole = defineCommand({
   callers: "operator",
   run: ({ ui }) => ({ isShown: ui.workspace.toggleConsole() }),
 });
+
+export const layoutCommands = [focus, zoom, resize, swap, layoutSet, layoutSave, toggleConsole];

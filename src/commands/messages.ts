@@ -4,9 +4,11 @@ import { pageText } from "../shared/message-text.js";
 import { fullPage } from "../shared/pages.js";
 import { defineCommand } from "./command.js";
 import { flag, list, messageId, paging, text } from "./fields.js";
+import { inbox } from "./inbox.js";
+import { who } from "./members.js";
 import { send, sendingFields, sentText } from "./sending.js";
 
-export const say = defineCommand({
+const say = defineCommand({
   name: "say",
   summary: "Send a message to the room. @name wakes that member, and !@name reaches it in mid-task.",
   positional: "<text...>",
@@ -29,7 +31,7 @@ export const say = defineCommand({
   show: sentText,
 });
 
-export const ack = defineCommand({
+const ack = defineCommand({
   name: "ack",
   summary: "Mark a message as dealt with. Optional, and it wakes nobody.",
   positional: "<id>",
@@ -52,7 +54,7 @@ function channelFlag(messages: readonly { channel: string }[]): string {
   return only === "general" || another ? "" : ` --channel ${only}`;
 }
 
-export const history = defineCommand({
+const history = defineCommand({
   name: "history",
   summary: "Look up earlier messages.",
   input: z.strictObject({
@@ -67,3 +69,5 @@ export const history = defineCommand({
     fullPage(query, signal, (rest) => room.history({ ...query, ...rest, reader: caller.member.id })),
   show: (page) => pageText(page, `history${channelFlag(page.messages)}`),
 });
+
+export const messageCommands = [say, inbox, ack, history, who];

@@ -19,7 +19,7 @@ function typeInto({ ui }: ServerContext, name: string, input: string): void {
   throw new Refusal(`${seat.name} is not reading its input, and too much of it waits. Try again later.`);
 }
 
-export const add = defineCommand({
+const add = defineCommand({
   name: "add",
   summary: "Start more agents or commands in this room.",
   positional: "[agents...]",
@@ -46,7 +46,7 @@ export const add = defineCommand({
   },
 });
 
-export const split = defineCommand({
+const split = defineCommand({
   name: "split",
   summary: "Open a shell, or run a command, beside a pane.",
   positional: "[pane]",
@@ -62,7 +62,7 @@ export const split = defineCommand({
   },
 });
 
-export const close = defineCommand({
+const close = defineCommand({
   name: "close",
   summary: "End a pane's program and remove the pane. An agent leaves the room; its messages stay.",
   positional: "[pane]",
@@ -83,7 +83,7 @@ export const close = defineCommand({
   },
 });
 
-export const respawn = defineCommand({
+const respawn = defineCommand({
   name: "respawn",
   summary: "Restart a pane's program. An agent resumes its conversation.",
   positional: "[pane]",
@@ -93,7 +93,7 @@ export const respawn = defineCommand({
   run: ({ ui, team }, { pane, fresh }) => team.respawn(ui.seatFor(pane), fresh === true),
 });
 
-export const rename = defineCommand({
+const rename = defineCommand({
   name: "rename",
   summary: "Give a pane, and the member in it, another name.",
   positional: "<name>",
@@ -103,7 +103,7 @@ export const rename = defineCommand({
   run: ({ ui, team }, { pane, name }) => team.rename(ui.seatFor(pane), name),
 });
 
-export const capture = defineCommand({
+const capture = defineCommand({
   name: "capture",
   summary: "Print a pane's screen as text. Agents may read command panes, such as a dev server's log.",
   positional: "<pane>",
@@ -122,7 +122,7 @@ export const capture = defineCommand({
   show: ({ text }) => text,
 });
 
-export const type = defineCommand({
+const type = defineCommand({
   name: "type",
   summary: "Type exactly these bytes into a pane, as the operator.",
   positional: "<pane> <text>",
@@ -132,7 +132,7 @@ export const type = defineCommand({
   run: (context, { pane, text }) => typeInto(context, pane, text),
 });
 
-export const press = defineCommand({
+const press = defineCommand({
   name: "press",
   summary: "Press keys in a pane by their names, such as Enter or Ctrl-c, encoded as its program wants them.",
   positional: "<pane> <keys...>",
@@ -154,7 +154,7 @@ export const press = defineCommand({
   },
 });
 
-export const wait = defineCommand({
+const wait = defineCommand({
   name: "wait",
   summary: "Wait until a pane is in a state. An agent with a wake on its way does not count as idle.",
   positional: "<pane>",
@@ -188,3 +188,5 @@ export const wait = defineCommand({
     throw new Refusal(`${seat.name} did not become ${until}: it ${cause}. See its screen with: capture ${seat.name}`);
   },
 });
+
+export const paneCommands = [add, split, close, respawn, rename, capture, type, press, wait];

@@ -5,11 +5,9 @@ import { inviteDaysMax, outsideMembersMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { guestRoles } from "../shared/roles.js";
 import { counted, dayAndTime, quoted, table } from "../shared/text.js";
-import { defineCommand, type ServerContext } from "./command.js";
+import { defineCommand, forOperator, type ServerContext } from "./command.js";
 import { nothing, text } from "./fields.js";
 
-/** Over the network, src/network/rights.ts opens these to some roles. */
-const forOperator = { runs: "server", callers: "operator" } as const;
 const member = z.string().meta({ description: "One who came by an invite." });
 const role = z.enum(guestRoles);
 const unitMs: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };

@@ -7,9 +7,10 @@ import { version, versionGap } from "../shared/version.js";
 import { defineCommand } from "./command.js";
 import { flag, nothing, text, wishes, yes } from "./fields.js";
 import { runInput } from "./plans.js";
+import { restart } from "./restart.js";
 import { keptText } from "./worktrees.js";
 
-export const upInput = z.strictObject({
+const upInput = z.strictObject({
   ...wishes,
   layout: text("NAME", "Start this layout of the settings. Default: the project's team."),
   detach: flag("Start the room and return."),
@@ -17,6 +18,13 @@ export const upInput = z.strictObject({
   no_console: flag("Leave the console hidden."),
 });
 export type UpInput = z.output<typeof upInput>;
+
+const joinInput = z.strictObject({
+  invite: z.string().meta({ description: "The link that invite printed there." }),
+  name: text("NAME", "Your name in the room. Default: your login name."),
+  ...upInput.shape,
+});
+export type JoinInput = z.output<typeof joinInput>;
 
 const launchInput = z.strictObject({
   wishes: z.strictObject(wishes),
@@ -34,7 +42,7 @@ const launchInput = z.strictObject({
 });
 export type LaunchInput = z.output<typeof launchInput>;
 
-export const up = defineCommand({
+const up = defineCommand({
   name: "up",
   summary:
     "Start a room with these agents or the project's team, restore its last panes, or attach to it. `agentmux` alone does the same.",
@@ -46,13 +54,24 @@ export const up = defineCommand({
   show: (launched) => (launched ? launchedText(launched) : ""),
 });
 
-export function launchedText({ room, restored = [], problem }: Launched): string {
+const join = defineCommand({
+  name: "join",
+  summary: "Host agents on this machine, in panes of your own, as members of a room that another machine serves.",
+  positional: "<invite> [agents...]",
+  input: joinInput,
+  runs: "local",
+  callers: "operator",
+  run: (local, input) => local.join(input),
+  show: (launched) => (launched ? launchedText(launched) : ""),
+});
+
+function launchedText({ room, restored = [], problem }: Launched): string {
   const panes = table(restored.map(({ name, text }) => [`  ${name}`, text]));
   const running = `Room ${room} is running. Attach with: agentmux attach ${roomFlag(room)}`;
   return [problem, running, panes].filter(Boolean).join("\n");
 }
 
-export const launch = defineCommand({
+const launch = defineCommand({
   name: "launch",
   summary: "The server's half of up.",
   input: launchInput,
@@ -71,7 +90,7 @@ export const attach = defineCommand({
   run: (local, { read_only }) => local.attach(read_only === true),
 });
 
-export const detach = defineCommand({
+const detach = defineCommand({
   name: "detach",
   summary: "Leave the room running and give the terminal back.",
   input: z.strictObject({ others: flag("Detach every terminal but this one.") }),
@@ -82,7 +101,7 @@ export const detach = defineCommand({
   },
 });
 
-export const ls = defineCommand({
+const ls = defineCommand({
   name: "ls",
   summary: "List the rooms that are running, and those that a crash or a reboot cut off.",
   input: z.strictObject({ all: flag("Also name the rooms that are down.") }),
@@ -113,7 +132,7 @@ export const ls = defineCommand({
     ].join("\n"),
 });
 
-export const status = defineCommand({
+const status = defineCommand({
   name: "status",
   summary: "Show the room's panes, their states, and the stick.",
   input: nothing,
@@ -143,7 +162,7 @@ export const status = defineCommand({
       .join("\n"),
 });
 
-export const down = defineCommand({
+const down = defineCommand({
   name: "down",
   summary:
     "End the room's programs and its server. History and worktrees are kept. In a terminal it asks first if work is unfinished.",
@@ -169,7 +188,7 @@ export const down = defineCommand({
       .join("\n"),
 });
 
-export const demo = defineCommand({
+const demo = defineCommand({
   name: "demo",
   summary: "Watch two scripted agents work in a throwaway repository. Needs no account.",
   input: z.strictObject({ plan: flag("Show a run: they code, test and review by a plan.") }),
@@ -178,3 +197,5 @@ export const demo = defineCommand({
   run: (local, { plan }) => local.demo(plan === true),
   show: (played) => played?.transcript ?? "",
 });
+
+export const roomCommands = [up, join, launch, attach, detach, ls, status, restart, down, demo];

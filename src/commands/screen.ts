@@ -7,7 +7,7 @@ import { flag, nothing, paneOrFocused } from "./fields.js";
 
 const atTerminal = { runs: "client", callers: "operator" } as const;
 
-export const copyMode = defineCommand({
+const copyMode = defineCommand({
   name: "copy-mode",
   summary: "Freeze a pane to scroll, search and copy, with vi or emacs keys. `@` sends the selection to an agent.",
   positional: "[pane]",
@@ -20,7 +20,7 @@ export const copyMode = defineCommand({
   },
 });
 
-export const paste = defineCommand({
+const paste = defineCommand({
   name: "paste",
   summary: "Paste what was copied last.",
   positional: "[pane]",
@@ -70,7 +70,7 @@ function withRunsFolded(rows: readonly (readonly [key: string, line: string])[])
   });
 }
 
-export const keys = defineCommand({
+const keys = defineCommand({
   name: "keys",
   summary: "List the key bindings in force.",
   input: nothing,
@@ -90,7 +90,7 @@ export const keys = defineCommand({
   },
 });
 
-export const prompt = defineCommand({
+const prompt = defineCommand({
   ...atTerminal,
   name: "prompt",
   summary: "Open the command prompt.",
@@ -99,7 +99,7 @@ export const prompt = defineCommand({
   run: ({ ui }, { text }) => ui.dialogs.command(text),
 });
 
-export const confirm = defineCommand({
+const confirm = defineCommand({
   ...atTerminal,
   name: "confirm",
   summary: "Ask a question, and run a command line on yes.",
@@ -108,7 +108,7 @@ export const confirm = defineCommand({
   run: ({ ui }, { question, line }) => ui.dialogs.confirm(question, line),
 });
 
-export const compose = defineCommand({
+const compose = defineCommand({
   ...atTerminal,
   name: "compose",
   summary: "Write a message to the focused agent.",
@@ -116,7 +116,7 @@ export const compose = defineCommand({
   run: ({ ui }) => ui.dialogs.message(),
 });
 
-export const diffView = defineCommand({
+const diffView = defineCommand({
   ...atTerminal,
   name: "diff-view",
   summary: "Read the turns of the focused pane's checkout, and send a hunk to an agent with a comment.",
@@ -124,7 +124,7 @@ export const diffView = defineCommand({
   run: ({ ui }) => ui.dialogs.diff(),
 });
 
-export const handOver = defineCommand({
+const handOver = defineCommand({
   ...atTerminal,
   name: "hand-over",
   summary: "Choose who gets the stick, and say what they should do.",
@@ -132,7 +132,7 @@ export const handOver = defineCommand({
   run: ({ ui }) => ui.dialogs.handOver(),
 });
 
-export const choose = defineCommand({
+const choose = defineCommand({
   ...atTerminal,
   name: "choose",
   summary: "Pick a window, or another of your rooms, from a list.",
@@ -144,7 +144,7 @@ export const choose = defineCommand({
   },
 });
 
-export const switchRoom = defineCommand({
+const switchRoom = defineCommand({
   ...atTerminal,
   name: "switch",
   summary: "Move this terminal to another running room.",
@@ -158,7 +158,7 @@ export const switchRoom = defineCommand({
   },
 });
 
-export const redraw = defineCommand({
+const redraw = defineCommand({
   ...atTerminal,
   name: "redraw",
   summary: "Paint the whole screen again.",
@@ -168,3 +168,17 @@ export const redraw = defineCommand({
     ui.painter.allChanged();
   },
 });
+
+export const screenCommands = [
+  copyMode,
+  diffView,
+  paste,
+  compose,
+  handOver,
+  prompt,
+  confirm,
+  choose,
+  switchRoom,
+  redraw,
+  keys,
+];

@@ -88,7 +88,7 @@ function hitText({ id, at, channel, from, score, excerpt, highlights }: Hit): st
   return `#${id} ${dayAndTime(at)} ${from}${place}${score === undefined ? "" : ` (${score.toFixed(2)})`}\n  ${marked}`;
 }
 
-export const search = defineCommand({
+const search = defineCommand({
   name: "search",
   summary: "Find messages, newest first. In the console it opens a view that jumps to them.",
   positional: "[text...]",
@@ -124,7 +124,7 @@ export const search = defineCommand({
   coloured: (shown) => shown.replace(/«([^«»\n]+)»/g, "\x1b[7m$1\x1b[27m"),
 });
 
-export const embed = defineCommand({
+const embed = defineCommand({
   name: "embed",
   summary:
     "Prepare search by meaning. Give a message your own vector, or have the endpoint give one to all that lack it.",
@@ -154,3 +154,5 @@ export const embed = defineCommand({
   show: (result) =>
     "isCleared" in result ? "Deleted all vectors." : `Embedded ${counted(result.embedded, "message")}.`,
 });
+
+export const searchCommands = [search, embed];

@@ -7,11 +7,9 @@ import type { Config } from "../settings/config.js";
 import { projectFile } from "../settings/load.js";
 import { settingsSchema } from "../settings/schema.js";
 import { holdsOthers, shapeAt } from "../settings/shapes.js";
-import { defaultLayout } from "../settings/team.js";
 import { readTextFile } from "../settings/toml.js";
 import { keyText, valueText } from "../settings/toml-edit.js";
 import * as trusted from "../settings/trust.js";
-import { checkedName } from "../shared/names.js";
 import { checkoutOf, isWithin, worktreesFolder } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
@@ -19,7 +17,7 @@ import { quoted, suggestion } from "../shared/text.js";
 import { defineCommand } from "./command.js";
 import { flag, list, yes } from "./fields.js";
 
-export const init = defineCommand({
+const init = defineCommand({
   name: "init",
   summary: "Write a short agentmux.toml with the project's team, for `up` to start.",
   positional: "[agents...]",
@@ -49,7 +47,7 @@ function listed({ current }: Config): Shown[] {
   });
 }
 
-export const configShow = defineCommand({
+const configShow = defineCommand({
   name: "config show",
   summary: "Print each setting and where its value comes from. While the room runs, these are the room's.",
   positional: "[key]",
@@ -83,7 +81,7 @@ function projectFileFor(cwd: string, config: Config): string {
   return existsSync(here) && !isWithin(here, worktreesFolder()) ? here : config.projectFile;
 }
 
-export const trust = defineCommand({
+const trust = defineCommand({
   name: "trust",
   summary: "Show the project's agentmux.toml, and let it take effect as it stands. In a terminal it asks first.",
   positional: "[file]",
@@ -114,20 +112,4 @@ export const trust = defineCommand({
   show: ({ file, isTrusted, shown }) => `${shown && `${shown}\n`}${file} is ${isTrusted ? "" : "no longer "}trusted.`,
 });
 
-export const layoutSave = defineCommand({
-  name: "layout save",
-  summary: "Write the room's panes and windows into the project's agentmux.toml. The rest of the file stays as it is.",
-  positional: "[name]",
-  input: z.strictObject({
-    name: z.string().optional().meta({ description: "For `up --layout NAME`. Default: the one that `up` starts." }),
-  }),
-  runs: "server",
-  callers: "operator",
-  run: ({ server }, { name = defaultLayout }) => server.layouts.save(checkedName(name)),
-  show: ({ file, layout, isTrusted, notes }) =>
-    [
-      `Saved the layout ${layout} in ${file}.`,
-      ...notes,
-      ...(isTrusted ? [] : ["The file was not trusted, and still is not. Read it, then run: agentmux trust"]),
-    ].join("\n"),
-});
+export const settingsCommands = [init, trust, configShow];

@@ -4,11 +4,9 @@ import * as z from "zod";
 import { commandLineCharsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, inOperatorsShell, inShell } from "./command.js";
 import { flag, nothing, pane, text } from "./fields.js";
 
-const inShell = { runs: "local", callers: "anyone" } as const;
-const inOperatorsShell = { runs: "local", callers: "operator" } as const;
 const recordSecondsMax = 3600;
 
 const installing = (name: "install" | "uninstall", summary: string) =>
@@ -25,10 +23,10 @@ const installing = (name: "install" | "uninstall", summary: string) =>
     run: (local, input) => local.setup[name](input),
     show: ({ report }) => report,
   });
-export const install = installing("install", "Add the files that a CLI needs in its own folders. Most need none.");
-export const uninstall = installing("uninstall", "Remove what install added, and leave the rest as it was.");
+const install = installing("install", "Add the files that a CLI needs in its own folders. Most need none.");
+const uninstall = installing("uninstall", "Remove what install added, and leave the rest as it was.");
 
-export const doctor = defineCommand({
+const doctor = defineCommand({
   ...inShell,
   name: "doctor",
   summary: "Check this machine, the room and each agent CLI.",
@@ -43,7 +41,7 @@ export const doctor = defineCommand({
   exitCode: ({ checks }) => Number(checks.some(({ verdict }) => verdict === "fail")),
 });
 
-export const health = defineCommand({
+const health = defineCommand({
   name: "health",
   summary: "The server's half of doctor.",
   input: nothing,
@@ -53,7 +51,7 @@ export const health = defineCommand({
   run: async ({ room, server }) => ({ ...(await server.status()), damage: await room.damage() }),
 });
 
-export const exec = defineCommand({
+const exec = defineCommand({
   ...inShell,
   name: "exec",
   summary: "Start an agent by hand, in a pane that runs a shell. What follows the provider goes to its CLI.",
@@ -66,7 +64,7 @@ export const exec = defineCommand({
   exitCode: ({ exitCode }) => exitCode,
 });
 
-export const host = defineCommand({
+const host = defineCommand({
   name: "host",
   summary: "The server's half of exec. The agent is a member until the caller goes away.",
   input: z.strictObject({
@@ -91,7 +89,7 @@ export const host = defineCommand({
   },
 });
 
-export const mcp = defineCommand({
+const mcp = defineCommand({
   ...inShell,
   name: "mcp",
   summary: "Serve the room's MCP tools on stdio, so that a client outside any pane joins as a member.",
@@ -99,7 +97,7 @@ export const mcp = defineCommand({
   run: (local, { name }) => local.bridge(name),
 });
 
-export const enlist = defineCommand({
+const enlist = defineCommand({
   name: "enlist",
   summary: "The server's half of mcp. The member is here until the caller goes away.",
   input: z.strictObject({ name: z.string().optional() }),
@@ -118,7 +116,7 @@ function whenAborted(signal: AbortSignal, act: () => void): void {
   else signal.addEventListener("abort", act);
 }
 
-export const detect = defineCommand({
+const detect = defineCommand({
   ...inShell,
   name: "detect",
   summary: "Replay a recording through a provider's state rules, and judge each marker.",
@@ -137,7 +135,7 @@ export const detect = defineCommand({
     ) || "The recording has no markers.",
 });
 
-export const record = defineCommand({
+const record = defineCommand({
   name: "record",
   summary: "Record a pane's screen for detect or a bug report. Keys are left out.",
   positional: "<pane> [file]",
@@ -170,7 +168,7 @@ const audience = {
   role: text("ROLE", "Those for this role."),
 };
 
-export const instructionsShow = defineCommand({
+const instructionsShow = defineCommand({
   ...inShell,
   name: "instructions show",
   summary: "Print what agents are told, layer by layer.",
@@ -179,10 +177,25 @@ export const instructionsShow = defineCommand({
   show: ({ layers }) => layers.map(({ path, text }) => `# ${path}\n\n${text}`).join("\n\n"),
 });
 
-export const instructionsEdit = defineCommand({
+const instructionsEdit = defineCommand({
   ...inOperatorsShell,
   name: "instructions edit",
   summary: "Edit your standing instructions. Running agents get a change with their next wake.",
   input: z.strictObject({ project: flag("The project's, and not your own."), ...audience }),
   run: (local, input) => ({ file: local.setup.editInstructions(input) }),
 });
+
+export const setupCommands = [
+  doctor,
+  health,
+  install,
+  uninstall,
+  instructionsShow,
+  instructionsEdit,
+  exec,
+  host,
+  mcp,
+  enlist,
+  record,
+  detect,
+];

@@ -6,11 +6,9 @@ import { codeMinutesMax } from "../shared/limits.js";
 import { withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forOperator } from "./command.js";
 import { flag, messageId, paneOrFocused, text } from "./fields.js";
 import { offerLink } from "./people.js";
-
-const forOperator = { runs: "server", callers: "operator" } as const;
 
 function ownAddresses(): string[] {
   const all = Object.values(networkInterfaces()).flatMap((addresses) => addresses ?? []);

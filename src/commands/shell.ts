@@ -3,7 +3,7 @@ import * as z from "zod";
 import { defineCommand } from "./command.js";
 import { nothing, text } from "./fields.js";
 
-export const completion = defineCommand({
+const completion = defineCommand({
   name: "completion",
   summary: "Print the script that gives a shell Tab completion. Load it from the shell's start-up file.",
   positional: "<shell>",
@@ -17,7 +17,7 @@ export const completion = defineCommand({
   show: ({ text }) => text,
 });
 
-export const man = defineCommand({
+const man = defineCommand({
   name: "man",
   summary: "Open the man page. Into a pipe or a file, print its source.",
   input: nothing,
@@ -26,3 +26,5 @@ export const man = defineCommand({
   run: async (local) => ({ text: await local.man() }),
   show: ({ text }) => text,
 });
+
+export const shellCommands = [completion, man];

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Agent } from "../agents/agent.js";
 import { Refusal } from "../shared/refusal.js";
 import { clockTime, table } from "../shared/text.js";
-import { defineCommand, type ServerContext } from "./command.js";
+import { defineCommand, forOperator, type ServerContext } from "./command.js";
 import { nothing } from "./fields.js";
 
 const agent = z.string().optional().meta({ description: "Default: the focused agent." });
@@ -11,7 +11,6 @@ const agentOrAll = z.strictObject({ agent: z.string().optional().meta({ descript
 const interruptMsMax = 5000;
 /** Two Esc in one write would be read as Alt-Esc. */
 const keyGapMs = 150;
-const forOperator = { runs: "server", callers: "operator" } as const;
 
 function agentIn({ ui }: ServerContext, name: string | undefined): Agent {
   const seat = ui.seatFor(name);
@@ -23,7 +22,7 @@ function agentIn({ ui }: ServerContext, name: string | undefined): Agent {
   );
 }
 
-export const interrupt = defineCommand({
+const interrupt = defineCommand({
   ...forOperator,
   name: "interrupt",
   summary: "Stop an agent's running turn. Its CLI stays open.",
@@ -49,7 +48,7 @@ export const interrupt = defineCommand({
       : `${agent} was not working (${state}), so no key was sent.`,
 });
 
-export const wake = defineCommand({
+const wake = defineCommand({
   ...forOperator,
   name: "wake",
   summary: "Send an agent its wake now: after a failure or a limit, or on a screen that no rule knows.",
@@ -63,7 +62,7 @@ export const wake = defineCommand({
     heldBecause ? `${agent} ${heldBecause}, so the wake waits.` : `Typed a wake for ${agent}.`,
 });
 
-export const pause = defineCommand({
+const pause = defineCommand({
   ...forOperator,
   name: "pause",
   summary: "Stop waking an agent, or all. Running turns go on, and mail is kept.",
@@ -79,7 +78,7 @@ export const pause = defineCommand({
     `Paused: ${paused.join(", ") || "nobody"}.${working.length > 0 ? ` Still working: ${working.join(", ")}; interrupt stops a turn.` : ""}`,
 });
 
-export const resume = defineCommand({
+const resume = defineCommand({
   ...forOperator,
   name: "resume",
   summary: "Go on waking after a pause or the brake.",
@@ -95,7 +94,7 @@ export const resume = defineCommand({
     `Waking goes on for ${resumed.join(", ") || "nobody"}. ${withMail.length > 0 ? `Mail waits for ${withMail.join(", ")}.` : "No mail was held."}`,
 });
 
-export const attention = defineCommand({
+const attention = defineCommand({
   ...forOperator,
   name: "attention",
   summary: "List who needs you, oldest first.",
@@ -112,7 +111,7 @@ export const attention = defineCommand({
     table(needs.map(({ since, pane, text }) => [clockTime(since), pane, text])) || "Nobody needs you.",
 });
 
-export const attend = defineCommand({
+const attend = defineCommand({
   ...forOperator,
   name: "attend",
   summary: "Go to the next pane that needs you, and back to where you were after the last.",
@@ -120,3 +119,5 @@ export const attend = defineCommand({
   run: ({ ui }) => ({ note: ui.attention.goToNext() }),
   show: ({ note }) => note,
 });
+
+export const steeringCommands = [attention, attend, interrupt, wake, pause, resume];

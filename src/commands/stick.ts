@@ -17,7 +17,7 @@ async function checkoutMeant({ room, team, caller, place }: ServerContext, name?
   return team.site.turns.checkoutOf(await room.memberNamed(name));
 }
 
-export const stickTake = defineCommand({
+const stickTake = defineCommand({
   name: "stick take",
   summary: "Ask for the stick, the right to change files. If you are queued, end your turn: a wake brings it.",
   input: z.strictObject({
@@ -62,7 +62,7 @@ async function checkHolderRests({ room, team, caller: { member } }: ServerContex
 
 const showHolder = ({ holder }: Stick): string => (holder ? `${holder} holds the stick now.` : "The stick is free.");
 
-export const stickPass = defineCommand({
+const stickPass = defineCommand({
   name: "stick pass",
   summary: "Give up the stick and tell the next writer where the work stands. It wakes them.",
   input: z.strictObject({
@@ -103,7 +103,7 @@ export const stickPass = defineCommand({
   show: showHolder,
 });
 
-export const stickDecline = defineCommand({
+const stickDecline = defineCommand({
   name: "stick decline",
   summary: "Turn down a stick that was passed to you, or leave the queue. Its handoff goes to the next holder.",
   input: z.strictObject({ reason: note("Why. Whoever passed it is told.").optional() }),
@@ -115,7 +115,7 @@ export const stickDecline = defineCommand({
   show: showHolder,
 });
 
-export const stickNext = defineCommand({
+const stickNext = defineCommand({
   name: "stick next",
   summary: "Move the stick on to the longest waiter, as from a holder that is blocked or limited.",
   positional: "[holder]",
@@ -141,3 +141,5 @@ export const stickNext = defineCommand({
   },
   show: showHolder,
 });
+
+export const stickCommands = [stickTake, stickPass, stickDecline, stickNext];

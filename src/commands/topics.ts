@@ -1,8 +1,5 @@
 // What `help` says beyond the commands. Models read these too, so each ends in what to do.
-
-import { memoryTopic } from "./memory.js";
-import { workTopics } from "./work-topics.js";
-import { workerTopic } from "./workers.js";
+// A topic that is named for the first word of some commands has them listed below it.
 
 export const topics = {
   mail: `say sends a message. @name wakes that member, @everyone wakes all, and !@name reaches an agent at its next tool \
@@ -36,9 +33,42 @@ review NAME prints the id of a snapshot of that member's files, how to read it, 
 review NAME --snapshot ID --approve approves exactly that snapshot, and --object TEXT in its place objects.
 A later change makes an approval stale. An objection is open until you approve. Agents: run these with command.`,
 
-  memory: memoryTopic,
+  memory: `search WORDS finds messages that hold all the words, newest first, with the matches in «». \
+Case and accents do not matter, a word of four letters or more also finds longer ones that start with it, and "double \
+quotes" make a phrase. Narrow it with --from, --channel, --since, --until, --kind and --attachments. history --query \
+finds a piece of text anywhere, and gives whole messages.
+note set KEY TEXT keeps a finding or a decision. With --pin, each agent that joins or loses its context gets it, with its \
+tasks and the last handoff. notes lists them, note show KEY reads one, and recap repeats what a new agent gets.
+replay tells who did what, and because of which message. events gives the same as JSON Lines.
+Agents: run these with command. Search before you ask, and note what the next agent would have to find out again.`,
 
-  ...workTopics,
+  task: `A task has an id such as T3, an owner, a state, criteria, dependencies, a thread and a result. tasks lists the open ones.
+Its way is todo, doing, review if wanted, and done. "task claim" takes the next that can start, and only one claimer gets it.
+  task add Fix the login --owner codex --criteria "npm test passes" --needs T1
+  task done T3 --result "Fixed in auth.ts. npm test passes."
+The owner is woken when a task is assigned or unblocked, and the creator when it is done. Nobody needs to poll.
+A proposal waits for votes. The operator accepts it, or its proposer once more of the others are for it than against.
+Agents: claim before you start, meet every criterion, then give the result. Release a task that you cannot finish.`,
+
+  reminder: `remind sends you, or another member, a message later. It wakes like a mention. reminders lists them.
+  remind in 20m check whether CI has passed
+  remind @codex at 17:00 sum up the day
+  remind every weekday at 9:30 read the new issues
+  remind cron 0 */4 * * * look at the error log
+A reminder outlasts a restart, and one that was missed fires once. An agent's recurring one that leads to no work is held by the brake.
+Agents: to wait for something slow, set a reminder and end your turn. Cancel a recurring one when its job is done.`,
+
+  capability: `A capability is a tool that one member offers the others. capabilities lists them, and each is also the MCP tool call_NAME.
+  capability add lint Lints one file --schema '{"properties":{"path":{"type":"string"}},"required":["path"]}'
+  call lint '{"path":"src/a.ts"}'
+The input is checked against the schema, and the owner is woken with it. The caller gets the answer, a time-out, or word of the \
+owner's exit. If that takes longer than the caller waits, it comes as a message.
+Agents: answer a call with: capability answer C4 'RESULT'. If a call of yours is still pending, end your turn.`,
+
+  member: `who lists the members with their state, task, tags and description. @TAG in a message reaches all who have that tag.
+  member set --description "Knows the database" --tag backend
+A member's task is the one that it claimed last, unless it sets another with --task. An outside member that falls silent is \
+offline until its next request, and its mail waits.`,
 
   plans: `A run takes agents through a plan: agentmux run claude codex --task TEXT [--plan fix | review | race].
 The runner decides what comes next, and the tests decide whether it worked. plan show NAME draws a plan.
@@ -47,7 +77,14 @@ Agents: a step comes as a message from agentmux. Do it, then call report with a 
 could not do it or, in a review, you object. Then end your turn. Do not pass the stick. With no report tool, run \
 "report --summary TEXT [--failed]" through command.`,
 
-  worker: workerTopic,
+  worker: `A coordinator is an agent that the operator has let start workers: grant claude codex --at-once 2 --for 4h
+A worker is a new agent with one assignment and a worktree of its own. It knows nothing of your conversation, so say all it needs.
+  worker start codex 'Add a --json flag to src/cli.ts' --criteria 'npm test passes' --criteria 'README names it'
+It starts from your last commit, or from --base. Commit first what it must see. grants says what you may start.
+Coordinators: start the workers, then end your turn. You are woken when one is done, is blocked, falls silent or dies. \
+"dm NAME TEXT" answers it or asks for changes, "review NAME" shows its work, and "worker stop NAME" frees its place. \
+Its worktree is kept until the operator merges or discards it, so tell them with say what is ready.
+Workers: "worker show" prints your assignment. End with report, with failed = true if you are blocked. You cannot start workers.`,
 
   brake: `Each wake costs a model turn. When agents wake each other five times in a row and none of them does any work, \
 the next wake is held until the operator runs resume. So are those beyond 60 an hour.

@@ -26,7 +26,7 @@ function turnRow({ turn, holder, startedAt, endedAt, files, handoff, undoes, end
   ];
 }
 
-export const turns = defineCommand({
+const turns = defineCommand({
   name: "turns",
   summary: "List the turns, the latest last, with the files that each changed.",
   input: z.strictObject({
@@ -38,7 +38,7 @@ export const turns = defineCommand({
   show: ({ turns }) => table(turns.map(turnRow)) || "No turns yet. One begins when someone takes the stick.",
 });
 
-export const diff = defineCommand({
+const diff = defineCommand({
   name: "diff",
   summary: "Print what a turn changed, as a patch.",
   positional: "[turn]",
@@ -73,7 +73,7 @@ function undoList({ holder, files, left }: Undoing): string {
   return [table(rows), ...more, ...left.map(({ path, reason }) => `  ${visible(path)} stays: ${reason}`)].join("\n");
 }
 
-export const undo = defineCommand({
+const undo = defineCommand({
   name: "undo",
   summary: "Take back one turn's changes, and keep those of later turns. In a terminal it asks first.",
   positional: "<turn> [paths...]",
@@ -100,3 +100,5 @@ export const undo = defineCommand({
   show: (done) =>
     `Turn ${done.undone} is undone in ${counted(done.files.length, "file")}. undo ${done.turn} brings it back.\n${undoList(done)}`,
 });
+
+export const turnCommands = [turns, diff, undo];

@@ -8,7 +8,7 @@ const window = z.string().meta({ description: "A window's number or name.", valu
 const name = z.string().min(1).max(windowNameMax);
 const onServer = { runs: "server", callers: "operator" } as const;
 
-export const windowNew = defineCommand({
+const windowNew = defineCommand({
   ...onServer,
   name: "window new",
   summary: "Open a window with a shell, or a command, in it.",
@@ -20,7 +20,7 @@ export const windowNew = defineCommand({
   },
 });
 
-export const windowSelect = defineCommand({
+const windowSelect = defineCommand({
   ...onServer,
   name: "window select",
   summary: "Go to a window.",
@@ -40,10 +40,10 @@ const stepping = (word: string, step: 1 | -1) =>
       workspace.select(windows.at((windows.indexOf(workspace.window) + step) % windows.length)!);
     },
   });
-export const windowNext = stepping("next", 1);
-export const windowPrevious = stepping("previous", -1);
+const windowNext = stepping("next", 1);
+const windowPrevious = stepping("previous", -1);
 
-export const windowLast = defineCommand({
+const windowLast = defineCommand({
   ...onServer,
   name: "window last",
   summary: "Go back to the window shown before.",
@@ -51,7 +51,7 @@ export const windowLast = defineCommand({
   run: ({ ui: { workspace } }) => workspace.select(workspace.lastWindow),
 });
 
-export const windowRename = defineCommand({
+const windowRename = defineCommand({
   ...onServer,
   name: "window rename",
   summary: "Name a window.",
@@ -62,7 +62,7 @@ export const windowRename = defineCommand({
   },
 });
 
-export const windowMove = defineCommand({
+const windowMove = defineCommand({
   ...onServer,
   name: "window move",
   summary: "Move a pane to another window.",
@@ -76,7 +76,7 @@ export const windowMove = defineCommand({
   },
 });
 
-export const windowClose = defineCommand({
+const windowClose = defineCommand({
   ...onServer,
   name: "window close",
   summary: "Close a window and end the programs in its panes.",
@@ -89,7 +89,7 @@ export const windowClose = defineCommand({
   },
 });
 
-export const windowList = defineCommand({
+const windowList = defineCommand({
   ...onServer,
   name: "window list",
   summary: "List the windows, with each pane's place and size.",
@@ -112,3 +112,15 @@ export const windowList = defineCommand({
       ]),
     ),
 });
+
+export const windowCommands = [
+  windowNew,
+  windowSelect,
+  windowNext,
+  windowPrevious,
+  windowLast,
+  windowRename,
+  windowMove,
+  windowClose,
+  windowList,
+];

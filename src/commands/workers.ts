@@ -22,15 +22,6 @@ const isGrantLength = (words: string): boolean => {
   return /\D$/.test(words) && (durationMs(words) ?? Infinity) <= grantDaysMax * 86_400_000;
 };
 
-export const workerTopic = `A coordinator is an agent that the operator has let start workers: grant claude codex --at-once 2 --for 4h
-A worker is a new agent with one assignment and a worktree of its own. It knows nothing of your conversation, so say all it needs.
-  worker start codex 'Add a --json flag to src/cli.ts' --criteria 'npm test passes' --criteria 'README names it'
-It starts from your last commit, or from --base. Commit first what it must see. grants says what you may start.
-Coordinators: start the workers, then end your turn. You are woken when one is done, is blocked, falls silent or dies. \
-"dm NAME TEXT" answers it or asks for changes, "review NAME" shows its work, and "worker stop NAME" frees its place. \
-Its worktree is kept until the operator merges or discards it, so tell them with say what is ready.
-Workers: "worker show" prints your assignment. End with report, with failed = true if you are blocked. You cannot start workers.`;
-
 const grant = defineCommand({
   name: "grant",
   summary: "Let an agent start workers, within limits. It replaces that agent's last grant.",

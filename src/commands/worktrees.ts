@@ -17,7 +17,7 @@ export function keptText(trees: readonly WorktreeState[]): string {
   return rows && `These worktrees are kept, with work that is not merged:\n${rows}`;
 }
 
-export const worktreeList = defineCommand({
+const worktreeList = defineCommand({
   name: "worktree list",
   summary: "List the room's worktrees, with their uncommitted and unmerged work and their reviews.",
   input: nothing,
@@ -46,7 +46,7 @@ export const worktreeList = defineCommand({
       .join("\n") || "This room has no worktree. Make one with: add PROVIDER --worktree",
 });
 
-export const worktreeRemove = defineCommand({
+const worktreeRemove = defineCommand({
   name: "worktree remove",
   summary: "Remove a worktree whose work is all merged, also by a squash.",
   positional: "<tree>",
@@ -67,7 +67,7 @@ function standingText({ name, checkout, snapshot, base, reviews }: Standing): st
   ].join("\n");
 }
 
-export const review = defineCommand({
+const review = defineCommand({
   name: "review",
   summary: "Show a checkout's snapshot and its reviews, or approve or object to that snapshot.",
   positional: "[agent]",
@@ -94,7 +94,7 @@ export const review = defineCommand({
   show: (standing) => (standing.isRecorded ? standing.reviews.map(reviewLine).join("\n") : standingText(standing)),
 });
 
-export const merge = defineCommand({
+const merge = defineCommand({
   name: "merge",
   summary: "Show a worktree's changes and reviews, and on a yes merge it into the checkout that it came from.",
   positional: "<tree>",
@@ -110,3 +110,5 @@ export const merge = defineCommand({
   },
   exitCode: ({ commit }) => (commit ? 0 : 1),
 });
+
+export const worktreeCommands = [worktreeList, worktreeRemove, review, merge];
