@@ -4,11 +4,12 @@ import { basename, resolve } from "node:path";
 import which from "which";
 import type { Provider } from "../../providers/provider.js";
 import type { Settings } from "../settings/schema.js";
+import { wordsOf } from "../shared/command-line.js";
 import { bareName, checkedName, freeName } from "../shared/names.js";
 import { withHome } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
-import { quoted, suggestion, wordsOf } from "../shared/text.js";
+import { quoted, suggestion } from "../shared/text.js";
 import { installChanges } from "./installer.js";
 import type { Driver } from "./seat.js";
 

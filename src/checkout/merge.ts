@@ -26,7 +26,7 @@ const changes: Partial<Record<string, FileChange["change"]>> = { A: "added", D: 
 /** For a commit that no branch ever gets, so that looking needs no identity. */
 const trialIdentity = ["-c", "user.name=agentmux", "-c", "user.email=agentmux@localhost"];
 
-export async function filesBetween(checkout: string, before: string, after: string): Promise<FileChange[]> {
+async function filesBetween(checkout: string, before: string, after: string): Promise<FileChange[]> {
   const fields = await gitList(checkout, ["diff-tree", "-r", "-z", "--name-status", "--no-renames", before, after]);
   return fields.flatMap((path, at) => (at % 2 ? [{ path, change: changes[fields[at - 1]!] ?? "modified" }] : []));
 }

@@ -6,10 +6,11 @@ import type { Field } from "../commands/grammar.js";
 import { commonOptions } from "../commands/grammar.js";
 import { topics } from "../commands/topics.js";
 import { settingsSchema } from "../settings/schema.js";
+import { wordsOf } from "../shared/command-line.js";
 import { askRoom, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
-import { firstSentence, oneLine, wordsOf } from "../shared/text.js";
+import { firstSentence, oneLine } from "../shared/text.js";
 import { configHere } from "./here.js";
 
 type Choice = Omit<Candidate, "start">;

@@ -6,11 +6,12 @@ import { builtInProviders } from "../../providers/index.js";
 import type { Provider } from "../../providers/provider.js";
 import { installChanges } from "../agents/installer.js";
 import { programOf } from "../agents/occupants.js";
-import { builtFile, version } from "../shared/build.js";
+import { builtFile } from "../shared/build.js";
 import { ask, connectToRoom } from "../shared/connection.js";
 import { failureOf } from "../shared/refusal.js";
 import type { RoomStatus } from "../shared/status.js";
 import { counted, oneLine } from "../shared/text.js";
+import { version } from "../shared/version.js";
 import { checkedTerminalSize, hasTerminal } from "./attach.js";
 import { configHere, knownProviders } from "./here.js";
 

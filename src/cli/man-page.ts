@@ -4,8 +4,9 @@ import type { Command } from "../commands/command.js";
 import { firstSteps } from "../commands/examples.js";
 import { commonOptions, fieldsOf, positionalsOf } from "../commands/grammar.js";
 import { settingsSchema } from "../settings/schema.js";
-import { builtFile, version } from "../shared/build.js";
+import { builtFile } from "../shared/build.js";
 import { Refusal } from "../shared/refusal.js";
+import { version } from "../shared/version.js";
 
 /** Dashes and quotes stay the characters that a shell needs, and no line is taken for a request. */
 function roff(text: string): string {

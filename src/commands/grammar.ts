@@ -1,8 +1,9 @@
 // Command lines, for the shell, the console, key bindings and the `command` tool alike.
 import { CommanderError, Option, Command as Parser } from "commander";
 import * as z from "zod";
+import { wordsOf } from "../shared/command-line.js";
 import { Refusal } from "../shared/refusal.js";
-import { oneLine, quoted, suggestion, wordsOf } from "../shared/text.js";
+import { oneLine, quoted, suggestion } from "../shared/text.js";
 import type { Command } from "./command.js";
 import { examplesText } from "./examples.js";
 import { checkSizes } from "./sizes.js";

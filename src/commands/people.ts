@@ -1,6 +1,8 @@
 // Invites, and the people and agents that came by them.
+
 import * as z from "zod";
 import type { Guest } from "../room/guests.js";
+import { dayMs, periodMs } from "../shared/durations.js";
 import { inviteDaysMax, outsideMembersMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { guestRoles } from "../shared/roles.js";
@@ -10,13 +12,10 @@ import { nothing, text } from "./fields.js";
 
 const member = z.string().meta({ description: "One who came by an invite." });
 const role = z.enum(guestRoles);
-const unitMs: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 function lifeMs(spelling: string): number {
-  const [, count, unit = ""] =
-    /^(\d+) ?(s|sec|second|m|min|minute|h|hour|d|day|w|week)s?$/i.exec(spelling.trim()) ?? [];
-  const ms = Number(count) * unitMs[unit.toLowerCase()[0]!]!;
-  if (ms > 0 && ms <= inviteDaysMax * unitMs.d! && !/\d ?ms$/i.test(spelling)) return ms;
+  const ms = periodMs(spelling);
+  if (ms && ms <= inviteDaysMax * dayMs) return ms;
   throw new Refusal(
     `An invite cannot last ${quoted(spelling)}. Give a time like 30m, 2h or 7d, up to ${inviteDaysMax}d.`,
     true,

@@ -1,4 +1,5 @@
 // The operator's hand on the agents. Each command reports what really happened.
+import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { Agent } from "../agents/agent.js";
 import { Refusal } from "../shared/refusal.js";
@@ -33,7 +34,7 @@ const interrupt = defineCommand({
     const seat = context.ui.seatFor(name);
     const wasWorking = tracker.look().state === "working";
     for (const [index, key] of provider.keys.interrupt.entries()) {
-      if (index > 0) await new Promise((resolve) => setTimeout(resolve, keyGapMs));
+      if (index > 0) await sleep(keyGapMs);
       // At an idle prompt the same key can rewind the conversation or close the CLI.
       if (seat.agent && tracker.look().state === "working") seat.type(key);
     }

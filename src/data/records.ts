@@ -11,7 +11,7 @@ import { taskWithId } from "../room/tasks.js";
 import { turns } from "../room/turns.js";
 import type { Channel, Member, Message, Turn } from "../room/types.js";
 import type { Reminder, Task } from "../room/work-types.js";
-import { version } from "../shared/build.js";
+import { version } from "../shared/version.js";
 
 export type ExportRecord =
   | { type: "room"; name: string; exportedAt: string; version: string; privateChannelsLeftOut: number }

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { version } from "../shared/build.js";
+import { version } from "../shared/version.js";
 import { type Hands, type Mail, parts } from "./story.js";
 
 const { AGENTMUX_URL, AGENTMUX_TICKET, AGENTMUX_AGENT = "" } = process.env;

@@ -5,9 +5,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CallKey } from "../room/idempotency.js";
 import type { Exchanged } from "../room/machines/exchange.js";
 import type { RoomEvent } from "../room/types.js";
-import { version } from "../shared/build.js";
 import { linkBeatMs, linkCallsMax, requestBytesMax } from "../shared/limits.js";
 import { errorOf, failureOf, Refusal } from "../shared/refusal.js";
+import { version } from "../shared/version.js";
 import { Line, TurnedDown, Unreachable } from "./line.js";
 import type { Membership } from "./membership.js";
 

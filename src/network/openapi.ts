@@ -1,9 +1,9 @@
 // The OpenAPI document: the commands' routes follow from their table, and the few others are listed here.
 import * as z from "zod";
 import type { Command } from "../commands/command.js";
-import { version } from "../shared/build.js";
 import { idempotencyKeyMax } from "../shared/limits.js";
 import type { Role } from "../shared/roles.js";
+import { version } from "../shared/version.js";
 import { pathOf, routedCommands, takesFiles, takesKey } from "./command-routes.js";
 import { joinInput } from "./joining.js";
 import { isRead, leastRoleFor, Rights } from "./rights.js";

@@ -1,11 +1,9 @@
 // What keeps agents from waking each other for ever, and the operator's own pause.
-
+import { hourMs } from "../shared/durations.js";
 import { members } from "./members.js";
 import { type Mail, mail, wakeTyped } from "./receipts.js";
 import type { Store } from "./store.js";
 import { noteProgress } from "./worker-news.js";
-
-const hourMs = 3_600_000;
 
 export interface BrakeSettings {
   /** Agent-to-agent wakes in a row that may pass with no progress made. */

@@ -1,19 +1,14 @@
 // Events for many readers at once. Each is read once, with what it refers to and who may hear of it.
+
 import { lastId } from "./by-time.js";
 import { mayRead } from "./channels.js";
+import type { LoggedEvent } from "./event-log.js";
 import { systemId } from "./members.js";
 import { messageWithId, receiptColumns } from "./messages.js";
 import { isoTime, type Store } from "./store.js";
 import type { Message, Receipt } from "./types.js";
 
-export interface FedEvent {
-  readonly id: number;
-  readonly at: string;
-  readonly type: string;
-  /** Its name today. */
-  readonly member: string | null;
-  readonly channel: string;
-  readonly message: number | null;
+export interface FedEvent extends Pick<LoggedEvent, "id" | "at" | "type" | "member" | "channel" | "message"> {
   /** The message as it is now, so one that was deleted since has no text. */
   readonly body?: Message;
   /** For a `receipt` event, in place of the body. */

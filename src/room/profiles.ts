@@ -1,4 +1,5 @@
 // What members say of themselves, whether they can be reached, and how their mail has fared.
+import { hourMs } from "../shared/durations.js";
 import { tagsPerMemberMax, waitingCountedMax } from "../shared/limits.js";
 import { bareName, checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
@@ -8,8 +9,6 @@ import { memberEverNamed, members, memberWithId, operatorId } from "./members.js
 import type { Store } from "./store.js";
 import type { Member } from "./types.js";
 import type { DeliveryFigures, Profile } from "./work-types.js";
-
-const hourMs = 3_600_000;
 
 export function presenceOf({ presence, isOffline }: Member): Profile["presence"] {
   return presence === "here" && isOffline ? "offline" : presence;

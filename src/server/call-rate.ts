@@ -1,9 +1,9 @@
 // Stops a member's runaway loop before it fills the disk or starves the others.
+
 import type { Member } from "../room/types.js";
+import { minuteMs } from "../shared/durations.js";
 import { callsPerMinuteMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
-
-const minuteMs = 60_000;
 
 export class TooFast extends Refusal {}
 

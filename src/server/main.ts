@@ -1,9 +1,9 @@
 // The server's process. `up` starts it detached, in the room's folder, with its errors going to the room's log.
 import { readdirSync, rmSync, writeSync } from "node:fs";
-import { version } from "../shared/build.js";
 import { recordLogin } from "../shared/login.js";
 import type { ServerOptions, StartReport } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import { version } from "../shared/version.js";
 import { removeStaleCopies } from "../upgrade/own-copy.js";
 import { Log } from "./log.js";
 import { Server } from "./server.js";

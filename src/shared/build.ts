@@ -1,7 +1,5 @@
 import { fileURLToPath } from "node:url";
 
-export { version } from "./version.js";
-
 /** The folder of the package that this program was loaded from. */
 export function packageFolder(): string {
   return fileURLToPath(new URL("..", import.meta.url));

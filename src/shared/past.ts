@@ -1,11 +1,10 @@
 // Times in the past, as people give them to --since and --until.
+import { periodMs } from "./durations.js";
 import { Refusal } from "./refusal.js";
 import { quoted } from "./text.js";
 
 export const pastForms = "2h, 3d, today, yesterday, 14:30, 2026-03-01 or an ISO time";
 
-const unitMs: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-const ago = /^(\d{1,6}) ?(s|sec|second|m|min|minute|h|hour|d|day|w|week)s?(?: ago)?$/;
 const dated = /^(\d{4}-\d\d-\d\d)([t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?)?$/;
 
 /** The first and last millisecond of what is named: a whole local day, or one instant. */
@@ -18,8 +17,8 @@ export function pastSpan(typed: string, now = Date.now()): { from: number; to: n
   };
   if (text === "now") return instant(now);
   if (text === "today" || text === "yesterday") return day(new Date(now), text === "today" ? 0 : -1);
-  const [, count, unit] = (!text.endsWith("ms") && ago.exec(text)) || [];
-  if (count && unit) return instant(now - Number(count) * unitMs[unit[0]!]!);
+  const agoMs = /^\d{7}/.test(text) ? undefined : periodMs(text.replace(/ ago$/, ""));
+  if (agoMs !== undefined) return instant(now - agoMs);
   const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text) ?? [];
   if (hours) return instant(new Date(now).setHours(Number(hours), Number(minutes), 0, 0));
   const [, date, time] = dated.exec(text) ?? [];

@@ -1,7 +1,9 @@
 // Where things are on disk. The attach client loads this, so it imports next to nothing.
+
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { quote } from "shlex";
 import { roomNameMax } from "./limits.js";
 import { Refusal } from "./refusal.js";
 
@@ -78,7 +80,7 @@ export function roomFolder(room: string): string {
 
 /** `-r ROOM` for advice that the user may paste into a shell. */
 export function roomFlag(room: string): string {
-  return `-r ${/^[\p{L}\p{N}_.-]+$/u.test(room) ? room : `'${room.replaceAll("'", "'\\''")}'`}`;
+  return `-r ${/^[\p{L}\p{N}_.-]+$/u.test(room) ? room : quote(room)}`;
 }
 
 /** The git work tree that a folder is in, or else the folder itself. */

@@ -1,7 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
 import stripAnsi from "strip-ansi";
-import { commandLineCharsMax } from "./limits.js";
-import { Refusal } from "./refusal.js";
 
 /** Text from a user or an agent, with nothing left in it that a terminal would act on. */
 export function plainText(text: string): string {
@@ -77,20 +75,4 @@ export function dayAndTime(time: string | number, now = Date.now()): string {
 export function localDate(time: string | number | Date): string {
   const date = new Date(time);
   return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
-
-const quoting = /'([^']*)'|"((?:[^"\\]+(?![^"\\])|\\.)*)"|\\(.)/gs;
-const wordOrStray = new RegExp(`((?:[^\\s'"\\\\]+|${quoting.source})+)|\\S`, "gs");
-
-/** Splits a line as a shell does, and expands nothing. shlex's `split` drops backslashes where quotes are mixed. */
-export function wordsOf(line: string): string[] {
-  if (line.length > commandLineCharsMax) {
-    throw new Refusal(`The line has over ${commandLineCharsMax} characters. Put long text in a file.`, true);
-  }
-  return [...line.matchAll(wordOrStray)].map(([, word]) => {
-    if (word === undefined) throw new Refusal(`A quote is not closed in ${quoted(line)}. Close it or escape it.`, true);
-    return word.replace(quoting, (_, single?: string, double?: string, escaped?: string) => {
-      return single ?? escaped ?? double!.replace(/\\(["\\$`])/g, "$1");
-    });
-  });
 }

@@ -1,4 +1,5 @@
 // Keeps one checkout's turns and its snapshots in step.
+
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import { filesBetween } from "../checkout/compare.js";
@@ -9,6 +10,7 @@ import type { UnfinishedTurn } from "../room/turns.js";
 import type { FileChange } from "../room/types.js";
 import { namedPaths } from "../shared/file-lists.js";
 import { snapshotFileBytesMax } from "../shared/limits.js";
+import { Queue } from "../shared/queue.js";
 import { failureOf } from "../shared/refusal.js";
 import type { ToolCalls } from "./tool-calls.js";
 
@@ -20,7 +22,7 @@ export class Ledger {
   readonly shelf: Shelf;
   /** Whether the snapshot tried last could be taken. */
   isHealthy = true;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
   private last: Snapshot | undefined;
   private snapshots = 0;
   private readonly warned = new Set<string>();
@@ -40,9 +42,7 @@ export class Ledger {
   }
 
   inQueue<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => {});
-    return done;
+    return this.queue.run(work);
   }
 
   /** This and all that follows is for work that is in the queue. */

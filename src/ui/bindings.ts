@@ -5,9 +5,8 @@ import { fromTmux, isTmuxCommand } from "../../keymaps/tmux-commands.js";
 import { parseWords } from "../commands/grammar.js";
 import { commands } from "../commands/table.js";
 import type { Settings } from "../settings/schema.js";
+import { lineOf, wordsOf } from "../shared/command-line.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
-import { wordsOf } from "../shared/text.js";
-import { lineOf } from "./command-line.js";
 
 /** An empty line in the settings unbinds its key. */
 export function keymapFor(settings: Settings): Keymap {

@@ -2,9 +2,9 @@
 import "../../panes/pty.js";
 import Database from "better-sqlite3";
 import { Config } from "../settings/config.js";
-import { version } from "../shared/build.js";
 import { checkoutOf } from "../shared/places.js";
 import { failureOf } from "../shared/refusal.js";
+import { version } from "../shared/version.js";
 
 try {
   new Database(":memory:").close();

@@ -1,8 +1,10 @@
 // A capability's schema and input, from text to a value that the room may keep.
+
 import { Worker } from "node:worker_threads";
 import type { Capability } from "../room/work-types.js";
 import { builtFile } from "../shared/build.js";
 import { callBytesMax, jsonDepthMax, schemaBytesMax, schemaCheckSecondsMax } from "../shared/limits.js";
+import { Queue } from "../shared/queue.js";
 import { Refusal } from "../shared/refusal.js";
 import { jsonText, oneLine, quoted } from "../shared/text.js";
 import type { SchemaCheck, SchemaNews } from "./schema-thread.js";
@@ -57,13 +59,11 @@ function inThread(workerData: SchemaCheck): Promise<string | null> {
   });
 }
 
-let checks: Promise<unknown> = Promise.resolve();
+const checks = new Queue();
 
 /** One at a time, so that bad schemas take one core at most. */
 function problemWith(check: SchemaCheck): Promise<string | null> {
-  const checked = checks.then(() => inThread(check));
-  checks = checked.catch(() => {});
-  return checked;
+  return checks.run(() => inThread(check));
 }
 
 /** Every schema is read as draft 2020-12, which is what MCP's tools have. */

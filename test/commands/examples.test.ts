@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { examples, firstSteps } from "../../src/commands/examples.js";
 import { checkedInput, helpFor, parseWords } from "../../src/commands/grammar.js";
 import { commands } from "../../src/commands/table.js";
-import { wordsOf } from "../../src/shared/text.js";
+import { wordsOf } from "../../src/shared/command-line.js";
 
 function commandOf(line) {
   const { command, input } = parseWords(wordsOf(line.replace(/ > \S+$/, "")), commands);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { keymaps } from "../../keymaps/presets.js";
 import { checkedInput, helpFor, parseWords, wordsIn } from "../../src/commands/grammar.js";
 import { commands } from "../../src/commands/table.js";
-import { wordsOf } from "../../src/shared/text.js";
+import { wordsOf } from "../../src/shared/command-line.js";
 
 function inputOf(line) {
   const { command, input } = parseWords(wordsOf(line), commands);

@@ -5,7 +5,7 @@ import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { checkedInput, parseWords } from "../../src/commands/grammar.js";
 import { commands } from "../../src/commands/table.js";
-import { wordsOf } from "../../src/shared/text.js";
+import { wordsOf } from "../../src/shared/command-line.js";
 import { projectRoot } from "../support/world.js";
 
 const manual = readdirSync(join(projectRoot, "docs")).filter((name) => name.endsWith(".md"));

@@ -7,10 +7,11 @@ import { builtInProviders } from "../../providers/index.js";
 import { writesIn } from "../../src/agents/writes/shell.js";
 import { checkedInput, fieldsOf, parseWords } from "../../src/commands/grammar.js";
 import { commands } from "../../src/commands/table.js";
+import { wordsOf } from "../../src/shared/command-line.js";
 import { messageBytesMax } from "../../src/shared/limits.js";
 import { checkedMentionsIn } from "../../src/shared/mentions.js";
 import { Refusal } from "../../src/shared/refusal.js";
-import { plainText, wordsOf } from "../../src/shared/text.js";
+import { plainText } from "../../src/shared/text.js";
 import { nearly, textOf } from "./texts.js";
 
 /** The only error allowed is a refusal: one short line that a terminal does not act on. */

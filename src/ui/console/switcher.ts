@@ -1,8 +1,8 @@
 // The list of channels and members to write to, narrowed by typing.
 import { clamp } from "../../../panes/geometry.js";
 import type { ChannelSummary } from "../../room/unread.js";
+import { lineOf } from "../../shared/command-line.js";
 import { unreadText } from "../../shared/message-text.js";
-import { lineOf } from "../command-line.js";
 import { Editor } from "../editor.js";
 import type { Overlay } from "../overlays/overlays.js";
 import { nameOf } from "../overlays/widgets.js";

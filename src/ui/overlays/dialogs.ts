@@ -3,11 +3,11 @@
 import { widthOf } from "../../../panes/graphemes.js";
 import type { SearchInput } from "../../commands/search.js";
 import type { Note } from "../../room/notes.js";
+import { lineOf } from "../../shared/command-line.js";
 import type { Question } from "../../shared/question.js";
 import { failureOf } from "../../shared/refusal.js";
 import type { RoomStatus } from "../../shared/status.js";
 import { counted, oneLine } from "../../shared/text.js";
-import { lineOf } from "../command-line.js";
 import { Composer } from "../console/composer.js";
 import { showDiff } from "../diff/diff-overlay.js";
 import { Editor } from "../editor.js";

@@ -1,7 +1,7 @@
 // The room's notes as a list, with the chosen one's text below it.
 import type { Note } from "../../room/notes.js";
+import { lineOf } from "../../shared/command-line.js";
 import { dayAndTime, oneLine } from "../../shared/text.js";
-import { lineOf } from "../command-line.js";
 import { markdown } from "../markdown/markdown.js";
 import { bold, dim, type Line, plain } from "../spans.js";
 import type { Ui } from "../ui.js";

@@ -1,6 +1,7 @@
 // What is still to come: reminders and calls under way, and the capabilities that can be called.
+
+import { lineOf } from "../../shared/command-line.js";
 import { dayAndTime, oneLine } from "../../shared/text.js";
-import { lineOf } from "../command-line.js";
 import { listOverlay } from "../overlays/widgets.js";
 import { bold, colours, dim, type Line, plain } from "../spans.js";
 import type { LiveView, WorkViews } from "./views.js";

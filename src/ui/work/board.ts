@@ -2,10 +2,10 @@
 
 import { clamp, type Size } from "../../../panes/geometry.js";
 import type { Task } from "../../room/work-types.js";
+import { lineOf } from "../../shared/command-line.js";
 import { closedTasksShownMax } from "../../shared/limits.js";
 import { operatorName } from "../../shared/names.js";
 import { isClosed, taskRef } from "../../shared/task-text.js";
-import { lineOf } from "../command-line.js";
 import type { Overlay } from "../overlays/overlays.js";
 import { listOverlay, nameOf, stepFor } from "../overlays/widgets.js";
 import { dim, type Line, wrap } from "../spans.js";
