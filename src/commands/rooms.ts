@@ -8,6 +8,7 @@ import { defineCommand } from "./command.js";
 import { flag, nothing, text, wishes, yes } from "./fields.js";
 import { runInput } from "./plans.js";
 import { restart } from "./restart.js";
+import { statusOf } from "./room-status.js";
 import { keptText } from "./worktrees.js";
 
 const upInput = z.strictObject({
@@ -138,7 +139,7 @@ const status = defineCommand({
   input: nothing,
   runs: "server",
   callers: "anyone",
-  run: ({ server }) => server.status(),
+  run: statusOf,
   show: ({ room, pid, version: theirs, mcpUrl, panes, sticks, fault, joined }) =>
     [
       fault && `Not saving. ${fault}`,

@@ -1,5 +1,7 @@
 // Commands for the person at the terminal: copy mode, overlays and the list of keys.
+
 import * as z from "zod";
+import { runningRooms } from "../shared/connection.js";
 import { Refusal } from "../shared/refusal.js";
 import { table } from "../shared/text.js";
 import { defineCommand } from "./command.js";
@@ -138,9 +140,9 @@ const choose = defineCommand({
   summary: "Pick a window, or another of your rooms, from a list.",
   positional: "<what>",
   input: z.strictObject({ what: z.enum(["window", "room"]) }),
-  async run({ ui, server }, { what }) {
+  async run({ ui }, { what }) {
     if (what === "window") ui.dialogs.windows();
-    else ui.dialogs.rooms(await server.rooms());
+    else ui.dialogs.rooms(await runningRooms());
   },
 });
 
@@ -150,8 +152,8 @@ const switchRoom = defineCommand({
   summary: "Move this terminal to another running room.",
   positional: "<name>",
   input: z.strictObject({ name: z.string() }),
-  async run({ ui, server, viewer }, { name }) {
-    const rooms = await server.rooms();
+  async run({ ui, viewer }, { name }) {
+    const rooms = await runningRooms();
     if (!rooms.some(({ room }) => room === name))
       throw new Refusal("No room of that name is running. Pick one with: choose room");
     ui.detach(viewer, { next: ["attach", "-r", name] });

@@ -1,4 +1,5 @@
 // Getting agent CLIs to work with a room, and finding out why one does not.
+
 import { resolve } from "node:path";
 import * as z from "zod";
 import { commandLineCharsMax } from "../shared/limits.js";
@@ -6,6 +7,7 @@ import { Refusal } from "../shared/refusal.js";
 import { oneLine, table } from "../shared/text.js";
 import { defineCommand, inOperatorsShell, inShell } from "./command.js";
 import { flag, nothing, pane, text } from "./fields.js";
+import { statusOf } from "./room-status.js";
 
 const recordSecondsMax = 3600;
 
@@ -48,7 +50,7 @@ const health = defineCommand({
   runs: "server",
   callers: "anyone",
   isInternal: true,
-  run: async ({ room, server }) => ({ ...(await server.status()), damage: await room.damage() }),
+  run: async (context) => ({ ...(await statusOf(context)), damage: await context.room.damage() }),
 });
 
 const exec = defineCommand({

@@ -6,7 +6,7 @@ import { failureOf, Refusal } from "../shared/refusal.js";
 import { version } from "../shared/version.js";
 import { removeStaleCopies } from "../upgrade/own-copy.js";
 import { Log } from "./log.js";
-import { Server } from "./server.js";
+import { startServer } from "./start.js";
 import { reportTroubles } from "./troubles.js";
 
 const options = JSON.parse(process.argv[2]!) as ServerOptions;
@@ -36,7 +36,7 @@ function startFailure(error: unknown): unknown {
   return new Refusal(`The room's server could not start. ${remedy}`);
 }
 
-const server = await Server.start(options).catch((error: unknown) => {
+const server = await startServer(options).catch((error: unknown) => {
   report({ failure: failureOf(startFailure(error)) });
   process.exit(1);
 });

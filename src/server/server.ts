@@ -1,32 +1,23 @@
-// One room's server: wires the room, the team and the screen to the socket and to HTTP, and ends them again.
+// The parts of one running room, which commands reach through their context, and the order in which they end.
 
 import type { EventEmitter } from "node:events";
 import { resolve } from "node:path";
-import { PaneEnvironment } from "../agents/environment.js";
 import type { Caller, Site } from "../agents/launcher.js";
 import { StickKeeper } from "../agents/stick-keeper.js";
 import { Team } from "../agents/team.js";
-import { Tickets } from "../agents/tickets.js";
 import type { ServerContext } from "../commands/command.js";
 import type { LaunchInput } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";
-import { scriptedProvider } from "../demo/provider.js";
 import type { FarRoom } from "../machines/far-room.js";
-import { isJoined } from "../machines/membership.js";
 import { keepIndexed } from "../memory/indexer.js";
 import type { Runs } from "../plans/runs.js";
 import { Recovery } from "../recovery/recovery.js";
 import type { Ending } from "../recovery/saver.js";
 import type { Fault } from "../room/faults.js";
-import { Config } from "../settings/config.js";
-import { runningRooms } from "../shared/connection.js";
-import { checkoutOf, roomFolder } from "../shared/places.js";
-import type { Env, ServerOptions } from "../shared/protocol.js";
 import type { Ask } from "../shared/question.js";
+import { Queue } from "../shared/queue.js";
 import { Refusal } from "../shared/refusal.js";
-import type { Launched, RoomStatus } from "../shared/status.js";
-import { version } from "../shared/version.js";
-import { Turns } from "../turns/turns.js";
+import type { Launched } from "../shared/status.js";
 import { showAwayCard } from "../ui/away.js";
 import { Ui } from "../ui/ui.js";
 import type { Installation } from "../upgrade/successor.js";
@@ -35,11 +26,9 @@ import * as worktrees from "../worktrees/index.js";
 import { keepLabels } from "../worktrees/labels.js";
 import { dispatchLine } from "./dispatch.js";
 import { Gate } from "./gate.js";
-import { listenOnHttp, serveHttp } from "./http.js";
 import { Launcher } from "./launch.js";
 import { Layouts } from "./layouts.js";
-import { RoomThread } from "./room-thread.js";
-import { listenOnSocket } from "./socket.js";
+import type { RoomThread } from "./room-thread.js";
 
 /** A server whose `up` died before it asked for any pane has no reason to stay. */
 const firstLaunchMsMax = 30_000;
@@ -63,71 +52,23 @@ export class Server {
   readonly gate = new Gate(this);
   /** Resolves when all programs have ended and the database is closed. Says whether any was ever started. */
   readonly stopped: Promise<Stopped>;
+  /** Stops the socket, HTTP and the watch on the settings. */
+  closeDoors: () => void = () => {};
   private beginStop: (ending: Ending) => void = () => {};
-  private closeDoors: () => void = () => {};
   private readonly launcher = new Launcher(this);
-  private launches: Promise<unknown> = Promise.resolve();
-  private installed: string | undefined;
+  private readonly launches = new Queue();
   private loadedRuns: Promise<Runs> | undefined;
   private wasUsed = false;
   private isStopping = false;
 
-  /** Undefined if the room has a server already. */
-  static async start({ room: name, cwd, isDemo, installed }: ServerOptions): Promise<Server | undefined> {
-    const folder = roomFolder(name);
-    const far = isJoined(folder) ? new (await import("../machines/far-room.js")).FarRoom(folder) : undefined;
-    const thread = far ?? new RoomThread(folder);
-    const config = new Config(checkoutOf(cwd));
-    const { settings } = config;
-    if (!(await thread.start())) return undefined;
-    const { room } = thread;
-    const operator = await room.open(checkoutOf(cwd));
-    const { http, port, url } = await listenOnHttp(settings.port, Number((await room.fact("port")) ?? 0));
-    await room.setFact({ name: "port", value: `${port}` });
-    const environment = new PaneEnvironment(process.env as Env, folder);
-    const server = new Server(thread, far, {
-      name,
-      folder,
-      cwd,
-      url,
-      room,
-      turns: new Turns(room, folder, checkoutOf(cwd)),
-      operator,
-      settings,
-      config,
-      get providers() {
-        return [...config.current.providers, ...(isDemo ? [scriptedProvider] : [])];
-      },
-      environment,
-      tickets: new Tickets(),
-    });
-    server.installed = isDemo ? undefined : installed;
-    far?.serve(server);
-    await server.recovery.endOrphans();
-    await server.ui.roster.refresh();
-    await server.gate.resume();
-    http.on("request", (request, response) => {
-      serveHttp(server, request, response).catch((error) => {
-        console.error(error);
-        response.destroy();
-      });
-    });
-    const socket = await listenOnSocket(server);
-    const unwatch = config.watch();
-    server.closeDoors = () => {
-      unwatch();
-      socket.close();
-      http.close();
-    };
-    return server;
-  }
-
-  private constructor(
+  constructor(
     readonly thread: Pick<RoomThread, "room" | "keyed" | "fault" | "close"> &
       EventEmitter<{ fault: [Fault | undefined] }>,
     /** Set on a machine that has joined another's room. It then stands in for the thread. */
     readonly far: FarRoom | undefined,
     site: Site,
+    /** The package that `restart` moves the room to. A demo has none. */
+    private readonly installed: string | undefined,
   ) {
     this.operator = { member: site.operator };
     this.team = new Team(site);
@@ -201,7 +142,7 @@ export class Server {
 
   /** One launch at a time, so that two `up`s at once start each pane once. */
   inTurn<Result>(launch: () => Promise<Result>): Promise<Result> {
-    const launched = this.launches.then(async () => {
+    return this.launches.run(async () => {
       if (this.isStopping) throw new Refusal("The room is just going down. Run up again.");
       try {
         return await launch();
@@ -210,37 +151,6 @@ export class Server {
         if (!this.wasUsed) await this.stop();
       }
     });
-    this.launches = launched.catch(() => {});
-    return launched;
-  }
-
-  async status(): Promise<RoomStatus> {
-    const { name, url, room } = this.team.site;
-    // A damaged room must still be listed, and say so.
-    const sticks = await room.sticks().catch((error) => (this.thread.fault ? [] : Promise.reject(error)));
-    const panes = this.team.seats.map((seat) => {
-      const evidence = seat.agent?.tracker.look().evidence ?? seat.unstarted?.text ?? null;
-      const {
-        exitCode,
-        pane: { pid = null },
-      } = seat;
-      return { name: seat.name, provider: seat.provider, pid, state: seat.state, evidence, exitCode };
-    });
-    return {
-      room: name,
-      pid: process.pid,
-      version,
-      mcpUrl: `${url}/mcp`,
-      clients: this.ui.viewers.length,
-      panes,
-      sticks,
-      fault: this.thread.fault?.message ?? null,
-      joined: this.far?.status,
-    };
-  }
-
-  rooms(): Promise<RoomStatus[]> {
-    return runningRooms();
   }
 
   /** Refuses unless the program that is installed now can take the room over. */

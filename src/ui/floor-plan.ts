@@ -1,4 +1,4 @@
-// A room's panes and windows as plain data: read from the running workspace, and opened in one.
+// A room's panes and windows as plain data, which can be saved and opened again.
 import type { Layout } from "../../panes/layout.js";
 import type { LayoutPreset } from "../../panes/layout-presets.js";
 import type { AgentOccupant, Occupant } from "../agents/occupants.js";
@@ -51,12 +51,6 @@ export function readFloorPlan({ team, workspace }: Ui): FloorPlan {
     panes: team.seats.filter(({ driver }) => !driver).map(planIn),
     windows: workspace.windows.map((window) => ({ ...window.plan, isShown: window === workspace.window })),
   };
-}
-
-/** Its windows come in addition to those that are open. Refuses before anything has started. */
-export function openFloorPlan(ui: Ui, { panes, windows }: FloorPlan, ready?: Promise<unknown>): Promise<Seat[]> {
-  const occupants = panes.map((pane) => occupantOf(pane, ui.team));
-  return ui.opener.open(occupants, { windows, ready });
 }
 
 /** A shell in which an agent was started by hand counts as that agent. */
