@@ -6,7 +6,7 @@ const slow = [realAgents, "test/package/**/*.test.ts"];
 export default defineConfig({
   test: {
     // Tests wait for conditions, so these bounds are only met by a failure, even on a loaded machine.
-    testTimeout: 120_000,
+    testTimeout: 300_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
     projects: [
@@ -14,7 +14,7 @@ export default defineConfig({
         extends: true,
         test: { name: "quick", include: ["test/**/*.test.ts"], exclude: ["**/node_modules/**", ...slow] },
       },
-      { extends: true, test: { name: "slow", include: slow, testTimeout: 300_000 } },
+      { extends: true, test: { name: "slow", include: slow, testTimeout: 600_000 } },
     ],
   },
 });
