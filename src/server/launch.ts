@@ -1,9 +1,8 @@
 // The server's half of `up`: start what was asked for and is not running yet, or bring back what ran before.
+
 import { once } from "node:events";
 import { clamp, sizeMax } from "../../panes/geometry.js";
-import type { Provider } from "../../providers/provider.js";
-import { offerInstall } from "../agents/installer.js";
-import { type Occupant, programIn, programOf } from "../agents/occupants.js";
+import { type Occupant, programIn } from "../agents/occupants.js";
 import type { Seat } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
 import type { LaunchInput } from "../commands/rooms.js";
@@ -15,9 +14,8 @@ import type { Launched, Restored } from "../shared/status.js";
 import { planOf } from "../ui/floor-plan.js";
 import type { Overlay } from "../ui/overlays/overlays.js";
 import { restoreOverlay, showProblem } from "../ui/overlays/restore.js";
-import { welcomeOverlay } from "../ui/overlays/welcome.js";
-import type { Ui } from "../ui/ui.js";
 import type { Server } from "./server.js";
+import { welcome } from "./welcome.js";
 
 /** Programs ask for the terminal's colours as they start, so they wait until it has told us, or this long. */
 const greetingMsMax = 400;
@@ -216,38 +214,4 @@ function isRunning(wanted: Occupant, { name, occupant, unstarted }: Seat): boole
     wanted.name === there.name &&
     wanted.provider.name === there.provider
   );
-}
-
-function welcome(server: Server, shell: Seat, cwd: string): void {
-  const { team, ui } = server;
-  const { providers, environment } = team.site;
-  const found = providers.filter((provider) => programOf(provider, environment.current.PATH ?? ""));
-  const start = async (chosen: readonly Provider[]): Promise<void> => {
-    const agents: string[] = [];
-    for (const provider of chosen) {
-      if (await offerInstall(provider, process.env, (question) => ui.dialogs.ask(question))) agents.push(provider.name);
-    }
-    if (agents.length === 0) throw new Refusal("Pick an agent with Space, or press Esc for a shell.");
-    await ui.opener.open(team.plan({ agents }, cwd));
-    ui.overlays.close();
-    await team.remove(shell);
-    focusConsole(ui);
-  };
-  ui.workspace.focus(ui.workspace.tileFor(shell.name));
-  ui.overlays.open(
-    welcomeOverlay(ui, {
-      found,
-      missing: providers.filter((provider) => !found.includes(provider) && provider.testedVersion),
-      start: (chosen) => void start(chosen).catch((error) => ui.tell(failureOf(error).message, true)),
-      demo() {
-        if (ui.latestViewer) ui.detach(ui.latestViewer, { next: ["demo"] });
-        void server.stop();
-      },
-    }),
-  );
-}
-
-function focusConsole({ workspace }: Ui): void {
-  const console = workspace.window.tiles.find(({ seat }) => !seat);
-  if (console) workspace.focus(console);
 }

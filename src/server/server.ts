@@ -94,7 +94,9 @@ export class Server {
       this.beginStop = resolve;
     }).then((ending) => this.shutDown(ending));
     this.ui.workspace.on("emptied", () => void this.stop());
-    this.greetReturningOperator();
+    this.ui.on("returned", async (since) => {
+      if (this.ui.hasConsole) await showAwayCard(this.ui, since, () => site.turns.changedSince(since));
+    });
     setTimeout(() => this.wasUsed || this.stop(), firstLaunchMsMax).unref();
   }
 
@@ -191,12 +193,5 @@ export class Server {
     await (this.far?.unlessDown(recorded) ?? recorded);
     await this.thread.close().catch(console.error);
     return { wasUsed: this.wasUsed, survivors };
-  }
-
-  private greetReturningOperator(): void {
-    this.ui.on("returned", async (since) => {
-      if (!this.ui.hasConsole) return;
-      await showAwayCard(this.ui, since, () => this.team.site.turns.changedSince(since));
-    });
   }
 }
