@@ -143,6 +143,8 @@ export const grantUnreadMsMax = 60_000;
 export const shellCharsMax = 100_000;
 export const shellDepthMax = 16;
 export const shellStepsMax = 1000;
+/** Of the processor. Some odd texts cost the parser seconds, where the longest here-document takes milliseconds. */
+export const shellJudgingMsMax = 200;
 /** A pasted error fits. */
 export const searchCharsMax = 1000;
 /** The largest models in use give 4,096. */

@@ -172,3 +172,16 @@ test("no command, however broken or deep, makes the judging fail", async () => {
     expect(await shellWrites(`rm a.ts; a=x; ${piece.repeat(5000)}`)).toBe(true);
   }
 });
+
+test.each([
+  ["for the parser", "{$(".repeat(30_000)],
+  ["in what it runs", `echo ${"a ".repeat(1000)}| xargs -I% sh -c '${"$(x ".repeat(20_000)}'`],
+  ["in its paths", `a=OUT/${"a/".repeat(1900)}; touch ${"$a ".repeat(900)}`],
+])("a command that is too costly %s is given up on, and counts as a writer", async (_, command) => {
+  expect(await shellWrites(command)).toBe(true);
+});
+
+test("a long here-document is judged to its end", async () => {
+  const command = `cat > OUT/a.sh <<'END'\n${'f() { rm "$(dirname "$1")"; }\n'.repeat(2500)}END\n`;
+  expect([await shellWrites(command), await shellWrites(`${command}rm a.ts`)]).toEqual([false, true]);
+});

@@ -2,6 +2,8 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { ToolUse } from "../../../providers/provider.js";
+import { withinCpuTime } from "../../shared/cpu-time.js";
+import { shellJudgingMsMax } from "../../shared/limits.js";
 import { isWithin, withHome } from "../../shared/places.js";
 import { from, type Write } from "./write.js";
 
@@ -31,15 +33,23 @@ function realName(path: string, linksLeft = linksFollowedMax): string {
   return path === dirname(path) ? path : join(realPath(dirname(path), linksLeft), basename(path));
 }
 
-export async function pathsWrittenBy(tool: ToolUse, startFolder: string, checkout: string): Promise<string[]> {
-  const cwd = from(startFolder, tool.cwd ?? ".");
-  const writes: Write[] = tool.command
-    ? (await import("./shell.js")).writesIn(tool.command, cwd)
-    : (tool.paths ?? []).map((path) => ({ path: from(cwd, withHome(path)) }));
+function realPaths(writes: readonly Write[], checkout: string): string[] {
   return writes
     .filter(({ path }) => path.length <= pathCharsMax)
     .map(({ path, isOfName }) => {
       const real = isOfName && !path.endsWith("/") ? realName(path) : realPath(path);
       return isOfName && isWithin(checkout, real) ? checkout : real;
     });
+}
+
+export async function pathsWrittenBy(tool: ToolUse, startFolder: string, checkout: string): Promise<string[]> {
+  const { command, paths = [] } = tool;
+  const cwd = from(startFolder, tool.cwd ?? ".");
+  if (!command) {
+    const writes = paths.map((path) => ({ path: from(cwd, withHome(path)) }));
+    return realPaths(writes, checkout);
+  }
+  const { writesIn } = await import("./shell.js");
+  // One that takes too long to judge may write anywhere.
+  return withinCpuTime(shellJudgingMsMax, () => realPaths(writesIn(command, cwd), checkout)) ?? [checkout];
 }
