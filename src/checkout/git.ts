@@ -23,7 +23,13 @@ export interface GitResult {
   readonly isCut: boolean;
 }
 
-const overrides = ["core.fsmonitor=false", "core.quotePath=false", "color.ui=false"];
+const overrides = [
+  "core.fsmonitor=false",
+  "core.quotePath=false",
+  "color.ui=false",
+  "diff.suppressBlankEmpty=false",
+  "i18n.logOutputEncoding=UTF-8",
+];
 
 /** What every `git diff` needs, so that no program of the user's runs and no setting changes the format. */
 export const plainDiff = ["--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/"];

@@ -112,6 +112,17 @@ test("no hook, file monitor or diff program of the user's runs", async () => {
   expect(fs.existsSync(join(work.root, "ran"))).toBe(false);
 });
 
+test("no setting of the user's changes a turn's patch", async () => {
+  const work = await testCheckout();
+  work.write("a", "1\n\n2\n");
+  const { turn } = await work.turn(() => work.write("a", "1\n\n3\n"));
+  for (const key of ["noprefix", "mnemonicPrefix", "suppressBlankEmpty"]) work.git("config", `diff.${key}`, "true");
+  work.git("config", "diff.context", "0");
+  work.git("config", "color.diff", "always");
+  const { patch } = await work.turns.diff(`${turn}`, work.path);
+  expect(patch).toContain("--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n 1\n \n-2\n+3\n");
+});
+
 test("old snapshots are pruned, and those of recent turns and of another room outlive git gc", async () => {
   const work = await testCheckout();
   const neighbour = await testCheckout({ path: work.path });

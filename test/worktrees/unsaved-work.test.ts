@@ -48,3 +48,10 @@ test("commits that cancel out are unmerged work until they are merged", async ()
   await applyMerge(repo, tree, await planMerge(repo, tree), "Save");
   expect(await unmergedCommits(tree, "main", "side")).toEqual([]);
 });
+
+test("subjects are read whatever encoding the user has asked of git log", async () => {
+  const { project, tree } = withTree();
+  project.git(tree, "config", "i18n.logOutputEncoding", "ISO-8859-1");
+  project.commit(tree, { "b.txt": "" }, "Grüße");
+  expect(await unmergedCommits(tree, "main", "side")).toEqual([expect.stringMatching(/ Grüße$/)]);
+});
