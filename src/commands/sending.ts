@@ -1,7 +1,7 @@
 // What `say`, `dm` and `reply` share.
-import { readFile, stat } from "node:fs/promises";
+import { readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type * as z from "zod";
 import type { Upload } from "../room/attachments.js";
 import { attachmentBytesMax, attachmentsMax } from "../shared/limits.js";
@@ -22,12 +22,19 @@ interface Sending extends z.output<z.ZodObject<typeof sendingFields>> {
   readonly to?: readonly string[] | undefined;
 }
 
-async function uploadOf(given: string, cwd: string): Promise<Upload> {
+/** A process that closes a file loses every lock that it has on it, also those that SQLite took. */
+async function isLocked(path: string, roomFolder: string): Promise<boolean> {
+  const [file, folder] = await Promise.all([realpath(path), realpath(roomFolder)]);
+  return ["room.db", "room.db-shm", "server.lock"].some((name) => file === join(folder, name));
+}
+
+async function uploadOf(given: string, cwd: string, roomFolder: string): Promise<Upload> {
   // No shell stands between the console and us.
   const path = resolve(cwd, given.replace(/^~(?=\/)/, homedir()));
   const refusal = (cause: string): Refusal => new Refusal(`${oneLine(path)} cannot be attached: ${cause}`);
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) throw refusal(stats ? "it is no plain file." : "there is no such file.");
+  if (await isLocked(path, roomFolder)) throw refusal("the room has it locked. Attach what backup or export writes.");
   const content = stats.size > attachmentBytesMax ? undefined : await readFile(path);
   if (content && content.length <= attachmentBytesMax) return { name: basename(path), content };
   throw refusal(
@@ -37,13 +44,13 @@ async function uploadOf(given: string, cwd: string): Promise<Upload> {
 
 /** Unless told where, it goes where the operator is looking, or where the agent was asked. */
 export async function send(
-  { room, caller, cwd, ui, isFromScreen, uploads = [] }: ServerContext,
+  { room, caller, cwd, team, ui, isFromScreen, uploads = [] }: ServerContext,
   { attach = [], ...saying }: Sending,
 ) {
   if (attach.length + uploads.length > attachmentsMax)
     throw new Refusal(`A message takes up to ${attachmentsMax} attachments. Send the rest in another.`);
   const shown = isFromScreen && !saying.channel ? ui.channels.shown : undefined;
-  const files = attach.length > 0 ? await Promise.all(attach.map((path) => uploadOf(path, cwd))) : [];
+  const files = attach.length > 0 ? await Promise.all(attach.map((path) => uploadOf(path, cwd, team.site.folder))) : [];
   const { id, channel, receipts } = await room.say({
     ...saying,
     files: [...files, ...uploads],

@@ -122,7 +122,8 @@ export function lockRoom(folder: string): Connection | undefined {
   return explainingFaults(path, () => {
     const lock = new Database(path, { timeout: 0 });
     try {
-      return lock.exec("BEGIN EXCLUSIVE");
+      // Two that ask for an exclusive lock at the same moment can both be refused.
+      return lock.exec("BEGIN IMMEDIATE");
     } catch (error) {
       lock.close();
       if (faultOf(error, path)?.cause === "database locked") return undefined;

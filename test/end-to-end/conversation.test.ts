@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { attachmentBytesMax } from "../../src/shared/limits.js";
 import { World } from "../support/world.js";
@@ -9,6 +10,7 @@ test("members talk in private over MCP, with a file, and the operator's shell se
   addStandIn(world);
   await world.run("up", "--detach", "standin:ada", "--cmd", world.member("bob"));
   await world.run("pause");
+  const { room } = await world.json("status");
   const [ada, bob] = [await world.mcp(await world.variablesOf("ada")), await world.mcp(await world.variablesOf("bob"))];
   const run = async (member, line) => (await member.call("command", { line })).text;
   world.write("repo/full.bin", Buffer.alloc(attachmentBytesMax, 7));
@@ -17,6 +19,10 @@ test("members talk in private over MCP, with a file, and the operator's shell se
   expect(await run(bob, "channel create ops --private --with ada")).toBe("Made the private channel #ops.");
   expect(await run(bob, "dm ada --attach full.bin --attach over.bin zebra")).toMatch(/over.bin .* the limit is 5 MB/);
   expect(await run(bob, "dm ada --attach . zebra")).toContain("it is no plain file");
+  for (const name of ["room.db", "room.db-shm", "server.lock"]) {
+    symlinkSync(join(world.rooms, room, name), join(world.repo, `to-${name}`));
+    expect(await run(bob, `dm ada --attach to-${name} zebra`)).toContain("the room has it locked");
+  }
   expect(await run(bob, "say --channel ops --attach full.bin @ada zebra?")).toBe("Sent #1 in #ops to ada.");
   const { text: mail } = await ada.call("inbox");
   const [, path] = /channel="ops" private>\n@ada zebra\?\n<attachment>full.bin is at (.*)</.exec(mail);

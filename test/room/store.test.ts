@@ -1,8 +1,9 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
+import { lockRoom } from "../../src/room/database.js";
 import { migrations } from "../../src/room/migrations.js";
 import { Store } from "../../src/room/store.js";
 import { testRoom } from "./test-room.js";
@@ -51,4 +52,14 @@ test("a rule that throws halfway leaves neither its rows nor its events", () => 
   };
   expect(() => store.transact(0, halfway)).toThrow("halfway");
   expect(store.transact(0, () => store.all("SELECT * FROM events"))).toEqual({ result: [], events: [] });
+});
+
+test("of two servers that reach for a room's lock together, one gets it", () => {
+  const folder = dirname(databasePath());
+  // SQLite takes a reader's lock on the way to any other, and the rival has come that far.
+  const rival = new Database(join(folder, "server.lock")).exec("BEGIN; SELECT * FROM sqlite_schema");
+  const lock = lockRoom(folder);
+  rival.close();
+  expect([lock?.open, lockRoom(folder)]).toEqual([true, undefined]);
+  lock.close();
 });
