@@ -114,6 +114,12 @@ test("a request without a ticket gets 401, and one from a foreign Origin or Host
   }
   expect(await post({ authorization }, { body: "{" })).toMatch(/^400/);
   expect(await post({ authorization }, { path: "/other" })).toMatch(/^404/);
+  // A plain tool call is answered without the SDK, which must still get those that the protocol refuses.
+  expect(await post({ authorization, "mcp-protocol-version": "1999-01-01" })).toMatch(/^400/);
+  expect(await post({ authorization, accept: "application/json" })).toMatch(/^406/);
+  expect(await post({ authorization, "content-type": "text/plain" })).toMatch(/^415/);
+  expect(await post({ authorization }, { body: JSON.stringify({ ...say, id: null }) })).toMatch(/^400/);
+  expect(await post({ authorization }, { body: JSON.stringify({ ...say, id: undefined }) })).toBe("202 ");
   expect((await world.json("history")).messages).toEqual([]);
   expect(await post({ authorization, origin: url })).toMatch(/^200/);
 });

@@ -2,7 +2,9 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utim
 import { connect } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { expect, test } from "vitest";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished, test } from "vitest";
 import { isOlder, version } from "../../src/shared/version.js";
 import { installFakeClaude } from "../support/fake-program.js";
 import { until } from "../support/until.js";
@@ -30,6 +32,17 @@ function install(world, as, { folder = join(world.root, "installed"), isWhole = 
   rmSync(join(world.bin, "agentmux"));
   symlinkSync(join(folder, "bin/agentmux.cjs"), join(world.bin, "agentmux"));
   return folder;
+}
+
+/** What `who` answers through the installed program's `mcp`. */
+async function whoOverStdio(world) {
+  const client = new Client({ name: "test", version: "1" });
+  onTestFinished(() => client.close());
+  const program = { command: join(world.bin, "agentmux"), args: ["mcp", "--name", "ide"], cwd: world.repo };
+  await client.connect(new StdioClientTransport({ ...program, env: world.env }));
+  const { content } = await client.callTool({ name: "who" });
+  await client.close();
+  return content[0].text;
 }
 
 test("versions are ordered by their numbers, with a pre-release before its release", () => {
@@ -75,6 +88,7 @@ test("a room works on when its program is deleted, and restart moves it with its
   await world.receipt((await world.json("say", "@claude hello")).id, "claude", "delivered");
   await world.run("wait", "claude", "--until", "idle");
   expect(await world.run("status")).toContain(gap);
+  expect(await whoOverStdio(world)).toContain("claude");
   await expectRefusal(world, ["focus", "nobody"], 1, gap);
   await (await world.open(["attach"], { cols: 200, env: { AGENTMUX_RELAY: "1" } })).shows(
     "The room runs agentmux 1.9.0",
@@ -120,6 +134,7 @@ test("an older client is named, and a restart that cannot succeed ends nothing",
   world.settings("");
   const older = install(world, "0.0.1");
   expect(await world.run("status")).toContain("This agentmux is 0.0.1, which is older");
+  expect(await whoOverStdio(world)).toContain("cat");
   await expectRefusal(world, ["restart"], 1, /Nothing was ended: agentmux 0.0.1 .* is older/);
   await expectRefusal(world, ["who", "-r", "another"], 1, /is not running.*with -r: r\n$/);
   rmSync(join(older, "node_modules"));
