@@ -429,7 +429,8 @@ export class XtermInternals {
   private keepLinksInCells(): void {
     const links = this.core._oscLinkService;
     links.registerLink = ({ id, uri }) => {
-      const link = `${id ? `id=${id}` : ""};${uri}`;
+      // Frames draw a link in pieces, which a terminal joins only if they have the same id and address.
+      const link = `id=${id || "a"};${uri}`;
       return link.length > linkLengthMax || /\p{Cc}/u.test(link) ? 0 : link;
     };
     links.addLineToLink = () => {};

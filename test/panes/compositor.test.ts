@@ -87,6 +87,10 @@ test("a long update is synchronized", () => {
   expect(sent("x".repeat(90))).toMatch(/^\x1b\[\?2026h.*\x1b\[\?2026l$/s);
 });
 
+test("a link is sent with an id, so that its pieces stay one link", () => {
+  expect(sent("\x1b]8;;https://example.test\x07x")).toMatch(/\x1b\]8;id=\w+;https:\/\/example.test\x1b/);
+});
+
 test("a border stays in its column on a terminal that counts widths differently", async () => {
   const stock = stockTerminal(size.cols, size.rows);
   stock.terminal.unicode.activeVersion = "6";
