@@ -46,8 +46,8 @@ async function startUpQuestions(day: Day) {
   await day.approve(codex);
   await day.goTo("gemini");
   const enter = () => terminal.type("\r");
-  await pressInDialog(enter, () => terminal.text().includes("Enter Gemini API Key"));
-  await pressInDialog(enter, () => !terminal.text().includes("Enter Gemini API Key"));
+  await pressInDialog(enter, () => !terminal.text().includes("Vertex AI"));
+  await pressInDialog(enter, () => terminal.text().includes("Type your message"));
   await day.consoleShows("codex delivered", "gemini delivered");
   await day.allIdle();
   expect([codex, gemini].map((agent) => agent.timesRead("read the README"))).toEqual([1, 1]);
@@ -203,9 +203,11 @@ async function aUsageLimit(day: Day) {
   await day.enter("@claude behind the limit");
   await day.consoleShows("held: claude is limited until");
 
+  codex.will({ shell: "cat half.js" });
   codex.willThink();
   terminal.type(`${prefix}H`);
   await codex.reads(/You now hold the stick.*dirty.*"half\.js"/);
+  await codex.reads("export const half");
 
   claude2.will(limit("Usage limit reached. Try again in 1s."));
   await day.enter("@claude-2 and you?");
