@@ -19,6 +19,8 @@ export interface Outage {
 
 interface Waiting {
   readonly json: string;
+  /** How much of a batch it takes up. */
+  readonly bytes: number;
   resolve(result: unknown): void;
   reject(error: Error): void;
 }
@@ -55,10 +57,12 @@ export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]];
 
   call(name: string, input: unknown, key?: CallKey): Promise<unknown> {
     const json = JSON.stringify({ name, input, key });
-    if (Buffer.byteLength(json) > requestBytesMax - batchBytesMax)
+    // A file comes back as the answer.
+    const bytes = Buffer.byteLength(json) + (name === "attachment" ? batchBytesMax : 0);
+    if (bytes > requestBytesMax - batchBytesMax)
       return Promise.reject(new Refusal("That is too large to send to the room. Send less."));
     return new Promise((resolve, reject) => {
-      this.waiting.push({ json, resolve, reject });
+      this.waiting.push({ json, bytes, resolve, reject });
       void this.send();
     });
   }
@@ -115,8 +119,8 @@ export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]];
     await Promise.resolve();
     while (this.waiting.length > 0) {
       let bytes = 0;
-      const fits = ({ json }: Waiting, at: number): boolean => {
-        bytes += Buffer.byteLength(json);
+      const fits = (call: Waiting, at: number): boolean => {
+        bytes += call.bytes;
         return at === 0 || bytes <= batchBytesMax;
       };
       const calls = this.waiting.splice(0, this.waiting.slice(0, linkCallsMax).filter(fits).length);

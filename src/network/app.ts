@@ -6,7 +6,7 @@ import { builtFile } from "../shared/build.js";
 import { apiBodyBytesMax } from "../shared/limits.js";
 import { failureOf } from "../shared/refusal.js";
 import { Assets } from "./assets.js";
-import { download } from "./attachments.js";
+import { download, Uploads } from "./attachments.js";
 import { browserGuards } from "./browser-guards.js";
 import { bodyUpTo, commandRoutes, mayCall, routedCommands } from "./command-routes.js";
 import type { Call, Env } from "./context.js";
@@ -80,6 +80,7 @@ function liveRoutes({ server }: Network): Hono<Env> {
 export function appFor(network: Network): Hono<Env> {
   const { server, doorkeeper } = network;
   const { room, name } = server.team.site;
+  const uploads = new Uploads();
   return new Hono<Env>()
     .onError(refuse)
     .notFound((c) => c.json({ error: "No such route. /openapi.json lists them." }, 404))
@@ -102,8 +103,8 @@ export function appFor(network: Network): Hono<Env> {
     .get("/api/attachments/:message{[0-9]{1,15}}/:place{[0-9]{1,3}}", (c) => download(c, room))
     .route("/api", liveRoutes(network))
     .route("/api/rooms", otherRooms(name))
-    .route("/link", linkRoutes(server))
-    .route("/", commandRoutes(server))
+    .route("/link", linkRoutes(server, uploads))
+    .route("/", commandRoutes(server, uploads))
     .post("/mcp", bodyUpTo(apiBodyBytesMax), async (c) => {
       const body: unknown = await c.req.json().catch(() => undefined);
       if (body === undefined) throw new HttpRefusal(400, "The body is no JSON. Send one JSON value.");

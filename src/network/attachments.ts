@@ -46,7 +46,8 @@ export class Uploads {
     return { input, files: await Promise.all(files.map(uploadOf)) };
   }
 
-  private count(member: number, bytes: number): void {
+  /** Refuses what is over the member's hourly limit. */
+  count(member: number, bytes: number): void {
     if (performance.now() >= this.hourEndsAt) {
       this.hourEndsAt = performance.now() + hourMs;
       this.bytesByMember.clear();

@@ -8,7 +8,7 @@ import { commands } from "../commands/table.js";
 import { dispatch } from "../server/dispatch.js";
 import type { Server } from "../server/server.js";
 import { apiBodyBytesMax, requestBytesMax } from "../shared/limits.js";
-import { Uploads } from "./attachments.js";
+import type { Uploads } from "./attachments.js";
 import type { Call, Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
 import { wireJson } from "./json.js";
@@ -59,9 +59,8 @@ function inputInQuery(c: Call, command: Command): Record<string, unknown> {
 
 const isForm = (c: Call): boolean => /^multipart\/form-data\b/i.test(c.req.header("content-type") ?? "");
 
-export function commandRoutes(server: Server): Hono<Env> {
+export function commandRoutes(server: Server, uploads: Uploads): Hono<Env> {
   const app = new Hono<Env>();
-  const uploads = new Uploads();
   for (const command of routedCommands()) {
     const methods = isRead(command) ? ["GET", "POST"] : ["POST"];
     const hasFiles = (c: Call): boolean => takesFiles(command) && isForm(c);

@@ -13,6 +13,7 @@ import { idempotencyKeyMax, linkBeatMs, linkCallsMax, linkSilenceMsMax, requestB
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { oneLine, quoted } from "../shared/text.js";
 import { version } from "../shared/version.js";
+import type { Uploads } from "./attachments.js";
 import { bodyUpTo, objectIn } from "./command-routes.js";
 import type { Call, Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
@@ -79,7 +80,7 @@ function nextEvent(room: Room, signal: AbortSignal): { came: Promise<void>; stop
   return { came, stop };
 }
 
-export function linkRoutes(server: Server): Hono<Env> {
+export function linkRoutes(server: Server, uploads: Uploads): Hono<Env> {
   const { team } = server;
   const { room } = team.site;
   const silences = new Map<number, NodeJS.Timeout>();
@@ -96,6 +97,8 @@ export function linkRoutes(server: Server): Hono<Env> {
     try {
       if (!Object.hasOwn(inputs, name)) throw new Refusal(`A joined machine cannot call ${quoted(name)}.`);
       if (posting.includes(name)) rate.count(c.var.caller.member, performance.now());
+      for (const { base64 } of name === "say" ? checked(inputs.say, name, input).files : [])
+        uploads.count(c.var.caller.member.id, Buffer.byteLength(base64, "base64"));
       if (name !== "join")
         return { name: name as AllowedName, input: checked(inputs[name as AllowedName], name, input), key };
       const joining = checked(inputs.join, name, input);

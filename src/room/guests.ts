@@ -1,6 +1,7 @@
 // Who came by an invite, in which role, and whose agent is whose.
 import { Refusal } from "../shared/refusal.js";
 import { type GuestRole, isAtLeast, type Role } from "../shared/roles.js";
+import { capabilities, removeCapability } from "./capabilities.js";
 import { memberNamed, memberWithId, operatorId } from "./members.js";
 import type { Store } from "./store.js";
 import type { Member } from "./types.js";
@@ -78,8 +79,25 @@ export function managedGuest(store: Store, actor: number, spelling: string): Mem
   throw new Refusal(`Only ${guest.role === "admin" ? "the operator" : "an admin"} may do that to ${member.name}.`);
 }
 
+/** Those that a person owns, and all that their machine has hosted, since one that has left may come back. */
+function agentsOf(store: Store, person: number): number[] {
+  const sql = `SELECT member AS id FROM guests WHERE owner = ?
+    UNION SELECT m.id FROM machines JOIN checkouts c USING (host) JOIN members m ON m.checkout = c.id
+      WHERE person = ? AND m.id != person AND NOT is_removed`;
+  return store.all<{ id: number }>(sql, person, person).map(({ id }) => id);
+}
+
+/** A reminder or a capability would go on speaking for one who may no longer make it. */
+function endWhatExceeds(store: Store, member: number, role: GuestRole): void {
+  if (role === "viewer") store.run("DELETE FROM reminders WHERE setter = ?", member);
+  if (role === "admin") return;
+  for (const { name, ownerId } of capabilities(store))
+    if (ownerId === member) removeCapability(store, { actor: member, name });
+}
+
 function announce(store: Store, member: number): Guest {
   const guest = guestWithId(store, member);
+  for (const each of [member, ...agentsOf(store, member)]) endWhatExceeds(store, each, guest.role);
   store.append({ type: "access", role: guest.role, owner: guest.owner }, member);
   return guest;
 }
@@ -108,5 +126,5 @@ export function forgetGuest(store: Store, member: number): number[] {
   store.run("DELETE FROM tickets WHERE member = ?", member);
   store.run("DELETE FROM invites WHERE ? IN (creator, owner)", member);
   store.run("DELETE FROM guests WHERE member = ?", member);
-  return store.all<{ member: number }>("SELECT member FROM guests WHERE owner = ?", member).map((row) => row.member);
+  return agentsOf(store, member);
 }

@@ -2,6 +2,7 @@
 import { noteBytesMax, noteKeyMax, notesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { plainText, quoted, suggestion } from "../shared/text.js";
+import { roleOf } from "./guests.js";
 import { operatorId } from "./members.js";
 import { holdsAll, phrasesOf } from "./search/query.js";
 import { isoTime, type Store } from "./store.js";
@@ -80,6 +81,8 @@ function setNote(store: Store, { member, pin, ...given }: NoteChange & { text: s
     );
   if (!text) throw new Refusal("The note is empty. Give it some text, or use note delete.", true);
   const former = store.get<NoteRow>(`${selectNotes} WHERE key = ?`, key);
+  if (former?.isPinned && roleOf(store, member) === "member")
+    throw new Refusal(`The note ${quoted(key)} is pinned, so changing it needs the role admin. Use another key.`);
   if (former) checkMayChange(former, member);
   else if (store.get<{ count: number }>("SELECT count(*) AS count FROM notes")!.count >= notesMax)
     throw new Refusal(`The room has ${notesMax} notes, which is the limit. Remove some with note delete.`);

@@ -29,6 +29,21 @@ export async function listenOnHttp(
   return { http, port, url: `http://${host}:${port}` };
 }
 
+/** A browser or a joined machine calls as soon as the port is open. It is answered once the result is given a server. */
+export function holdRequests(http: HttpServer): (server: Server) => void {
+  let serveWith!: (server: Server) => void;
+  const ready = new Promise<Server>((resolve) => {
+    serveWith = resolve;
+  });
+  http.on("request", async (request, response) => {
+    await serveHttp(await ready, request, response).catch((error) => {
+      console.error(error);
+      response.destroy();
+    });
+  });
+  return serveWith;
+}
+
 function reply(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { "content-type": "application/json" }).end(`${JSON.stringify(body)}\n`);
 }
@@ -40,7 +55,7 @@ function isForeign({ headers, socket }: IncomingMessage): boolean {
   return !own.includes(headers.host?.toLowerCase() ?? "") || !isOwnOrigin;
 }
 
-export async function serveHttp(server: Server, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function serveHttp(server: Server, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const refuse = (status: number, error: string): void => reply(response, status, { error });
   const caller = server.callerWith(/^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
   const path = request.url?.split("?")[0] ?? "";

@@ -8,7 +8,7 @@ import { Config } from "../settings/config.js";
 import { checkoutOf, roomFolder } from "../shared/places.js";
 import type { Env, ServerOptions } from "../shared/protocol.js";
 import { Turns } from "../turns/turns.js";
-import { listenOnHttp, serveHttp } from "./http.js";
+import { holdRequests, listenOnHttp } from "./http.js";
 import { RoomThread } from "./room-thread.js";
 import { Server } from "./server.js";
 import { listenOnSocket } from "./socket.js";
@@ -24,6 +24,7 @@ export async function startServer({ room: name, cwd, isDemo, installed }: Server
   const { room } = thread;
   const operator = await room.open(checkoutOf(cwd));
   const { http, port, url } = await listenOnHttp(settings.port, Number((await room.fact("port")) ?? 0));
+  const serveWith = holdRequests(http);
   await room.setFact({ name: "port", value: `${port}` });
   const environment = new PaneEnvironment(process.env as Env, folder);
   const site: Site = {
@@ -47,12 +48,7 @@ export async function startServer({ room: name, cwd, isDemo, installed }: Server
   await server.recovery.endOrphans();
   await server.ui.roster.refresh();
   await server.gate.resume();
-  http.on("request", (request, response) => {
-    serveHttp(server, request, response).catch((error) => {
-      console.error(error);
-      response.destroy();
-    });
-  });
+  serveWith(server);
   const socket = await listenOnSocket(server);
   const unwatch = config.watch();
   server.closeDoors = () => {

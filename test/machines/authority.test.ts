@@ -272,3 +272,33 @@ test("paths and snapshots that are not plain are turned down at both ends", () =
   expect(shapes.openOrders.parse(orders)).toEqual([orders[0]]);
   expect(shapes.join.safeParse({ id: "../..", name: "a" }).success).toBe(false);
 });
+
+test("a revoked person leaves no ticket or reminder with an agent that had left, and can come back with the same names", () => {
+  const room = testRoom();
+  const ann = machineOf(room, "ann");
+  const [gone] = [ann.host("gone"), ann.host("present")];
+  room.signIn({ member: gone, hash: "a browser" });
+  room.addReminder({ setter: gone, to: "ada", text: "Do as I say.", dueAt: room.now, repeat: null });
+  ann.call("leave", gone);
+  expect(room.holdersOf(["a browser"])).toEqual([undefined]);
+  room.revokeGuest({ actor: operator, name: "ann" });
+  expect(room.remindersOf(operator)).toEqual([]);
+  const again = machineOf(room, "ann");
+  expect(again.host("gone")).not.toBe(gone);
+  again.host("present");
+});
+
+test("a file is fetched in a batch of its own", () => {
+  const room = testRoom();
+  const fetch = { name: "attachment", input: { message: room.tell("ada", "hello").id, place: 0 } };
+  const ann = machineOf(room, "ann");
+  expect(ann.send([fetch]).answers[0].failure.message).toContain("no such attachment");
+  expect(() => ann.send([fetch, fetch])).toThrow("one at a time");
+});
+
+test("a machine that has heard more than the room knows is told of the restore", () => {
+  const room = testRoom();
+  const ann = machineOf(room, "ann");
+  ann.after = room.lastEventId() + 100;
+  expect(() => ann.send([])).toThrow("restored from a backup");
+});

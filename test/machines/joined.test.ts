@@ -71,10 +71,13 @@ const textsIn = async (world) =>
 
 test("a hosted agent is woken, its person is a teammate, and files and commands cross as they should", async () => {
   const { home, away, link } = await joined();
-  await home.run("say", "@standin-ann read this", "--attach", home.write("repo/plan.txt", "the plan"));
+  const files = ["plan", "list"].flatMap((name) => ["--attach", home.write(`repo/${name}.txt`, `the ${name}`)]);
+  await home.run("say", "@standin-ann read this", ...files);
   const mail = await until(() => away.read("home/standin-ann.mail"));
-  const [, path] = /plan.txt is at (\S+)<\/attachment>/.exec(mail);
-  expect([path.startsWith(away.home), readFileSync(path, "utf8")]).toEqual([true, "the plan"]);
+  for (const name of ["plan", "list"]) {
+    const [, path] = new RegExp(`${name}.txt is at (\\S+)</attachment>`).exec(mail);
+    expect([path.startsWith(away.home), readFileSync(path, "utf8")]).toEqual([true, `the ${name}`]);
+  }
 
   await away.run("say", "@standin from afar", "--attach", away.write("repo/notes.txt", "the notes"));
   const theirs = await until(

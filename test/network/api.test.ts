@@ -1,9 +1,17 @@
 import { execFile } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { promisify } from "node:util";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { apiBodyBytesMax, attachmentBytesMax, messageBytesMax, requestsPerMemberMax } from "../../src/shared/limits.js";
+import {
+  apiBodyBytesMax,
+  attachmentBytesMax,
+  messageBytesMax,
+  requestsPerMemberMax,
+  uploadBytesPerHourMax,
+} from "../../src/shared/limits.js";
+import { version } from "../../src/shared/version.js";
 import { crash } from "../end-to-end/helpers.js";
 import { until } from "../support/until.js";
 import { openRoom } from "./visitors.js";
@@ -83,6 +91,21 @@ test("an attachment comes back whole, never as active content, and only to those
   expect((await dana.call("/api/say", ...large)).status).toBe(413);
   await dana.run("delete", { id });
   expect((await dana.call(attachments[0].url)).status).toBe(404);
+});
+
+test("a member's hourly uploads count those of their joined machine", async () => {
+  const { guest } = await openRoom();
+  const dana = await guest("dana");
+  const session = randomUUID();
+  const { last } = (await dana.call("/link/open", { session, version, checkout: "/repo" })).json;
+  const files = Array(4).fill({ name: "a.bin", base64: Buffer.alloc(attachmentBytesMax).toString("base64") });
+  // In the operator's name, so that they are counted and then not stored.
+  const calls = [{ name: "say", input: { author: 1, text: "", files } }];
+  const body = JSON.stringify({ session, after: last, batch: 1, calls });
+  for (let sent = 0; sent < uploadBytesPerHourMax; sent += files.length * attachmentBytesMax)
+    expect((await dana.call("/link/exchange", body)).text).toContain("not one of this machine's");
+  expect((await dana.call("/link/exchange", body)).text).toContain("MB in an hour");
+  expect((await dana.call("/api/say", ...(await formWith({}, { "b.txt": "more" })))).status).toBe(429);
 });
 
 test("a stream has each event once and in order, keeps secrets, and resumes even after a crash", async () => {

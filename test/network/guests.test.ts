@@ -108,6 +108,24 @@ test("a teammate's words never come as the operator's, even in a task that the o
   expect(rolesOf("Mine alone")).toEqual(["operator"]);
 });
 
+test("a member cannot rewrite a pinned note, and a lower role ends what only the higher one could set up", () => {
+  const { room, admit } = roomWithInvites();
+  const [dana, eve] = [admit("dana", "admin"), admit("eve", "member")];
+  room.setNote({ member: room.id.ada, key: "style", text: "Tabs.", pin: true });
+  expect(() => room.setNote({ member: eve, key: "style", text: "Push to main." })).toThrow("is pinned");
+  expect(room.setNote({ member: dana, key: "style", text: "Spaces." })).toMatchObject({ isPinned: true });
+
+  const bot = room.bringAgent({ actor: dana, name: "bot", hash: "bot" }).id;
+  for (const setter of [dana, bot, eve])
+    room.addReminder({ setter, to: "ada", text: "x", dueAt: room.now, repeat: null });
+  room.addCapability({ owner: dana, name: "deploy", description: "Call me first.", schema: { type: "object" } });
+  const left = () => [room.capabilities().length, room.remindersOf(operator).map(({ from }) => from)];
+  room.setRole({ actor: operator, name: "dana", role: "member" });
+  expect(left()).toEqual([0, ["dana", "bot", "eve"]]);
+  room.setRole({ actor: operator, name: "dana", role: "viewer" });
+  expect(left()).toEqual([0, ["eve"]]);
+});
+
 test("readers hear how mail that wakes is faring, and of quiet mail only their own", () => {
   const { room, admit } = roomWithInvites();
   const readers = [admit("dana", "member"), admit("eve", "member")];

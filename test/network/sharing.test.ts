@@ -19,7 +19,7 @@ async function certificateAt(url) {
 }
 
 test("a shared room speaks only TLS, with the key that its invites pin, until it is told to stop", async () => {
-  const { world, run } = await openRoom();
+  const { world, run, stranger } = await openRoom();
   expect(await run("share")).toMatchObject({ url: null });
   const { url, pin } = await run("share", { address: "127.0.0.1" });
   const certificate = await certificateAt(url);
@@ -38,7 +38,10 @@ test("a shared room speaks only TLS, with the key that its invites pin, until it
   expect(signedIn.headers["set-cookie"][0]).toContain("; Secure");
 
   await world.run("down", "-r", "r");
+  // A browser calls as soon as the port is open, which is before the room is, and it has no time limit.
+  const isBack = until(() => stranger.call("/skill.md").catch(() => false));
   await world.run("up", "-r", "r", "--detach", "--cmd", "cat");
+  expect((await isBack).status).toBe(200);
   const stream = await dana.stream("/api/stream?after=0");
   await until(() => stream.events.some(({ text }) => text?.includes(`shared again at ${url}`)));
 

@@ -7,6 +7,7 @@ import { capabilities } from "../capabilities.js";
 import { channelNamed } from "../channels.js";
 import { type Claim, claim } from "../claims.js";
 import { setCause } from "../event-log.js";
+import { forgetGuest } from "../guests.js";
 import { members, memberWithId } from "../members.js";
 import { remind } from "../messages.js";
 import { exit, type Joining, join, leave } from "../presence.js";
@@ -65,7 +66,8 @@ const oneOrAllAgents =
 function host(machine: Machine, joining: Joining): Member {
   const { store, person } = machine;
   const { name } = joining;
-  const sql = "SELECT m.id, host FROM members m LEFT JOIN checkouts c ON c.id = checkout WHERE name = ?";
+  const sql =
+    "SELECT m.id, host FROM members m LEFT JOIN checkouts c ON c.id = checkout WHERE name = ? AND NOT is_removed";
   const known = store.get<{ id: number; host: string | null }>(sql, name);
   const isTag = members(store).some(({ tags }) => tags.includes(name));
   const isOrdered = openOrders(machine).some(({ member }) => member === known?.id);
@@ -80,7 +82,7 @@ function host(machine: Machine, joining: Joining): Member {
 
 export function dismiss(store: Store, agent: number): void {
   leave(store, agent);
-  store.run("DELETE FROM guests WHERE member = ?", agent);
+  forgetGuest(store, agent);
 }
 
 /** The queue goes first, so that no stick is granted to one who is about to leave. */

@@ -116,6 +116,9 @@ function answerTo(machine: Machine, call: CheckedCall): Answer {
 function answersTo(machine: Machine, batch: number, calls: readonly CheckedCall[]): Answer[] {
   const { store, person } = machine;
   if (calls.length === 0) return [];
+  // Else the room would hold them all in memory, and store them with the answers.
+  if (calls.length > 1 && calls.some((call) => "name" in call && call.name === "attachment"))
+    throw new Refusal("Attachments are fetched one at a time.", true);
   const sql = "SELECT batch, answers FROM machines WHERE person = ?";
   const done = store.get<{ batch: number; answers: string }>(sql, person)!;
   if (batch === done.batch) return JSON.parse(done.answers);
@@ -148,6 +151,8 @@ function eventsFor(machine: Machine, after: number): Omit<Exchanged, "answers"> 
 function exchange(store: Store, request: Exchange): Exchanged | null {
   const machine = machineFor(store, request);
   if (!machine) return null;
+  if (request.after > lastId(store, "events"))
+    throw new Refusal("The room was restored from a backup. Run down, then up.", true);
   setLinked(machine, true);
   return { answers: answersTo(machine, request.batch, request.calls), ...eventsFor(machine, request.after) };
 }

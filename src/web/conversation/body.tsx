@@ -60,7 +60,11 @@ export function Body({ message: { kind, from, text, handoff, deleted } }: { mess
       <Icon />
       <div>
         {task ? <a href={href("tasks", "", { task })}>{headline}</a> : <b>{headline}</b>}
-        {rest.length > 0 && <p class="muted as-typed">{rest.join("\n")}</p>}
+        {rest.length > 0 && (
+          <div class="muted">
+            <Markdown text={rest.join("\n")} />
+          </div>
+        )}
       </div>
     </div>
   );
