@@ -1,5 +1,5 @@
 // A pane's screen as plain data, so that no escape sequence ever reaches a viewer.
-import { Bg, type Cells, Colour, Fg, textAt } from "../../panes/cells.js";
+import { Bg, type Cells, Colour, Fg, textAt, widthAt } from "../../panes/cells.js";
 import type { Emulator } from "../../panes/emulator.js";
 import type { ScreenFrame, Span } from "./wire.js";
 
@@ -9,8 +9,15 @@ function colourIn(word: number): number | string | undefined {
   return mode === 0 ? undefined : word & 0xff;
 }
 
-function spanOf(text: string, fg: number, bg: number): Span {
-  const flag = (bits: number): true | undefined => (bits ? true : undefined);
+interface Run {
+  text: string;
+  readonly fg: number;
+  readonly bg: number;
+  readonly isWide: boolean;
+}
+
+function spanOf({ text, fg, bg, isWide }: Run): Span {
+  const flag = (bits: number | boolean): true | undefined => (bits ? true : undefined);
   return {
     text,
     fg: colourIn(fg),
@@ -20,21 +27,24 @@ function spanOf(text: string, fg: number, bg: number): Span {
     italic: flag(bg & Bg.Italic),
     underline: flag(fg & Fg.Underline),
     inverse: flag(fg & Fg.Inverse),
+    wide: flag(isWide),
   };
 }
 
 function spansOf(row: Cells): Span[] {
-  const runs: { text: string; fg: number; bg: number }[] = [];
+  const runs: Run[] = [];
   for (let x = 0; x < row.width; x++) {
     const [fg, bg] = [row.words[x * 3 + 1]!, row.words[x * 3 + 2]!];
     const text = fg & Fg.Hidden ? " " : textAt(row, x);
     const run = runs.at(-1);
-    if (run?.fg === fg && run.bg === bg) run.text += text;
-    else runs.push({ text, fg, bg });
+    const isWide = widthAt(row, x) === 2;
+    if (run?.fg === fg && run.bg === bg && !run.isWide && !isWide) run.text += text;
+    else runs.push({ text, fg, bg, isWide });
+    if (isWide) x++;
   }
   const last = runs.at(-1);
   if (last && !last.fg && !last.bg) last.text = last.text.trimEnd();
-  return runs.filter(({ text }) => text).map(({ text, fg, bg }) => spanOf(text, fg, bg));
+  return runs.filter(({ text }) => text).map(spanOf);
 }
 
 export function frameOf(emulator: Emulator): ScreenFrame {

@@ -37,6 +37,8 @@ export interface Span {
   readonly italic?: true;
   readonly underline?: true;
   readonly inverse?: true;
+  /** It is one character that takes two cells. A browser's fonts give it some other width. */
+  readonly wide?: true;
 }
 
 export interface ScreenFrame {

@@ -177,7 +177,7 @@ pageTest("every view shows the room's work, and is accessible in both themes and
   const views = {
     channel: ["channel/general", "Review it."],
     thread: [`channel/general?thread=${findingsId}`, "Replies"],
-    search: ["search?text=total", "why is the cart's"],
+    search: ["search?text=total", "because sum multiplies"],
     attention: ["attention", /asks:.*npm test/],
     tasks: ["tasks", "blocked by T1"],
     task: ["tasks?task=1", "The cart test passes"],
@@ -246,8 +246,12 @@ pageTest("every view shows the room's work, and is accessible in both themes and
 
   await visit(page, "panes/reviewer");
   await shows(page, "Do you want to proceed?");
-  reviewer.fake.show(["<b>All tests pass.</b>"]);
+  reviewer.fake.show(["<b>All tests pass.</b>", "漢字✅\x1b[1m|\x1b[0m", "123456\x1b[1m|\x1b[0m"]);
   await shows(page.locator(".screen"), "<b>All tests pass.</b>");
+  const bars = page.locator(".screen span", { hasText: /^\|$/ });
+  await bars.nth(1).waitFor();
+  const [afterWide, afterNarrow] = await bars.evaluateAll((all) => all.map((bar) => bar.getBoundingClientRect().x));
+  expect(Math.abs(afterWide - afterNarrow)).toBeLessThan(1);
   reviewer.fake.show();
   await reviewer.fake.finish();
   await link(page, /^Needs you/).click();

@@ -4,6 +4,7 @@ import { oneLine } from "../../shared/text.js";
 import { Avatar } from "../parts/avatar.js";
 import { IconButton, Tag } from "../parts/controls.js";
 import { askForm } from "../parts/form.js";
+import { withoutMarks } from "../parts/markdown.js";
 import { Time } from "../parts/time.js";
 import { call } from "../state/api.js";
 import { keyOf, memberNamed } from "../state/room.js";
@@ -77,7 +78,7 @@ export function MessageRow({ message, answered, isSequel, isInThread, isMarked }
         <a class="answers" href={threadOf(message)}>
           <CornerUpLeft />
           {answered && <b>{answered.from}</b>}
-          <span>{answered?.text ? oneLine(answered.text.replace(/`+|\*\*/g, ""), 140) : "In a thread"}</span>
+          <span>{answered?.text ? oneLine(withoutMarks(answered.text), 140) : "In a thread"}</span>
         </a>
       )}
       <div class="gutter">{isSequel ? <Time at={at} /> : <Avatar name={from} />}</div>

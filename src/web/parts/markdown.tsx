@@ -87,6 +87,9 @@ function rendered(text: string): ComponentChild {
   }
 }
 
+/** For an excerpt, which is too broken to render. */
+export const withoutMarks = (text: string): string => text.replace(/`+|\*\*/g, "");
+
 export function Markdown({ text }: { text: string }) {
   return <div class="markdown">{useMemo(() => rendered(text), [text, mentionable.value])}</div>;
 }

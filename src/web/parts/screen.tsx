@@ -17,15 +17,16 @@ function colourOf(colour: Span["fg"]): string | undefined {
   return `rgb(${colour < 232 ? cube : Array(3).fill(8 + (colour - 232) * 10)})`;
 }
 
-function styleOf({ fg, bg, bold, dim, italic, underline, inverse }: Span) {
+function styleOf({ fg, bg, bold, dim, italic, underline, inverse, wide }: Span) {
   const [ink, paper] = [colourOf(fg) ?? "var(--screen-ink)", colourOf(bg) ?? "var(--screen)"];
+  const [color, background] = inverse ? [paper, ink] : [ink, paper];
   return {
-    color: inverse ? paper : ink,
-    background: inverse ? ink : paper,
+    color: dim ? `color-mix(in srgb, ${color} 70%, ${background})` : color,
+    background,
     fontWeight: bold && "bold",
     fontStyle: italic && "italic",
     textDecoration: underline && "underline",
-    opacity: dim && 0.7,
+    width: wide && "2ch",
   };
 }
 

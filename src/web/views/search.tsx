@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Hit } from "../../room/search/search.js";
 import { Avatar } from "../parts/avatar.js";
 import { Button, Empty, Problem } from "../parts/controls.js";
+import { withoutMarks } from "../parts/markdown.js";
 import { Time } from "../parts/time.js";
 import { Scroll, View } from "../parts/view.js";
 import { call } from "../state/api.js";
@@ -20,7 +21,7 @@ interface Found {
 
 function HitRow({ hit: { id, from, channel, at, thread, excerpt, highlights } }: { hit: Hit }) {
   const parts = highlights.flatMap(([start, end], index) => [
-    excerpt.slice(highlights[index - 1]?.[1] ?? 0, start),
+    withoutMarks(excerpt.slice(highlights[index - 1]?.[1] ?? 0, start)),
     <mark key={start}>{excerpt.slice(start, end)}</mark>,
   ]);
   return (
@@ -32,7 +33,7 @@ function HitRow({ hit: { id, from, channel, at, thread, excerpt, highlights } }:
           <small>
             in {labelOf(channel)} · <Time at={at} hasDay />
           </small>
-          <p>{[...parts, excerpt.slice(highlights.at(-1)?.[1] ?? 0)]}</p>
+          <p>{[...parts, withoutMarks(excerpt.slice(highlights.at(-1)?.[1] ?? 0))]}</p>
         </div>
       </a>
     </li>
