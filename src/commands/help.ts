@@ -22,10 +22,9 @@ const help = defineCommand({
   tool: ["topic"],
   run({ commands, caller }, { topic = "" }) {
     const isMember = caller !== undefined && caller.member.kind !== "operator";
-    const usable = commands.filter(
-      ({ isInternal, runs, callers }) =>
-        !isInternal && !(caller && runs === "local") && !(isMember && callers === "operator"),
-    );
+    const isOpen = (each: Command): boolean =>
+      caller?.remote ? caller.remote.fieldsOf(each) !== undefined : !(isMember && each.callers === "operator");
+    const usable = commands.filter((each) => !each.isInternal && !(caller && each.runs === "local") && isOpen(each));
     const words = topic
       .toLowerCase()
       .replace(/^\//, "")

@@ -2,6 +2,7 @@
 
 import { Refusal } from "../shared/refusal.js";
 import { grantNotice } from "../shared/worker-text.js";
+import { guestRow } from "./guests.js";
 import { memberEverNamed, memberNamed, memberWithId, operatorId, systemId } from "./members.js";
 import { postDirect } from "./messages.js";
 import { isoTime, type Store } from "./store.js";
@@ -37,6 +38,8 @@ export function giveGrant(store: Store, { providers, repository, atOnce, total, 
   if (member.id === operatorId) throw new Refusal("You need no grant. Start an agent with: add PROVIDER --worktree");
   if (member.coordinator)
     throw new Refusal(`${member.name} is a worker, and workers start none. Name its coordinator.`);
+  if (guestRow(store, member.id))
+    throw new Refusal(`${member.name} came by an invite, so it can start no program. Name an agent of this machine.`);
   store.run(
     "INSERT OR REPLACE INTO grants (member, providers, repository, at_once, total, expires_at) VALUES (?, ?, ?, ?, ?, ?)",
     ...[member.id, JSON.stringify(providers), repository, atOnce, total, store.now + Math.round(forMs)],

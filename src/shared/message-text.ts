@@ -41,7 +41,8 @@ export function messageText(
     heading.filter(Boolean).join(" "),
     ...context.map((earlier) => `  earlier, #${earlier.id} ${earlier.from}: ${oneLine(earlier.text, Infinity)}`),
     indented(deleted ? `[deleted by ${deleted.by} at ${clockTime(deleted.at)}]` : message.text),
-    ...attachments.map((file) => `  + ${file.name} (${sizeText(file)}): ${file.path}`),
+    // A joined machine is told no path of the room's.
+    ...attachments.map((file) => `  + ${file.name} (${sizeText(file)})${file.path ? `: ${file.path}` : ""}`),
     ...reactions.map((reaction) => `  ${reactionText(reaction)}`),
     ...receipts.map((receipt) => `  → ${receiptText(receipt)}`),
   ].join("\n");

@@ -78,6 +78,7 @@ test("a hosted agent is woken, its person is a teammate, and files and commands 
     const [, path] = new RegExp(`${name}.txt is at (\\S+)</attachment>`).exec(mail);
     expect([path.startsWith(away.home), readFileSync(path, "utf8")]).toEqual([true, `the ${name}`]);
   }
+  expect(await away.run("history")).toContain("+ plan.txt (8 B)\n");
 
   await away.run("say", "@standin from afar", "--attach", away.write("repo/notes.txt", "the notes"));
   const theirs = await until(

@@ -33,6 +33,8 @@ test("commands are routes, a key makes one safe to repeat, and bad input gets it
   await dana.run("task add", { title: "Fix the cart" });
   expect((await dana.call("/api/history?limit=1&query=hello")).json).toEqual(await run("history", { query: "hello" }));
   expect((await dana.call("/api/say", `\ufeff{"text": "with a BOM"}\r\n`)).status).toBe(200);
+  const { text: listed } = await dana.run("help");
+  expect(["member bring", "stick take"].map((name) => listed.includes(`  ${name}  `))).toEqual([true, false]);
 
   for (const [path, body, status, cause] of [
     ["/api/say", "{", 400, "no JSON object"],

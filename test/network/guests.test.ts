@@ -46,6 +46,7 @@ test("an agent belongs to who brought it, can do no more than they, and goes wit
   expect(() => accept("for dana", "bot")).toThrow("for an agent of dana's");
   expect(accept("for dana", "bot", false)).toMatchObject({ owner: "dana", role: "member" });
   expect(() => room.bringAgent({ actor: room.id.bot, name: "sub", hash: "sub" })).toThrow("Only a person");
+  expect(() => room.giveGrant({ member: "bot", providers: { claude: [] } })).toThrow("can start no program");
   expect(() => room.setRole({ actor: operator, name: "bot", role: "admin" })).toThrow("cannot outrank");
 
   room.setRole({ actor: operator, name: "dana", role: "viewer" });
