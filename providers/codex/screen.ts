@@ -40,7 +40,8 @@ function findComposer(rows: readonly string[], { cursor }: Screen): PromptArea |
   const top = lastRow(rows, /^\S/, cursor.y + 1);
   if (!cursor.isVisible || cursor.x < 2 || !/^[›!]( |$)/.test(rows[top] ?? "")) return undefined;
   // A draft may hold blank lines, so it runs to the gap above the footer and not to the first gap.
-  const footerGap = lastRow(rows, /^$/, lastRow(rows, /\S/));
+  // A Codex that has not learnt the terminal's colours in time draws a rule there in place of its shading.
+  const footerGap = lastRow(rows, /^(─{8,})?$/, lastRow(rows, /\S/));
   if (footerGap <= cursor.y) return undefined;
   return { top, bottom: Math.max(cursor.y, lastRow(rows, /\S/, footerGap)) + 1, left: 2 };
 }

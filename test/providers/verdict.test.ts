@@ -147,3 +147,10 @@ test("a prompt that a short pane cuts off may hide a draft, and the verdict name
   const evidence = expect.stringContaining("so short a pane");
   expect(verdictAfter({ state: "idle" }, empty, cutOff)).toMatchObject({ state: "unknown", evidence, wakeable: false });
 });
+
+test("Codex's composer is also known between rules", () => {
+  const read = (text) =>
+    providerNamed("codex").readScreen(screenOf(["• Done.", "", rule, `› ${text}`, rule, "  ? for shortcuts"]));
+  expect(read(`${caret}${dim("Ask Codex to do anything")}`)).toMatchObject({ state: "idle", prompt: "" });
+  expect(read(`${caret}\r\n  hidden`).state).toBe("draft");
+});
