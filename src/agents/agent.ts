@@ -11,8 +11,8 @@ import type { Member, RoomEvent } from "../room/types.js";
 import { hookCharsMax, inboxCharsMax } from "../shared/limits.js";
 import { Courier, type Delivery } from "./courier.js";
 import { Guard, type GuardOptions } from "./guard.js";
+import { ModelTurn } from "./model-turn.js";
 import { whoWaits } from "./needs.js";
-import { Questions } from "./questions.js";
 import { Recapper } from "./recapper.js";
 import { Tracker } from "./tracker.js";
 import { isWakeLine, wakeMark } from "./wake-line.js";
@@ -31,14 +31,6 @@ export interface AgentOptions extends GuardOptions {
 
 const stalledStates: readonly PaneState[] = ["blocked", "limit"];
 
-/** What happened since the model last took a prompt. */
-interface ModelTurn {
-  readonly startedAt: number;
-  endedAt?: number;
-  questions: Questions;
-  hasMadeProgress: boolean;
-}
-
 export class Agent extends EventEmitter<{ changed: [] }> {
   member: Member;
   readonly provider: Provider;
@@ -51,15 +43,12 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   readonly courier: Courier;
   readonly guard: Guard;
   private readonly recapper: Recapper;
-  lastAnswer = "";
+  private readonly turn: ModelTurn;
   /** Those who wait for the stick that it holds. */
   holdsUp: readonly string[] = [];
   /** The conversation to resume, once it has had a prompt. */
   conversation: string | undefined;
-  private turn: ModelTurn = { startedAt: 0, endedAt: 0, questions: new Questions(), hasMadeProgress: false };
   private followed: string | undefined;
-  /** The stop guard asks once. The CLIs' own flag for that is also set by the user's hooks, and by some always. */
-  private wasAskedToHandOff = false;
   private readonly stopListening: () => void;
 
   constructor(private readonly options: AgentOptions) {
@@ -67,6 +56,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
     ({ member: this.member, provider: this.provider, role: this.role } = options);
     ({ pane: this.pane, room: this.room, brake: this.brake } = options);
     const { provider, role, checkout } = options;
+    this.turn = new ModelTurn(this.room, this.member.id);
     this.guard = new Guard(options);
     const { isUnguarded } = this;
     const audience = () => ({ name: this.member.name, provider: provider.name, role, checkout, isUnguarded });
@@ -88,7 +78,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
 
   /** Its last words, which stand in for a handoff if it sits on the stick. Anyone can read a handoff. */
   get publicAnswer(): string {
-    return this.turn.questions.hasReadPrivate ? "" : this.lastAnswer;
+    return this.turn.publicAnswer;
   }
 
   get askedIn(): number | undefined {
@@ -177,13 +167,12 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       case "prompt":
         return this.onPrompt(event, signal);
       case "before-tool":
-        if (!event.tool.isOurs) this.noteProgress();
+        if (!event.tool.isOurs) this.turn.noteProgress();
         return {};
       case "after-tool":
         return this.waker.steering > 0 && !event.isSubagent ? this.steer(signal) : {};
       case "abort":
-        this.turn.endedAt = Date.now();
-        this.turn.questions.settle();
+        this.turn.abort();
         return {};
       default:
         return {};
@@ -196,16 +185,13 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       this.emit("changed");
     }
     const isTyped = this.waker.lastInputAt > this.turn.startedAt;
-    // A prompt in mid-turn joins that turn, which still owes its answer. Some CLIs make one of the stop guard's words.
-    const questions = this.turn.endedAt === undefined || this.wasAskedToHandOff ? this.turn.questions : new Questions();
-    if (!this.wasAskedToHandOff) this.lastAnswer = "";
-    this.turn = { startedAt: Date.now(), questions, hasMadeProgress: false };
-    if (!isWakeLine(event.text)) {
-      if (isTyped) this.noteProgress();
+    const isWake = isWakeLine(event.text);
+    this.turn.begin(isWake);
+    if (!isWake) {
+      if (isTyped) this.turn.noteProgress();
       if (isTyped) void this.room.setCause({ member: this.member.id, message: null });
       return {};
     }
-    this.wasAskedToHandOff = false;
     this.waker.wakeTaken();
     if (!this.provider.hookCarriesMail) return {};
     return { context: this.received(await this.courier.withPrompt(signal)).text };
@@ -219,33 +205,19 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   private async onStop(event: HookEvent & { type: "stop" }): Promise<HookAnswer> {
     this.courier.sawTurnEnd();
     const waiting = await this.room.rest(this.member.id);
-    // What it says to the stop guard adds to its answer: often it is just "Done".
-    this.lastAnswer = this.wasAskedToHandOff ? `${this.lastAnswer}\n\n${event.answer}` : event.answer;
-    const mayAsk = this.options.settings.stop_guard && !this.wasAskedToHandOff && !event.isFinal;
-    this.wasAskedToHandOff = waiting.length > 0 && mayAsk;
-    if (this.wasAskedToHandOff) {
+    const owesHandoff = waiting.length > 0 && this.options.settings.stop_guard && !event.isFinal;
+    if (!this.turn.mayEndWith(event.answer, owesHandoff)) {
       const who = whoWaits(waiting);
       return { refusal: `You hold the stick and ${who} for it. Call stick_pass with your status and the next action.` };
     }
-    const owed = this.turn.questions.settle();
-    this.turn.endedAt = Date.now();
-    const { privateChannel } = this.turn.questions;
-    if (owed.length > 0)
-      await this.room.postAnswer({ author: this.member.id, text: this.lastAnswer, to: owed, privateChannel });
+    await this.turn.end();
     this.tracker.hook(event);
     return {};
   }
 
   private received(delivery: Delivery): Delivery {
-    this.turn.questions.add(delivery.letters);
-    // Mail sets the length of the chain, so progress has to be shown anew after it.
-    if (delivery.letters.length > 0) this.turn.hasMadeProgress = false;
+    this.turn.received(delivery.letters);
     return delivery;
-  }
-
-  private noteProgress(): void {
-    if (!this.turn.hasMadeProgress) void this.room.progress({ member: this.member.id, since: this.turn.startedAt });
-    this.turn.hasMadeProgress = true;
   }
 
   private onReport({ state }: StatusReport): void {
@@ -260,9 +232,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
       this.courier.sawPromptReturn();
       this.recapper.sawPromptReturn();
     }
-    // With no hook at its prompt, this is the only sign that one turn's questions are done with.
-    if (state === "idle" && before.state === "working" && this.turn.startedAt === 0)
-      this.turn.questions = new Questions();
+    if (state === "idle" && before.state === "working") this.turn.sawIdle();
     const wasBusy = before.state === "working" || before.state === "blocked";
     if (wasBusy && (state === "idle" || state === "draft" || state === "limit")) {
       this.turn.endedAt ??= Date.now();
