@@ -7,7 +7,7 @@ import type { Member } from "../room/types.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import { within } from "../shared/within.js";
-import type { Site } from "./launcher.js";
+import type { Site } from "./site.js";
 import { pathsWrittenBy } from "./writes/paths.js";
 
 export interface GuardOptions extends Pick<Site, "room" | "settings" | "turns"> {

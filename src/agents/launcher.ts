@@ -2,50 +2,18 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Program } from "../../panes/pty.js";
-import { hookHeaderFile, type Provider } from "../../providers/provider.js";
-import type { Rights } from "../network/rights.js";
-import type { Room } from "../room/rules.js";
+import { hookHeaderFile } from "../../providers/provider.js";
 import type { Member } from "../room/types.js";
-import type { Config } from "../settings/config.js";
-import type { Settings } from "../settings/schema.js";
 import { checkoutOf } from "../shared/places.js";
 import type { Env } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
-import type { Turns } from "../turns/turns.js";
 import { Agent } from "./agent.js";
-import type { PaneEnvironment } from "./environment.js";
 import { startMsMax } from "./needs.js";
 import type { AgentOccupant, Occupant } from "./occupants.js";
 import type { Seat } from "./seat.js";
-import type { Tickets } from "./tickets.js";
+import type { Site } from "./site.js";
 
-/** Who is calling: a member, and the pane and agent that its ticket was made for. */
-export interface Caller {
-  readonly member: Member;
-  readonly seat?: Seat;
-  readonly agent?: Agent;
-  /** What it may do, if it came by an invite or from a browser. */
-  readonly remote?: Rights;
-}
-
-export interface Site {
-  readonly name: string;
-  readonly folder: string;
-  /** Where the room was started, and where new shells open. */
-  readonly cwd: string;
-  readonly url: string;
-  readonly room: Room;
-  readonly turns: Turns;
-  readonly operator: Member;
-  /** It changes with the files, so read a value when it is needed. */
-  readonly settings: Settings;
-  readonly config: Config;
-  readonly providers: readonly Provider[];
-  readonly environment: PaneEnvironment;
-  readonly tickets: Tickets<Caller>;
-}
-
-export interface Launched {
+export interface PaneProgram {
   readonly program: Program;
   /** Call when the program has ended. Its ticket dies here. */
   end(): void;
@@ -55,7 +23,7 @@ function roomVariables(site: Site, member: Member, ticket: string): Env {
   return { AGENTMUX_ROOM: site.name, AGENTMUX_AGENT: member.name, AGENTMUX_URL: site.url, AGENTMUX_TICKET: ticket };
 }
 
-export function launchPlain(site: Site, seat: Seat, occupant: Exclude<Occupant, AgentOccupant>): Launched {
+export function launchPlain(site: Site, seat: Seat, occupant: Exclude<Occupant, AgentOccupant>): PaneProgram {
   const caller = {
     seat,
     get member(): Member {
@@ -80,7 +48,7 @@ export function launchAgent(
   site: Site,
   seat: Seat,
   { occupant, member, conversation, group, ...from }: AgentLaunch,
-): Launched {
+): PaneProgram {
   const { provider, role, model, args, cwd } = occupant;
   const brake = {
     get chainMax(): number {
@@ -123,7 +91,7 @@ export function launchAgent(
     revoke();
     agent.close();
     seat.conversation = agent.conversation;
-    seat.agent = seat.guest = undefined;
+    seat.agent = seat.startedByHand = undefined;
     rmSync(folder, { recursive: true, force: true });
   };
   const slowStart = setTimeout(() => seat.update(), startMsMax + 1);

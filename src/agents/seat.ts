@@ -38,7 +38,7 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   /** The running agent: the pane's own program, or one started by hand in its shell. */
   agent: Agent | undefined;
   /** What was asked for, if that agent was started by hand. */
-  guest: AgentOccupant | undefined;
+  startedByHand: AgentOccupant | undefined;
   conversation: string | undefined;
   /** Set while someone wants this agent's `report`, which makes that a tool of its. Resolves to what the agent is told. */
   onReport: ((report: Report) => Promise<string>) | undefined;

@@ -2,7 +2,7 @@
 import type { Pane } from "../../panes/pane.js";
 import type { Program } from "../../panes/pty.js";
 import { oneLine } from "../shared/text.js";
-import type { Site } from "./launcher.js";
+import type { Site } from "./site.js";
 
 /** `done` gets its exit code, which is not 0 if it ran out of time. */
 export function runSetUp(site: Site, pane: Pane, cwd: string, done: (code: number) => void): void {

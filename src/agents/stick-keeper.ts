@@ -5,7 +5,7 @@ import type { RoomEvent } from "../room/types.js";
 import { isLocal } from "../shared/places.js";
 import { within } from "../shared/within.js";
 import type { Agent } from "./agent.js";
-import type { Site } from "./launcher.js";
+import type { Site } from "./site.js";
 
 /** A dead holder's successor is woken within two seconds, with or without git's answer. */
 const dirtyFilesMsMax = 1500;

@@ -12,10 +12,11 @@ import type { Env } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import type { Agent } from "./agent.js";
-import { type Launched, launchAgent, launchPlain, type Site } from "./launcher.js";
+import { launchAgent, launchPlain, type PaneProgram } from "./launcher.js";
 import { type AgentOccupant, type Occupant, occupantsFor, type Wishes } from "./occupants.js";
 import { Seat } from "./seat.js";
 import { runSetUp } from "./set-up.js";
+import type { Site } from "./site.js";
 
 /** A pane gets its real size from its place in a window, before its program starts. */
 const unplacedSize: Size = { cols: 80, rows: 24 };
@@ -115,7 +116,7 @@ export class Team extends EventEmitter<{
       return seat.update();
     }
     if (seat.occupant.setUpIn) return this.setUp(seat, seat.occupant.setUpIn);
-    let launched: Launched | undefined;
+    let launched: PaneProgram | undefined;
     seat.pane.once("exit", (code) => {
       const wasResuming = seat.conversation !== undefined && seat.agent?.hasHadPrompt === false;
       launched?.end();
@@ -166,14 +167,14 @@ export class Team extends EventEmitter<{
     if (seat.agent) throw new Refusal(`${seat.name} runs an agent already. Open a shell pane with split.`);
     const group = seat.pane.foregroundGroup();
     const member = (await this.join(occupant))!;
-    let launched: Launched;
+    let launched: PaneProgram;
     try {
       launched = launchAgent(this.site, seat, { occupant, member, env, group: () => group });
     } catch (error) {
       await this.site.room.leave(member.id);
       throw error;
     }
-    seat.guest = occupant;
+    seat.startedByHand = occupant;
     seat.update();
     const end = (): void => {
       launched.end();
@@ -237,7 +238,7 @@ export class Team extends EventEmitter<{
     });
   }
 
-  private launch(seat: Seat): Launched {
+  private launch(seat: Seat): PaneProgram {
     const { occupant, conversation } = seat;
     if (occupant.kind !== "agent") return launchPlain(this.site, seat, occupant);
     const env = this.site.environment.current;

@@ -1,6 +1,6 @@
 // A command is defined once. The CLI verb, the MCP tool, the console's /command, key bindings and help all follow.
 import type * as z from "zod";
-import type { Caller } from "../agents/launcher.js";
+import type { Caller } from "../agents/site.js";
 import type { Team } from "../agents/team.js";
 import type { Local } from "../cli/local.js";
 import type { Upload } from "../room/attachments.js";

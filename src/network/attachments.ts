@@ -1,15 +1,16 @@
 // Files coming in with a message, and going out again. Whatever they hold, no browser runs them.
+
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import type { Upload } from "../room/attachments.js";
 import type { Room } from "../room/rules.js";
+import { hourMs } from "../shared/durations.js";
 import { attachmentBytesMax, attachmentsMax, uploadBytesPerHourMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import type { Call } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
 
-const hourMs = 3_600_000;
 const nameCharsMax = 200;
 
 /** SVG is left out, since it can hold a script. */

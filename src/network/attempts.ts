@@ -1,8 +1,8 @@
 // Counts wrong tickets, invites and codes by the address that they came from.
+import { minuteMs } from "../shared/durations.js";
 import { failedAttemptsMax } from "../shared/limits.js";
 import { HttpRefusal } from "./http-refusal.js";
 
-const minuteMs = 60_000;
 /** With more addresses failing than this, the rest count as one. */
 const addressesMax = 10_000;
 

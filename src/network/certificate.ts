@@ -1,9 +1,11 @@
 // The certificate of a shared room: the user's own, or one that the room makes and keeps.
+
 import { X509Certificate } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { join } from "node:path";
 import { createSecureContext } from "node:tls";
+import { dayMs } from "../shared/durations.js";
 import { pinOf } from "../shared/invite-link.js";
 import { Refusal } from "../shared/refusal.js";
 
@@ -13,7 +15,6 @@ export interface Certificate {
   readonly pin: string;
 }
 
-const dayMs = 86_400_000;
 /** Safari takes none that lasts longer than 825 days. */
 const lifeDays = 800;
 const renewalDays = 400;

@@ -1,7 +1,7 @@
 // The command table as routes: `task add` is POST /api/task/add. A command that only reads also takes GET.
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { Caller } from "../agents/launcher.js";
+import type { Caller } from "../agents/site.js";
 import type { Command } from "../commands/command.js";
 import { fieldsOf } from "../commands/grammar.js";
 import { commands } from "../commands/table.js";

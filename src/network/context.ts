@@ -1,6 +1,6 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
-import type { Caller } from "../agents/launcher.js";
+import type { Caller } from "../agents/site.js";
 
 /** The address by which a request came in, as its sender knows it. */
 export interface Door {

@@ -2,7 +2,7 @@
 import type { ServerResponse } from "node:http";
 import type { MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import type { Site } from "../agents/launcher.js";
+import type { Site } from "../agents/site.js";
 import { hashOf, newSecret } from "../agents/tickets.js";
 import type { Holder } from "../room/guest-rules.js";
 import { browserDaysMax, browsersMax, codeMinutesMax, requestsPerMemberMax } from "../shared/limits.js";

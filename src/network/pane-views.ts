@@ -1,8 +1,8 @@
 // Who may see which pane, and the live streams of those who do.
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Caller } from "../agents/launcher.js";
 import type { Seat } from "../agents/seat.js";
+import type { Caller } from "../agents/site.js";
 import type { Team } from "../agents/team.js";
 import { bareName } from "../shared/names.js";
 import { quoted } from "../shared/text.js";

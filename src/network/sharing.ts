@@ -3,7 +3,7 @@ import { once } from "node:events";
 import type { RequestListener } from "node:http";
 import { createServer } from "node:https";
 import { type AddressInfo, isIPv6, type Socket } from "node:net";
-import type { Site } from "../agents/launcher.js";
+import type { Site } from "../agents/site.js";
 import { connectionsMax, connectionsPerAddressMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";

@@ -1,5 +1,5 @@
 // What a run has changed in one of its places.
-import type { Site } from "../agents/launcher.js";
+import type { Site } from "../agents/site.js";
 import { differences, fileChangeOf, patchBetween } from "../checkout/compare.js";
 import { namedFilesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";

@@ -1,5 +1,5 @@
 // What a step, or a run's preparation, works with while it is under way.
-import type { Site } from "../agents/launcher.js";
+import type { Site } from "../agents/site.js";
 import type { Giving } from "../room/runs.js";
 import type { Env } from "../shared/protocol.js";
 import { type Asking, askingSteps, type Board, isStopped, type Step, type Wait } from "./board.js";

@@ -3,8 +3,8 @@ import { Worker } from "node:worker_threads";
 import type { Fault } from "../room/faults.js";
 import type { CallKey } from "../room/idempotency.js";
 import type { Room, RuleName } from "../room/rules.js";
+import type { RoomAnswer, RoomCall, RoomWork } from "../room/thread.js";
 import type { RoomEvent } from "../room/types.js";
-import type { RoomAnswer, RoomCall, RoomWork } from "../room/worker.js";
 import { builtFile } from "../shared/build.js";
 import { errorOf, failureOf, Refusal } from "../shared/refusal.js";
 
@@ -25,7 +25,7 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
   readonly room = this.keyed(() => undefined);
   /** Why the room cannot save, while it cannot. */
   fault: Fault | undefined;
-  private worker: Worker | undefined;
+  private thread: Worker | undefined;
   private begun: Int32Array = new Int32Array(1);
   private waiting: Waiting[] = [];
   private readonly eventListeners = new Set<Listener>();
@@ -52,17 +52,17 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
   /** Resolves to false if another server has the room. */
   async start(): Promise<boolean> {
     this.begun = new Int32Array(new SharedArrayBuffer(4));
-    const worker = new Worker(builtFile("room.cjs"), {
+    const thread = new Worker(builtFile("room.cjs"), {
       workerData: { folder: this.folder, begun: this.begun } satisfies RoomWork,
       resourceLimits: { maxYoungGenerationSizeMb: 2 },
     });
     let death: unknown = "it exited";
-    this.worker = worker
-      .on("message", (answer: RoomAnswer) => this.worker === worker && this.onAnswer(answer))
+    this.thread = thread
+      .on("message", (answer: RoomAnswer) => this.thread === thread && this.onAnswer(answer))
       .on("error", (error) => {
         death = error;
       })
-      .on("exit", () => this.worker === worker && this.onDeath(death));
+      .on("exit", () => this.thread === thread && this.onDeath(death));
     return (await this.call({ name: "start" })) === true;
   }
 
@@ -81,8 +81,8 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
 
   private send(waiting: Waiting): void {
     // A start that fails refuses the calls behind it.
-    if (!this.worker) this.start().catch(() => {});
-    this.worker!.postMessage(waiting.call);
+    if (!this.thread) this.start().catch(() => {});
+    this.thread!.postMessage(waiting.call);
     this.waiting.push(waiting);
   }
 
@@ -116,8 +116,8 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
   }
 
   private giveUp(error: Error): void {
-    void this.worker?.terminate();
-    this.worker = undefined;
+    void this.thread?.terminate();
+    this.thread = undefined;
     for (const { reject } of this.waiting.splice(0)) reject(error);
   }
 
@@ -126,7 +126,7 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
     console.error(cause instanceof Error ? cause : `The room's thread died: ${cause}`);
     const error = new Error(`The room's thread died (${failureOf(cause).message}). Check whether the call took effect`);
     if (this.waiting[0]?.call.name === "start") return this.giveUp(error);
-    this.worker = undefined;
+    this.thread = undefined;
     for (const { reject } of this.waiting.splice(0, Math.max(1, this.begun[0]!))) reject(error);
     for (const waiting of this.waiting.splice(0)) this.send(waiting);
     // Its last events may be lost, and this one makes everyone look again. Not often: looking may be what kills it.

@@ -2,7 +2,7 @@
 
 import type { EventEmitter } from "node:events";
 import { resolve } from "node:path";
-import type { Caller, Site } from "../agents/launcher.js";
+import type { Caller, Site } from "../agents/site.js";
 import { StickKeeper } from "../agents/stick-keeper.js";
 import { Team } from "../agents/team.js";
 import type { ServerContext } from "../commands/command.js";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type Server as Listener, type Socket } from "node:net";
 import * as z from "zod";
-import type { Caller } from "../agents/launcher.js";
+import type { Caller } from "../agents/site.js";
 import { checkMemberMayCall } from "../commands/grammar.js";
 import { attach as attachCommand } from "../commands/rooms.js";
 import { commands } from "../commands/table.js";

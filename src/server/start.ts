@@ -1,6 +1,6 @@
 // Opens the room, then its doors: HTTP, and last the socket, which tells clients that it is ready.
 import { PaneEnvironment } from "../agents/environment.js";
-import type { Site } from "../agents/launcher.js";
+import type { Site } from "../agents/site.js";
 import { Tickets } from "../agents/tickets.js";
 import { scriptedProvider } from "../demo/provider.js";
 import { isJoined } from "../machines/membership.js";

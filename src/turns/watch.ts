@@ -7,7 +7,7 @@ import { dataFolder } from "../shared/places.js";
 import type { Ledger } from "./ledger.js";
 
 export class Watch {
-  private worker: Worker | undefined;
+  private thread: Worker | undefined;
   /** A folder that was deleted and made anew is another, though its path is the same. */
   private watched = "";
   private isClosed = false;
@@ -28,17 +28,17 @@ export class Watch {
     const folder = statSync(checkout, { throwIfNoEntry: false });
     const watched = `${isPlain} ${folder?.ino} ${folder?.birthtimeMs}`;
     if (this.isClosed || !folder || !this.ledger.isHealthy || this.watched === watched) return;
-    void this.worker?.terminate();
+    void this.thread?.terminate();
     this.watched = watched;
     const workerData: WatchOrder = { checkout, env, dataFolder: dataFolder() };
-    this.worker = new Worker(builtFile("watcher.cjs"), { workerData, resourceLimits: { maxYoungGenerationSizeMb: 2 } })
+    this.thread = new Worker(builtFile("watcher.cjs"), { workerData, resourceLimits: { maxYoungGenerationSizeMb: 2 } })
       .on("message", (news: WatchNews) => this.onNews(news))
       .on("error", ({ message }) => this.onNews({ type: "degraded", reason: message }));
   }
 
   close(): void {
     this.isClosed = true;
-    void this.worker?.terminate();
+    void this.thread?.terminate();
   }
 
   private onNews(news: WatchNews): void {

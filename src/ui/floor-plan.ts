@@ -54,8 +54,8 @@ export function readFloorPlan({ team, workspace }: Ui): FloorPlan {
 }
 
 /** A shell in which an agent was started by hand counts as that agent. */
-function planIn({ name, unstarted, guest, occupant }: Seat): PanePlan {
-  return { ...(unstarted?.plan ?? planOf(guest ?? occupant)), name };
+function planIn({ name, unstarted, startedByHand, occupant }: Seat): PanePlan {
+  return { ...(unstarted?.plan ?? planOf(startedByHand ?? occupant)), name };
 }
 
 export function planOf(occupant: Occupant): PanePlan {

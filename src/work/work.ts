@@ -1,5 +1,5 @@
 // What tasks, reminders, capabilities and profiles need of the server beyond the room's rules.
-import type { Site } from "../agents/launcher.js";
+import type { Site } from "../agents/site.js";
 import type { Member } from "../room/types.js";
 import type { Capability } from "../room/work-types.js";
 import { Attendance } from "./attendance.js";

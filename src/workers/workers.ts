@@ -1,6 +1,7 @@
 // What the commands for workers need beyond the room's rules. It loads when one of them is first run.
-import type { Caller } from "../agents/launcher.js";
+
 import type { Seat } from "../agents/seat.js";
+import type { Caller } from "../agents/site.js";
 import type { Team } from "../agents/team.js";
 import type { Hiring } from "../room/hiring.js";
 import type { Worker } from "../room/worker-types.js";

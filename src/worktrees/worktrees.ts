@@ -1,7 +1,7 @@
 // The room's worktrees: finding them, what is in them, and removing one whose work is safe elsewhere.
 import { existsSync } from "node:fs";
-import type { Site } from "../agents/launcher.js";
 import type { Seat } from "../agents/seat.js";
+import type { Site } from "../agents/site.js";
 import { ignoredIn, uncommittedIn, unmergedCommits } from "../checkout/work.js";
 import { branchOf, commitAt, deleteBranch, removeWorktree } from "../checkout/worktree.js";
 import type { Worktree } from "../room/worktrees.js";
