@@ -59,7 +59,7 @@ const builds = await Promise.all([
     ...common,
     entryPoints: {
       "quick-attach": "src/cli/quick-attach.ts",
-      room: "src/room/worker.ts",
+      room: "src/room/thread.ts",
       schemas: "src/work/schema-thread.ts",
       watcher: "src/checkout/watcher-thread.ts",
     },

@@ -35,7 +35,7 @@ const mayLoad = {
   "src/recovery": ["src/shared", "src/ui", "panes/layout-presets.js"],
   "src/upgrade": ["src/shared", "src/settings", "panes/pty.js"],
   "src/demo": ["src/shared", "src/commands", "providers"],
-  "src/machines": ["src/shared", "src/room/database.js", "src/network/rights.js", "providers/connection.js"],
+  "src/machines": ["src/shared", "src/room/storage/database.js", "src/network/rights.js", "providers/connection.js"],
   "src/cli": [
     "src/machines/redeem.js",
     "src/data/index.js",

@@ -1,7 +1,7 @@
 // The rules of channels, threads and the inbox in a long history, in memory, so that no disk hides what they cost.
 import { afterAll, expect, test } from "vitest";
-import { memberWithId } from "../../src/room/members.js";
-import { post } from "../../src/room/messages.js";
+import { post } from "../../src/room/conversation/messages.js";
+import { memberWithId } from "../../src/room/members/members.js";
 import { testRoom } from "../../test/room/test-room.js";
 import { median, range } from "../numbers.js";
 import { printTable } from "./calls.js";

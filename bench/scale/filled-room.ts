@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { memberWithId } from "../../src/room/members.js";
-import { post } from "../../src/room/messages.js";
+import { post } from "../../src/room/conversation/messages.js";
+import { memberWithId } from "../../src/room/members/members.js";
 import { migrations } from "../../src/room/migrations.js";
 import { testRoom } from "../../test/room/test-room.js";
 

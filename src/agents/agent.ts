@@ -5,7 +5,7 @@ import type { Pane } from "../../panes/pane.js";
 import type { StatusReport } from "../../panes/signals.js";
 import type { HookAnswer, HookEvent, Provider } from "../../providers/provider.js";
 import { type PaneState, signalsAtLaunch, type Verdict } from "../../providers/verdict.js";
-import type { BrakeSettings } from "../room/brake.js";
+import type { BrakeSettings } from "../room/mail/brake.js";
 import type { Room } from "../room/rules.js";
 import type { Member, RoomEvent } from "../room/types.js";
 import { hookCharsMax, inboxCharsMax } from "../shared/limits.js";

@@ -1,6 +1,6 @@
 // Hands an agent its mail, and confirms it only once the agent shows life afterwards.
 import type { PageSize } from "../../providers/provider.js";
-import type { HandOver } from "../room/receipts.js";
+import type { HandOver } from "../room/mail/receipts.js";
 import type { Room } from "../room/rules.js";
 import { envelope, type LetterPart } from "../shared/envelope.js";
 import { hookCharsMax, inboxCharsMax } from "../shared/limits.js";

@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import { hookSecondsMax } from "../../providers/connection.js";
 import type { HookAnswer, HookEvent, ToolUse } from "../../providers/provider.js";
-import type { ClaimOutcome } from "../room/claims.js";
+import type { ClaimOutcome } from "../room/stick/claims.js";
 import type { Member } from "../room/types.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";

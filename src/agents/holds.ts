@@ -1,6 +1,6 @@
 // Why a wake must wait. Any doubt holds it, and the reason goes on the receipt.
 import type { Verdict } from "../../providers/verdict.js";
-import type { Outlook } from "../room/brake.js";
+import type { Outlook } from "../room/mail/brake.js";
 import type { UsageLimit } from "./usage-limit.js";
 
 export interface Hold {

@@ -1,6 +1,6 @@
 // Keeps the sticks moving. It has one timer, which runs only while someone waits for a holder that is not at work.
 import type { PaneState } from "../../providers/verdict.js";
-import type { Holding } from "../room/succession.js";
+import type { Holding } from "../room/stick/succession.js";
 import type { RoomEvent } from "../room/types.js";
 import { isLocal } from "../shared/places.js";
 import { within } from "../shared/within.js";

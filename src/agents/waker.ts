@@ -3,7 +3,7 @@ import { EventEmitter, once } from "node:events";
 import type { Pane } from "../../panes/pane.js";
 import type { Provider } from "../../providers/provider.js";
 import type { Verdict } from "../../providers/verdict.js";
-import type { BrakeSettings, Outlook } from "../room/brake.js";
+import type { BrakeSettings, Outlook } from "../room/mail/brake.js";
 import type { Room } from "../room/rules.js";
 import type { Member } from "../room/types.js";
 import { wakeAttemptsMax } from "../shared/limits.js";

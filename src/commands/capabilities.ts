@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Call, Capability } from "../room/work-types.js";
+import type { Call, Capability } from "../room/work/types.js";
 import {
   callBytesMax,
   callTimeoutSeconds,

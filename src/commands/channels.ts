@@ -1,6 +1,6 @@
 import * as z from "zod";
+import type { ChannelSummary } from "../room/conversation/unread.js";
 import type { Channel } from "../room/types.js";
-import type { ChannelSummary } from "../room/unread.js";
 import { unreadText } from "../shared/message-text.js";
 import { channelLabel } from "../shared/names.js";
 import { askFirst } from "../shared/question.js";

@@ -3,7 +3,7 @@ import type * as z from "zod";
 import type { Caller } from "../agents/site.js";
 import type { Team } from "../agents/team.js";
 import type { Local } from "../cli/local.js";
-import type { Upload } from "../room/attachments.js";
+import type { Upload } from "../room/conversation/attachments.js";
 import type { Room } from "../room/rules.js";
 import type { Server } from "../server/server.js";
 import type { Config } from "../settings/config.js";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { LoggedEvent, ReplayEntry } from "../room/event-log.js";
+import type { LoggedEvent, ReplayEntry } from "../room/memory/event-log.js";
 import type { Room } from "../room/rules.js";
 import { eventsPageMax, historyPageMax } from "../shared/limits.js";
 import { pastForms, pastSpan } from "../shared/past.js";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Seat } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
-import type { DeliveryFigures, Profile } from "../room/work-types.js";
+import type { DeliveryFigures, Profile } from "../room/work/types.js";
 import { lineCharsMax, waitingCountedMax } from "../shared/limits.js";
 import { checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";

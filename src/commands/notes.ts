@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Note } from "../room/notes.js";
+import type { Note } from "../room/memory/notes.js";
 import { inboxCharsMax, noteBytesMax, searchCharsMax } from "../shared/limits.js";
 import { noteTagged, recapText } from "../shared/recap-text.js";
 import { dayAndTime, oneLine, table } from "../shared/text.js";

@@ -1,7 +1,7 @@
 // Invites, and the people and agents that came by them.
 
 import * as z from "zod";
-import type { Guest } from "../room/guests.js";
+import type { Guest } from "../room/guests/guests.js";
 import { dayMs, periodMs } from "../shared/durations.js";
 import { inviteDaysMax, outsideMembersMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";

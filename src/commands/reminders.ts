@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Reminder } from "../room/work-types.js";
+import type { Reminder } from "../room/work/types.js";
 import { taskTextMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { dayAndTime, oneLine, quoted, table } from "../shared/text.js";

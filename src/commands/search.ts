@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Note } from "../room/notes.js";
+import type { Note } from "../room/memory/notes.js";
 import type { Filters } from "../room/search/filters.js";
 import type { Hit } from "../room/search/search.js";
 import { embeddedPerSearchMax, searchCharsMax, vectorCharsMax, vectorLengthMax } from "../shared/limits.js";

@@ -3,7 +3,7 @@ import { readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type * as z from "zod";
-import type { Upload } from "../room/attachments.js";
+import type { Upload } from "../room/conversation/attachments.js";
 import { attachmentBytesMax, attachmentsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";

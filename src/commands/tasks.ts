@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Task } from "../room/work-types.js";
+import type { Task } from "../room/work/types.js";
 import { criteriaMax, historyPageMax, lineCharsMax, taskNeedsMax, taskTextMax } from "../shared/limits.js";
 import { stateWords, taskLine, taskRef, taskText } from "../shared/task-text.js";
 import { clockTime, oneLine, table } from "../shared/text.js";

@@ -12,7 +12,7 @@ import {
   formatOf,
   newBackupPath,
   readChecked,
-} from "../room/database.js";
+} from "../room/storage/database.js";
 import { dataFolder, roomFolder } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";

@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
+import { migrations } from "../room/migrations.js";
 import {
   connectReadOnly,
   copyDatabase,
@@ -7,9 +8,8 @@ import {
   explainingFaults,
   formatOf,
   readChecked,
-} from "../room/database.js";
-import { migrations } from "../room/migrations.js";
-import { Store } from "../room/store.js";
+} from "../room/storage/database.js";
+import { Store } from "../room/storage/store.js";
 import { jsonText } from "../shared/text.js";
 import { writeWhole } from "../shared/whole-file.js";
 import { newFile } from "./folder.js";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { lockRoom } from "../room/database.js";
+import { lockRoom } from "../room/storage/database.js";
 import { roomFlag, roomFolder, roomNames, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { suggestion } from "../shared/text.js";

@@ -1,16 +1,16 @@
 // All that a room holds, as far as the operator may read it, one record at a time.
 import { basename, join } from "node:path";
-import { channelNamed, channelsKnownTo, mayRead } from "../room/channels.js";
-import { operatorId } from "../room/members.js";
-import { messageWithId } from "../room/messages.js";
-import { type Note, noteRules } from "../room/notes.js";
-import { remindersOf } from "../room/reminders.js";
+import { channelNamed, channelsKnownTo, mayRead } from "../room/conversation/channels.js";
+import { messageWithId } from "../room/conversation/messages.js";
+import { operatorId } from "../room/members/members.js";
+import { type Note, noteRules } from "../room/memory/notes.js";
 import { runRules, type StoredRun } from "../room/runs.js";
-import type { Store } from "../room/store.js";
-import { taskWithId } from "../room/tasks.js";
-import { turns } from "../room/turns.js";
+import { turns } from "../room/stick/turns.js";
+import type { Store } from "../room/storage/store.js";
 import type { Channel, Member, Message, Turn } from "../room/types.js";
-import type { Reminder, Task } from "../room/work-types.js";
+import { remindersOf } from "../room/work/reminders.js";
+import { taskWithId } from "../room/work/tasks.js";
+import type { Reminder, Task } from "../room/work/types.js";
 import { version } from "../shared/version.js";
 
 export type ExportRecord =

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync } 
 import { dirname, join } from "node:path";
 import { Shelf } from "../checkout/shelf.js";
 import { Leftovers } from "../recovery/leftovers.js";
-import { connectReadOnly, databaseIn } from "../room/database.js";
+import { connectReadOnly, databaseIn } from "../room/storage/database.js";
 import { marksOf } from "../shared/origin.js";
 import { formerNamesFolder, namesIn, roomFlag, roomFolder } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CallKey } from "../room/idempotency.js";
 import type { Exchanged } from "../room/machines/exchange.js";
+import type { CallKey } from "../room/storage/idempotency.js";
 import type { RoomEvent } from "../room/types.js";
 import { linkBeatMs, linkCallsMax, requestBytesMax } from "../shared/limits.js";
 import { errorOf, failureOf, Refusal } from "../shared/refusal.js";

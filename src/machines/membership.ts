@@ -1,8 +1,8 @@
 // What makes a room's folder that of a joined machine: where the real room is, and the ticket for it.
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Offer } from "../room/worker-types.js";
-import type { Worktree } from "../room/worktrees.js";
+import type { Offer } from "../room/workers/types.js";
+import type { Worktree } from "../room/worktrees/worktrees.js";
 
 export interface Membership {
   readonly origin: string;

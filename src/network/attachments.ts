@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
-import type { Upload } from "../room/attachments.js";
+import type { Upload } from "../room/conversation/attachments.js";
 import type { Room } from "../room/rules.js";
 import { hourMs } from "../shared/durations.js";
 import { attachmentBytesMax, attachmentsMax, uploadBytesPerHourMax } from "../shared/limits.js";

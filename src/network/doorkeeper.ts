@@ -4,7 +4,7 @@ import type { MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { Site } from "../agents/site.js";
 import { hashOf, newSecret } from "../agents/tickets.js";
-import type { Holder } from "../room/guest-rules.js";
+import type { Holder } from "../room/guests/rules.js";
 import { browserDaysMax, browsersMax, codeMinutesMax, requestsPerMemberMax } from "../shared/limits.js";
 import { Attempts } from "./attempts.js";
 import type { Call, Env } from "./context.js";

@@ -1,5 +1,5 @@
 // Sends the room's events to every open stream. Those that are up to date share one read of the log.
-import type { Feed } from "../room/feed.js";
+import type { Feed } from "../room/guests/feed.js";
 import type { Room } from "../room/rules.js";
 import { type Sse, sseText } from "./sse.js";
 

@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { hashOf, newSecret } from "../agents/tickets.js";
-import type { Invite, Inviting } from "../room/invites.js";
+import type { Invite, Inviting } from "../room/guests/invites.js";
 import type { Server } from "../server/server.js";
 import { inviteLink } from "../shared/invite-link.js";
 import { appFor } from "./app.js";

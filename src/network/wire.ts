@@ -2,7 +2,7 @@
 import type { PaneState } from "../../providers/verdict.js";
 import type { Role } from "../shared/roles.js";
 
-export type { FedEvent as StreamEvent } from "../room/feed.js";
+export type { FedEvent as StreamEvent } from "../room/guests/feed.js";
 
 export interface Me {
   readonly room: string;

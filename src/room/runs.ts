@@ -1,15 +1,15 @@
 // Runs and their blackboards. An entry is committed together with what it says of mail, the stick and reviews.
 import type { Entry, Given, Recorded, Setup } from "../plans/board.js";
 import { Refusal } from "../shared/refusal.js";
-import { checkoutAt, memberWithId, systemId } from "./members.js";
-import { notify } from "./messages.js";
-import { ack, hasRead, mail } from "./receipts.js";
-import { type Reviewing, review } from "./reviews.js";
-import { endTurn, openTurn, startTurn } from "./stick.js";
-import type { Store } from "./store.js";
-import { grantNext } from "./succession.js";
+import { notify } from "./conversation/messages.js";
+import { ack, hasRead, mail } from "./mail/receipts.js";
+import { checkoutAt, memberWithId, systemId } from "./members/members.js";
+import { endTurn, openTurn, startTurn } from "./stick/stick.js";
+import { grantNext } from "./stick/succession.js";
+import { dequeue, queueOf } from "./stick/waiters.js";
+import type { Store } from "./storage/store.js";
 import type { Urgency } from "./types.js";
-import { dequeue, queueOf } from "./waiters.js";
+import { type Reviewing, review } from "./worktrees/reviews.js";
 
 export interface StoredRun {
   readonly setup: Setup;

@@ -1,7 +1,7 @@
-import type { AccessEvent } from "./guests.js";
-import type { NoteEvent } from "./notes.js";
-import type { WorkEvent } from "./work-types.js";
-import type { WorkerEvent } from "./worker-types.js";
+import type { AccessEvent } from "./guests/guests.js";
+import type { NoteEvent } from "./memory/notes.js";
+import type { WorkEvent } from "./work/types.js";
+import type { WorkerEvent } from "./workers/types.js";
 
 export type MemberKind = "operator" | "system" | "agent" | "command" | "outside";
 

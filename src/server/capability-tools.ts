@@ -1,6 +1,6 @@
 // Members' capabilities as typed MCP tools.
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import type { Capability } from "../room/work-types.js";
+import type { Capability } from "../room/work/types.js";
 
 export const capabilityToolName = ({ name }: Capability): string => `call_${name}`;
 

@@ -16,7 +16,7 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv
 import * as z from "zod";
 import { call as callCapability } from "../commands/capabilities.js";
 import type { Command, ServerContext } from "../commands/command.js";
-import type { Capability } from "../room/work-types.js";
+import type { Capability } from "../room/work/types.js";
 import { messageBytesMax, recapBytesMax } from "../shared/limits.js";
 import { recapText } from "../shared/recap-text.js";
 import { failureOf, Refusal } from "../shared/refusal.js";

@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import { Worker } from "node:worker_threads";
-import type { Fault } from "../room/faults.js";
-import type { CallKey } from "../room/idempotency.js";
 import type { Room, RuleName } from "../room/rules.js";
+import type { Fault } from "../room/storage/faults.js";
+import type { CallKey } from "../room/storage/idempotency.js";
 import type { RoomAnswer, RoomCall, RoomWork } from "../room/thread.js";
 import type { RoomEvent } from "../room/types.js";
 import { builtFile } from "../shared/build.js";

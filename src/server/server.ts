@@ -13,7 +13,7 @@ import { keepIndexed } from "../memory/indexer.js";
 import type { Runs } from "../plans/runs.js";
 import { Recovery } from "../recovery/recovery.js";
 import type { Ending } from "../recovery/saver.js";
-import type { Fault } from "../room/faults.js";
+import type { Fault } from "../room/storage/faults.js";
 import type { Ask } from "../shared/question.js";
 import { Queue } from "../shared/queue.js";
 import { Refusal } from "../shared/refusal.js";

@@ -1,6 +1,6 @@
 // A recap as a model reads it. Like mail, each part says whose words it holds.
-import type { Note } from "../room/notes.js";
-import type { Recap } from "../room/recap.js";
+import type { Note } from "../room/memory/notes.js";
+import type { Recap } from "../room/memory/recap.js";
 import { inert } from "./envelope.js";
 import { operatorName } from "./names.js";
 import { counted } from "./text.js";

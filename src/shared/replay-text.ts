@@ -1,6 +1,6 @@
 // The event log in words.
 
-import type { ReplayEntry } from "../room/event-log.js";
+import type { ReplayEntry } from "../room/memory/event-log.js";
 import { channelLabel } from "./names.js";
 import { clockTime, localDate, oneLine } from "./text.js";
 

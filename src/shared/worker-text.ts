@@ -1,5 +1,5 @@
 // Grants and workers in words. What a model reads ends in the call to make next.
-import type { Grant, Offer, Worker, WorkerEvent, WorkerState } from "../room/worker-types.js";
+import type { Grant, Offer, Worker, WorkerEvent, WorkerState } from "../room/workers/types.js";
 import { visible } from "./file-lists.js";
 import { hostOf, isLocal, pathOnHost } from "./places.js";
 import { taskBrief } from "./task-text.js";

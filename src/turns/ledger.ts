@@ -6,7 +6,7 @@ import { filesBetween } from "../checkout/compare.js";
 import { Shelf } from "../checkout/shelf.js";
 import { type Snapshot, takeSnapshot } from "../checkout/snapshot.js";
 import type { Room } from "../room/rules.js";
-import type { UnfinishedTurn } from "../room/turns.js";
+import type { UnfinishedTurn } from "../room/stick/turns.js";
 import type { FileChange } from "../room/types.js";
 import { namedPaths } from "../shared/file-lists.js";
 import { snapshotFileBytesMax } from "../shared/limits.js";

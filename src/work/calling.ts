@@ -1,6 +1,6 @@
 import type { Room } from "../room/rules.js";
 import type { Member, RoomEvent } from "../room/types.js";
-import type { Call } from "../room/work-types.js";
+import type { Call } from "../room/work/types.js";
 import { callTimeoutSeconds, modelWaitSeconds } from "../shared/limits.js";
 import { nextEvent } from "../shared/next-event.js";
 import { Refusal } from "../shared/refusal.js";

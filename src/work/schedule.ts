@@ -1,7 +1,7 @@
 // Times as people write them. This module and its two libraries load when a room first has a reminder.
 import { casual, type ParsedResult } from "chrono-node/en";
 import { Cron } from "croner";
-import type { Repeat } from "../room/work-types.js";
+import type { Repeat } from "../room/work/types.js";
 import { repeatSecondsMin } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, quoted } from "../shared/text.js";

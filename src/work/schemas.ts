@@ -1,7 +1,7 @@
 // A capability's schema and input, from text to a value that the room may keep.
 
 import { Worker } from "node:worker_threads";
-import type { Capability } from "../room/work-types.js";
+import type { Capability } from "../room/work/types.js";
 import { builtFile } from "../shared/build.js";
 import { callBytesMax, jsonDepthMax, schemaBytesMax, schemaCheckSecondsMax } from "../shared/limits.js";
 import { Queue } from "../shared/queue.js";

@@ -1,7 +1,7 @@
 // What tasks, reminders, capabilities and profiles need of the server beyond the room's rules.
 import type { Site } from "../agents/site.js";
 import type { Member } from "../room/types.js";
-import type { Capability } from "../room/work-types.js";
+import type { Capability } from "../room/work/types.js";
 import { Attendance } from "./attendance.js";
 import { callCapability } from "./calling.js";
 import type { Schedule } from "./schedule.js";

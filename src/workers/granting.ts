@@ -4,7 +4,7 @@ import { basename, resolve } from "node:path";
 import { providerNamed } from "../agents/occupants.js";
 import type { Team } from "../agents/team.js";
 import { commitAt } from "../checkout/worktree.js";
-import type { Grant, Offer } from "../room/worker-types.js";
+import type { Grant, Offer } from "../room/workers/types.js";
 import { visible } from "../shared/file-lists.js";
 import { bareName } from "../shared/names.js";
 import { checkoutOf, pathOnHost, withHome } from "../shared/places.js";

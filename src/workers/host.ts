@@ -1,7 +1,7 @@
 // A joined machine as a worker host. Its offers are in its own folder, and an order that none covers starts nothing.
 import type { FarRoom } from "../machines/far-room.js";
 import type { PlacedOrder } from "../room/machines/hosting.js";
-import type { Offer } from "../room/worker-types.js";
+import type { Offer } from "../room/workers/types.js";
 import type { Server } from "../server/server.js";
 import { offersMax } from "../shared/limits.js";
 import { failureOf, Refusal } from "../shared/refusal.js";

@@ -1,7 +1,7 @@
 // Runs a worker on this machine: a new worktree, and a pane in a window that stays in the background.
 import type { Occupant } from "../agents/occupants.js";
 import { commitNamed } from "../checkout/worktree.js";
-import type { WorkerOrder, WorkerTree } from "../room/worker-types.js";
+import type { WorkerOrder, WorkerTree } from "../room/workers/types.js";
 import { freeName } from "../shared/names.js";
 import { occupantOf } from "../ui/floor-plan.js";
 import type { Ui } from "../ui/ui.js";

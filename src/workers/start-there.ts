@@ -1,6 +1,6 @@
 // Has a joined machine run a worker.
 import type { Room } from "../room/rules.js";
-import type { Worker, WorkerOrder } from "../room/worker-types.js";
+import type { Worker, WorkerOrder } from "../room/workers/types.js";
 import { orderMsMax } from "../shared/limits.js";
 import { hostOf } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";

@@ -3,8 +3,8 @@
 import type { Seat } from "../agents/seat.js";
 import type { Caller } from "../agents/site.js";
 import type { Team } from "../agents/team.js";
-import type { Hiring } from "../room/hiring.js";
-import type { Worker } from "../room/worker-types.js";
+import type { Hiring } from "../room/workers/hiring.js";
+import type { Worker } from "../room/workers/types.js";
 import type { Server } from "../server/server.js";
 import { checkIsLocal, hostOf, isLocal } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";

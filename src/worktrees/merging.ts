@@ -1,7 +1,7 @@
 // `merge`: shows what would happen, and does exactly that once the operator agrees.
 import { existsSync } from "node:fs";
 import { applyMerge, type MergePlan, planMerge } from "../checkout/merge.js";
-import type { Worktree } from "../room/worktrees.js";
+import type { Worktree } from "../room/worktrees/worktrees.js";
 import { visible } from "../shared/file-lists.js";
 import { mergeListedMax } from "../shared/limits.js";
 import { type Ask, askFirst } from "../shared/question.js";

@@ -14,7 +14,7 @@ import {
   makeWorktree,
   removeWorktree,
 } from "../checkout/worktree.js";
-import type { Worktree } from "../room/worktrees.js";
+import type { Worktree } from "../room/worktrees/worktrees.js";
 import { freeName } from "../shared/names.js";
 import { checkoutOf, worktreesFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";

@@ -1,8 +1,8 @@
 // Reviews of a checkout as it is now.
 import { existsSync } from "node:fs";
 import { commitAt, sharedCommit } from "../checkout/worktree.js";
-import type { Review } from "../room/reviews.js";
 import type { Member } from "../room/types.js";
+import type { Review } from "../room/worktrees/reviews.js";
 import { bareName } from "../shared/names.js";
 import { checkIsLocal } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";

@@ -4,7 +4,7 @@ import type { Seat } from "../agents/seat.js";
 import type { Site } from "../agents/site.js";
 import { ignoredIn, uncommittedIn, unmergedCommits } from "../checkout/work.js";
 import { branchOf, commitAt, deleteBranch, removeWorktree } from "../checkout/worktree.js";
-import type { Worktree } from "../room/worktrees.js";
+import type { Worktree } from "../room/worktrees/worktrees.js";
 import { namedPaths } from "../shared/file-lists.js";
 import { bareName } from "../shared/names.js";
 import { type Ask, askFirst } from "../shared/question.js";

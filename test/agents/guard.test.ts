@@ -1,6 +1,6 @@
 // The pre-tool hook, and a stick that moves on with time.
 import { expect, test, vi } from "vitest";
-import { operatorId } from "../../src/room/members.js";
+import { operatorId } from "../../src/room/members/members.js";
 import { FakeTimeRoom, hour, minute, pass, second } from "../support/fake-time-room.js";
 
 const edit = { tool_name: "Edit", tool_input: { file_path: "src/a.ts" } };

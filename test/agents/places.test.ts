@@ -1,6 +1,6 @@
 // Where an agent's words go when it was asked outside #general.
 import { expect, test } from "vitest";
-import { operatorId } from "../../src/room/members.js";
+import { operatorId } from "../../src/room/members/members.js";
 import { FakeTimeRoom, minute, pass } from "../support/fake-time-room.js";
 
 async function askedInPrivate() {

@@ -1,6 +1,6 @@
 // What the end of a model's turn does to the stick.
 import { expect, test } from "vitest";
-import { operatorId } from "../../src/room/members.js";
+import { operatorId } from "../../src/room/members/members.js";
 import { FakeTimeRoom, minute, pass } from "../support/fake-time-room.js";
 
 async function holderAtWork() {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { Clerk } from "../../src/room/clerk.js";
+import { Clerk } from "../../src/room/storage/clerk.js";
 import { brakeSettings, operator, testRoom } from "./test-room.js";
 
 function testClerk() {

@@ -3,8 +3,8 @@ import { closeSync, mkdtempSync, openSync, rmSync, statSync, writeSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { Clerk } from "../../src/room/clerk.js";
-import { isSealed } from "../../src/room/seal.js";
+import { Clerk } from "../../src/room/storage/clerk.js";
+import { isSealed } from "../../src/room/storage/seal.js";
 import { until } from "../support/until.js";
 
 const rethrow = (error) => {

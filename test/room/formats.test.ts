@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Clerk } from "../../src/room/clerk.js";
 import { migrations } from "../../src/room/migrations.js";
-import { Store } from "../../src/room/store.js";
+import { Clerk } from "../../src/room/storage/clerk.js";
+import { Store } from "../../src/room/storage/store.js";
 import { notes, operator, testRoom } from "./test-room.js";
 
 const stored = (name) => join(import.meta.dirname, "formats", name);

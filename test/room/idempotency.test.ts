@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { once } from "../../src/room/idempotency.js";
 import { rules } from "../../src/room/rules.js";
+import { once } from "../../src/room/storage/idempotency.js";
 import { idempotencyDaysMax } from "../../src/shared/limits.js";
 import { notes, operator, testRoom } from "./test-room.js";
 

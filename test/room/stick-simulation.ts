@@ -1,7 +1,7 @@
 // Seeded histories of the stick's real rules on real SQLite, checked against books that are kept from the events alone.
 import assert from "node:assert/strict";
 import { rules } from "../../src/room/rules.js";
-import { Store } from "../../src/room/store.js";
+import { Store } from "../../src/room/storage/store.js";
 import { grantUnreadMsMax, overtakingsMax } from "../../src/shared/limits.js";
 import { Refusal } from "../../src/shared/refusal.js";
 

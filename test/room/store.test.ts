@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { lockRoom } from "../../src/room/database.js";
 import { migrations } from "../../src/room/migrations.js";
-import { Store } from "../../src/room/store.js";
+import { lockRoom } from "../../src/room/storage/database.js";
+import { Store } from "../../src/room/storage/store.js";
 import { testRoom } from "./test-room.js";
 
 function databasePath() {

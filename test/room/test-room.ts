@@ -1,6 +1,6 @@
 // The room's rules on real SQLite, with a clock that the test moves.
 import { rules } from "../../src/room/rules.js";
-import { Store } from "../../src/room/store.js";
+import { Store } from "../../src/room/storage/store.js";
 
 export const operator = 1;
 export const brakeSettings = { chainMax: 5, wakesPerHourMax: 60 };

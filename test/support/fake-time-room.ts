@@ -7,9 +7,9 @@ import { Agent } from "../../src/agents/agent.js";
 import { needOf } from "../../src/agents/needs.js";
 import { Seat } from "../../src/agents/seat.js";
 import { StickKeeper } from "../../src/agents/stick-keeper.js";
-import { operatorId } from "../../src/room/members.js";
+import { operatorId } from "../../src/room/members/members.js";
 import { type Room, rules } from "../../src/room/rules.js";
-import { Store } from "../../src/room/store.js";
+import { Store } from "../../src/room/storage/store.js";
 import { settingsSchema } from "../../src/settings/schema.js";
 import { FakeClaude } from "./fake-claude.js";
 

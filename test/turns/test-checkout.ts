@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { rules } from "../../src/room/rules.js";
-import { Store } from "../../src/room/store.js";
+import { Store } from "../../src/room/storage/store.js";
 import { Turns } from "../../src/turns/turns.js";
 
 function asyncRoom(store, events) {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Seat } from "../../agents/seat.js";
 import { commitAt } from "../../checkout/worktree.js";
-import type { Reviewing } from "../../room/reviews.js";
+import type { Reviewing } from "../../room/worktrees/reviews.js";
 import { handoffTextMax, standInAfterMs } from "../../shared/limits.js";
 import { checkoutOf } from "../../shared/places.js";
 import { oneLine } from "../../shared/text.js";

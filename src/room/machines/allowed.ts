@@ -2,28 +2,37 @@
 import { readFileSync } from "node:fs";
 import { panesMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
-import { countWake, outlook, pause, progress, resume, wakesSince } from "../brake.js";
-import { capabilities } from "../capabilities.js";
-import { channelNamed } from "../channels.js";
-import { type Claim, claim } from "../claims.js";
-import { setCause } from "../event-log.js";
-import { forgetGuest } from "../guests.js";
-import { members, memberWithId } from "../members.js";
-import { remind } from "../messages.js";
-import { exit, type Joining, join, leave } from "../presence.js";
-import { recap } from "../recap.js";
-import { confirm, fail, handOver, hold, offerAgain, retry, takeBack, wakeCalledOff } from "../receipts.js";
-import { postAnswer, reach, type Saying, say } from "../saying.js";
+import { channelNamed } from "../conversation/channels.js";
+import { remind } from "../conversation/messages.js";
+import { postAnswer, reach, type Saying, say } from "../conversation/saying.js";
+import { locate, type TimelineQuery, timeline } from "../conversation/timeline.js";
+import { channels, markRead } from "../conversation/unread.js";
+import { forgetGuest } from "../guests/guests.js";
+import { countWake, outlook, pause, progress, resume, wakesSince } from "../mail/brake.js";
+import { confirm, fail, handOver, hold, offerAgain, retry, takeBack, wakeCalledOff } from "../mail/receipts.js";
+import { members, memberWithId } from "../members/members.js";
+import { exit, type Joining, join, leave } from "../members/presence.js";
+import { setCause } from "../memory/event-log.js";
+import { recap } from "../memory/recap.js";
 import type { Filters } from "../search/filters.js";
 import { search } from "../search/search.js";
-import { type Passing, pass, sticks, take } from "../stick.js";
-import type { Store } from "../store.js";
-import { decline, giveUp, holdings, lapse, passForIdle, rest, setStalled, tellDirtyFiles } from "../succession.js";
-import { boardOverview, boards } from "../tasks.js";
-import { locate, type TimelineQuery, timeline } from "../timeline.js";
-import * as turns from "../turns.js";
+import { type Claim, claim } from "../stick/claims.js";
+import { type Passing, pass, sticks, take } from "../stick/stick.js";
+import {
+  decline,
+  giveUp,
+  holdings,
+  lapse,
+  passForIdle,
+  rest,
+  setStalled,
+  tellDirtyFiles,
+} from "../stick/succession.js";
+import * as turns from "../stick/turns.js";
+import type { Store } from "../storage/store.js";
 import type { Member } from "../types.js";
-import { channels, markRead } from "../unread.js";
+import { capabilities } from "../work/capabilities.js";
+import { boardOverview, boards } from "../work/tasks.js";
 import { finishing } from "./finishing.js";
 import { hosting, openOrders } from "./hosting.js";
 import type { Machine } from "./machine.js";

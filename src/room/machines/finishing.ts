@@ -1,8 +1,8 @@
 // Reviews, merges and undoing on a joined machine, where its person does what the operator does on the room's own.
-import { memberNamed } from "../members.js";
-import { closeReviews, type Reviewing, review, reviews } from "../reviews.js";
-import { beginUndo, endUndo, type Undo } from "../undoing.js";
-import { beginMerge, checkMayMerge, endMerge, forgetWorktree } from "../worktrees.js";
+import { memberNamed } from "../members/members.js";
+import { beginUndo, endUndo, type Undo } from "../stick/undoing.js";
+import { closeReviews, type Reviewing, review, reviews } from "../worktrees/reviews.js";
+import { beginMerge, checkMayMerge, endMerge, forgetWorktree } from "../worktrees/worktrees.js";
 import type { Machine } from "./machine.js";
 
 export const finishing = {

@@ -1,11 +1,11 @@
 // What belongs to a joined machine: its person, the agents in its checkouts, those checkouts' turns, and what they read.
 import { notOwnMember } from "../../shared/link-text.js";
 import { Refusal } from "../../shared/refusal.js";
-import { mayRead } from "../channels.js";
-import { roleOf } from "../guests.js";
-import { memberWithId } from "../members.js";
-import { messageWithId } from "../messages.js";
-import type { Store } from "../store.js";
+import { mayRead } from "../conversation/channels.js";
+import { messageWithId } from "../conversation/messages.js";
+import { roleOf } from "../guests/guests.js";
+import { memberWithId } from "../members/members.js";
+import type { Store } from "../storage/store.js";
 import type { Member, Message } from "../types.js";
 
 export class Machine {

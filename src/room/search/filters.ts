@@ -1,10 +1,10 @@
 // Which messages a search looks at. Search by words and by meaning share it.
 
-import { lastIdBefore } from "../by-time.js";
-import { channelNamed, readable } from "../channels.js";
-import { idBefore } from "../cursor.js";
-import { authorNamed } from "../members.js";
-import type { Store } from "../store.js";
+import { channelNamed, readable } from "../conversation/channels.js";
+import { authorNamed } from "../members/members.js";
+import { lastIdBefore } from "../storage/by-time.js";
+import { idBefore } from "../storage/cursor.js";
+import type { Store } from "../storage/store.js";
 import { facet, hasAttachment } from "./indexing.js";
 
 export interface Filters {

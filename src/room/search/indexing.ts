@@ -1,5 +1,5 @@
 // The full-text index. It trails the messages by a few, so that sending one never waits for it.
-import type { Store } from "../store.js";
+import type { Store } from "../storage/store.js";
 import { folded, piecesOf } from "./folding.js";
 import type { Phrase } from "./query.js";
 

@@ -1,6 +1,6 @@
 // Finding messages, newest first. The index proposes candidates, and their text decides.
-import { messageWithId } from "../messages.js";
-import type { Store } from "../store.js";
+import { messageWithId } from "../conversation/messages.js";
+import type { Store } from "../storage/store.js";
 import type { Message } from "../types.js";
 import { type Filters, type Scope, scopeOf } from "./filters.js";
 import { indexQuery, searchedText } from "./indexing.js";

@@ -1,8 +1,8 @@
 // Search by meaning: one vector a message and model, compared one by one in slices.
 import { embeddedCharsMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
-import { messageFor } from "../messages.js";
-import type { Store } from "../store.js";
+import { messageFor } from "../conversation/messages.js";
+import type { Store } from "../storage/store.js";
 import { type Filters, scopeOf } from "./filters.js";
 import { type Hit, hitOf } from "./search.js";
 

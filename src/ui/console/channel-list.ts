@@ -1,7 +1,7 @@
 // The operator's channels with their counts, as of the room's last event, and which of them the console shows.
-import type { Reach } from "../../room/saying.js";
+import type { Reach } from "../../room/conversation/saying.js";
+import type { ChannelSummary } from "../../room/conversation/unread.js";
 import type { RoomEvent } from "../../room/types.js";
-import type { ChannelSummary } from "../../room/unread.js";
 import { channelLabel } from "../../shared/names.js";
 import type { Ui } from "../ui.js";
 import { switcherOverlay } from "./switcher.js";

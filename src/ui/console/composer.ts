@@ -2,9 +2,9 @@
 
 import type { Point } from "../../../panes/geometry.js";
 import type { Candidate } from "../../commands/completion.js";
-import type { Reach } from "../../room/saying.js";
+import type { Reach } from "../../room/conversation/saying.js";
+import type { ChannelSummary } from "../../room/conversation/unread.js";
 import type { Member, Message } from "../../room/types.js";
-import type { ChannelSummary } from "../../room/unread.js";
 import { lineOf } from "../../shared/command-line.js";
 import { messageBytesMax } from "../../shared/limits.js";
 import { checkedMentionsIn, openingMentionsIn } from "../../shared/mentions.js";

@@ -1,6 +1,6 @@
 // The list of channels and members to write to, narrowed by typing.
 import { clamp } from "../../../panes/geometry.js";
-import type { ChannelSummary } from "../../room/unread.js";
+import type { ChannelSummary } from "../../room/conversation/unread.js";
 import { lineOf } from "../../shared/command-line.js";
 import { unreadText } from "../../shared/message-text.js";
 import { Editor } from "../editor.js";

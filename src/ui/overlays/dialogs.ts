@@ -2,7 +2,7 @@
 
 import { widthOf } from "../../../panes/graphemes.js";
 import type { SearchInput } from "../../commands/search.js";
-import type { Note } from "../../room/notes.js";
+import type { Note } from "../../room/memory/notes.js";
 import { lineOf } from "../../shared/command-line.js";
 import type { Question } from "../../shared/question.js";
 import { failureOf } from "../../shared/refusal.js";

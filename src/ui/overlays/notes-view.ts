@@ -1,5 +1,5 @@
 // The room's notes as a list, with the chosen one's text below it.
-import type { Note } from "../../room/notes.js";
+import type { Note } from "../../room/memory/notes.js";
 import { lineOf } from "../../shared/command-line.js";
 import { dayAndTime, oneLine } from "../../shared/text.js";
 import { markdown } from "../markdown/markdown.js";

@@ -1,7 +1,7 @@
 // How a board is drawn: a column for each state, a card for each task, and the chosen task below.
 import type { Size } from "../../../panes/geometry.js";
-import type { BoardCounts } from "../../room/tasks.js";
-import type { Task } from "../../room/work-types.js";
+import type { BoardCounts } from "../../room/work/tasks.js";
+import type { Task } from "../../room/work/types.js";
 import { isClosed, stateWords, tally, taskRef, taskRefs } from "../../shared/task-text.js";
 import type { Roster } from "../roster.js";
 import { bold, colours, dim, fit, type Line, labelled, plain, spread, wrap } from "../spans.js";

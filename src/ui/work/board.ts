@@ -1,7 +1,7 @@
 // A task board over the whole screen, and its keys.
 
 import { clamp, type Size } from "../../../panes/geometry.js";
-import type { Task } from "../../room/work-types.js";
+import type { Task } from "../../room/work/types.js";
 import { lineOf } from "../../shared/command-line.js";
 import { closedTasksShownMax } from "../../shared/limits.js";
 import { operatorName } from "../../shared/names.js";

@@ -3,7 +3,7 @@ import { clamp } from "../../../panes/geometry.js";
 import { widthOf } from "../../../panes/graphemes.js";
 import { figuresText } from "../../commands/members.js";
 import type { Room } from "../../room/rules.js";
-import type { DeliveryFigures } from "../../room/work-types.js";
+import type { DeliveryFigures } from "../../room/work/types.js";
 import { lineOf } from "../../shared/command-line.js";
 import type { Overlay } from "../overlays/overlays.js";
 import { nameOf, stepFor } from "../overlays/widgets.js";

@@ -1,5 +1,5 @@
 import { Archive, Bell, BellOff, LogOut, Pencil, UserPlus } from "lucide-preact";
-import type { ChannelSummary } from "../../room/unread.js";
+import type { ChannelSummary } from "../../room/conversation/unread.js";
 import { askForm } from "../parts/form.js";
 import { matching, pick } from "../parts/picker.js";
 import { call } from "../state/api.js";

@@ -1,6 +1,6 @@
 import { AtSign, BellOff, BellRing, Ellipsis, Hash, Lock, SquareTerminal } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import type { ChannelSummary } from "../../room/unread.js";
+import type { ChannelSummary } from "../../room/conversation/unread.js";
 import { Avatar } from "../parts/avatar.js";
 import { Button, IconButton, Problem } from "../parts/controls.js";
 import { Panel, View } from "../parts/view.js";

@@ -2,7 +2,7 @@
 import { computed } from "@preact/signals";
 import { Archive, Hash, Lock } from "lucide-preact";
 import type { VNode } from "preact";
-import type { ChannelSummary } from "../../room/unread.js";
+import type { ChannelSummary } from "../../room/conversation/unread.js";
 import { Avatar } from "../parts/avatar.js";
 import { channels, keyOf, members } from "../state/room.js";
 import { me } from "../state/session.js";

@@ -1,8 +1,8 @@
 // What every view needs to know of the room.
 import { computed } from "@preact/signals";
 import type { PaneEntry, RoomEntry } from "../../network/wire.js";
-import type { Guest } from "../../room/guests.js";
-import type { ChannelSummary } from "../../room/unread.js";
+import type { ChannelSummary } from "../../room/conversation/unread.js";
+import type { Guest } from "../../room/guests/guests.js";
 import { channelLabel, everyone, wholeChannel } from "../../shared/names.js";
 import { call, request } from "./api.js";
 import { noEvent, Query } from "./query.js";

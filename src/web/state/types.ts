@@ -2,9 +2,9 @@
 import type { PaneState } from "../../../providers/verdict.js";
 import type { Need as PaneNeed } from "../../agents/needs.js";
 import type { WireAttachment } from "../../network/wire.js";
-import type { Guest } from "../../room/guests.js";
+import type { Guest } from "../../room/guests/guests.js";
 import type { MemberKind, Receipt, Message as StoredMessage } from "../../room/types.js";
-import type { Profile } from "../../room/work-types.js";
+import type { Profile } from "../../room/work/types.js";
 
 export interface Message extends Omit<StoredMessage, "attachments"> {
   readonly attachments?: readonly WireAttachment[];

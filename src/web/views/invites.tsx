@@ -1,6 +1,6 @@
 import { Copy, Ticket } from "lucide-preact";
 import type { MadeInvite } from "../../network/network.js";
-import type { Invite } from "../../room/invites.js";
+import type { Invite } from "../../room/guests/invites.js";
 import { counted } from "../../shared/text.js";
 import { Button, IconButton, Problem, Tag } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";

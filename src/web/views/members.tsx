@@ -1,5 +1,5 @@
 import { Ellipsis, MessageSquare, SquareTerminal, UserPlus, Users } from "lucide-preact";
-import type { Guest } from "../../room/guests.js";
+import type { Guest } from "../../room/guests/guests.js";
 import { guestRoles } from "../../shared/roles.js";
 import { AuthorTag } from "../conversation/message.js";
 import { Avatar, standingOf } from "../parts/avatar.js";

@@ -1,7 +1,7 @@
 // A task board: a column for each state. A card is moved by dragging, or from its panel.
 import { Plus, SquareKanban } from "lucide-preact";
-import type { BoardCounts } from "../../room/tasks.js";
-import type { Task, TaskState } from "../../room/work-types.js";
+import type { BoardCounts } from "../../room/work/tasks.js";
+import type { Task, TaskState } from "../../room/work/types.js";
 import { historyPageMax } from "../../shared/limits.js";
 import { defaultBoard, stateWords, taskRef } from "../../shared/task-text.js";
 import { Avatar } from "../parts/avatar.js";

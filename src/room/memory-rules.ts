@@ -1,8 +1,0 @@
-import { eventLogRules } from "./event-log.js";
-import { noteRules } from "./notes.js";
-import { recap } from "./recap.js";
-import { indexMessages } from "./search/indexing.js";
-import { search } from "./search/search.js";
-import { vectorRules } from "./search/vectors.js";
-
-export const memoryRules = { search, indexMessages, ...vectorRules, ...noteRules, recap, ...eventLogRules };

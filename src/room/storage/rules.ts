@@ -1,0 +1,3 @@
+import { damage, fact, setFact } from "./facts.js";
+
+export const storageRules = { damage, fact, setFact };
