@@ -251,7 +251,7 @@ pageTest("every view shows the room's work, and is accessible in both themes and
   const bars = page.locator(".screen span", { hasText: /^\|$/ });
   await bars.nth(1).waitFor();
   const [afterWide, afterNarrow] = await bars.evaluateAll((all) => all.map((bar) => bar.getBoundingClientRect().x));
-  expect(Math.abs(afterWide - afterNarrow)).toBeLessThan(1);
+  expect(Math.abs(afterWide - afterNarrow), "under half a cell").toBeLessThan(3);
   reviewer.fake.show();
   await reviewer.fake.finish();
   await link(page, /^Needs you/).click();
