@@ -114,6 +114,20 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
     return { result: withOwnPanes(command, result, context.team) };
   }
 
+  /** A rule's call never settles once the link is over for good, but whoever ran the command must be told. */
+  unlessCutOff(command: Command, answer: unknown): unknown {
+    if (!needsLink(command)) return answer;
+    return new Promise((resolve, reject) => {
+      const check = (): void => {
+        if (this.link.outage?.isFinal) reject(new Refusal(this.link.outage.message));
+      };
+      this.link.on("changed", check);
+      Promise.resolve(answer)
+        .then(resolve, reject)
+        .finally(() => this.link.off("changed", check));
+    });
+  }
+
   async close(): Promise<void> {
     this.eventListeners.clear();
     await this.link.close();

@@ -178,6 +178,17 @@ test("a message whose answer is lost is posted once, and those of an outage arri
   await until(() => away.read("home/standin-ann.mail").includes("welcome back"));
 });
 
+test("a message on its way when the link drops is refused if the ticket is revoked meanwhile", async () => {
+  const { home, away, relay } = await joined();
+  // Open connections live on, so the machine first hears of the outage through this very message.
+  Object.assign(relay, { isCut: true, loseAnswerTo: "last words" });
+  const refused = expectRefusal(away, ["say", "last words"], 1, /ticket was revoked/);
+  await until(() => problemOf(away));
+  await home.run("member", "revoke", "ann");
+  relay.isCut = false;
+  await refused;
+});
+
 test("join says what is wrong with an invite, a role or a room", async () => {
   const { away, link } = await (await roomAndInvite("viewer")).through();
   const refused = (args, ...expected) => expectRefusal(away, ["join", ...args, "--detach"], ...expected);
