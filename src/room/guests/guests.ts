@@ -82,8 +82,8 @@ export function managedGuest(store: Store, actor: number, spelling: string): Mem
 /** Those that a person owns, and all that their machine has hosted, since one that has left may come back. */
 function agentsOf(store: Store, person: number): number[] {
   const sql = `SELECT member AS id FROM guests WHERE owner = ?
-    UNION SELECT m.id FROM machines JOIN checkouts c USING (host) JOIN members m ON m.checkout = c.id
-      WHERE person = ? AND m.id != person AND NOT is_removed`;
+    UNION SELECT agent.id FROM machines JOIN checkouts c USING (host) JOIN members agent ON agent.checkout = c.id
+      WHERE person = ? AND agent.id != person AND NOT is_removed`;
   return store.all<{ id: number }>(sql, person, person).map(({ id }) => id);
 }
 
