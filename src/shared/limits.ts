@@ -59,7 +59,7 @@ export const uploadBytesPerHourMax = 200 << 20;
 /** Streams and waiting calls. A page keeps two open. */
 export const requestsPerMemberMax = 64;
 /** At the shared address, so that one machine cannot take them all. */
-export const connectionsPerAddressMax = 400;
+export const connectionsPerAddressMax = 1000;
 /** Events that wait for a reader, beyond what the system holds for it. */
 export const unreadStreamBytesMax = 1 << 20;
 export const discoveredMax = 200;
