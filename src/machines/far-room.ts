@@ -115,17 +115,10 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
   }
 
   /** A rule's call never settles once the link is over for good, but whoever ran the command must be told. */
-  unlessCutOff(command: Command, answer: unknown): unknown {
-    if (!needsLink(command)) return answer;
-    return new Promise((resolve, reject) => {
-      const check = (): void => {
-        if (this.link.outage?.isFinal) reject(new Refusal(this.link.outage.message));
-      };
-      this.link.on("changed", check);
-      Promise.resolve(answer)
-        .then(resolve, reject)
-        .finally(() => this.link.off("changed", check));
-    });
+  async unlessCutOff(command: Command, answer: unknown): Promise<unknown> {
+    const outage = needsLink(command) && (await this.link.outageBefore(answer, ({ isFinal }) => isFinal));
+    if (outage) throw new Refusal(outage.message);
+    return answer;
   }
 
   async close(): Promise<void> {
@@ -212,17 +205,10 @@ export class FarRoom extends EventEmitter<{ fault: [fault: Fault | undefined] }>
   }
 
   /** The answer, or what stands in for it as soon as the link is down. */
-  unlessDown(answer: Promise<unknown>, standIn?: unknown): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      const check = (): void => {
-        if (!this.link.outage) return;
-        answer.catch(console.error);
-        resolve(standIn);
-      };
-      this.link.on("changed", check);
-      answer.then(resolve, reject).finally(() => this.link.off("changed", check));
-      check();
-    });
+  async unlessDown(answer: Promise<unknown>, standIn?: unknown): Promise<unknown> {
+    if (!(await this.link.outageBefore(answer))) return answer;
+    answer.catch(console.error);
+    return standIn;
   }
 
   /** So that `status` and the screen go on working during an outage. Whatever changes them later comes with an event. */

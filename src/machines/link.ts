@@ -83,6 +83,22 @@ export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]];
     });
   }
 
+  /** The first outage that counts, or undefined if the answer settles before there is one. */
+  outageBefore(answer: unknown, counts: (outage: Outage) => boolean = () => true): Promise<Outage | undefined> {
+    return new Promise((resolve) => {
+      const finish = (outage?: Outage): void => {
+        this.off("changed", check);
+        resolve(outage);
+      };
+      const check = (): void => {
+        if (this.outage && counts(this.outage)) finish(this.outage);
+      };
+      this.on("changed", check);
+      void Promise.allSettled([answer]).then(() => finish());
+      check();
+    });
+  }
+
   /** Runs a command in the room. Only one that `mayRepeat` is sent again after the link has dropped under it. */
   async command(request: { member: number; name: string; input: object }, mayRepeat: boolean, signal: AbortSignal) {
     for (let retryMs = firstRetryMs; ; retryMs = Math.min(retryMs * 2, linkBeatMs)) {
