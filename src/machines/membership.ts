@@ -1,8 +1,10 @@
 // What makes a room's folder that of a joined machine: where the real room is, and the ticket for it.
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Offer } from "../room/workers/types.js";
 import type { Worktree } from "../room/worktrees/worktrees.js";
+import { writeWhole } from "../shared/whole-file.js";
 
 export interface Membership {
   readonly origin: string;
@@ -27,8 +29,6 @@ export function readMembership(folder: string): Membership {
 }
 
 export function writeMembership(folder: string, membership: Membership): void {
-  const partial = `${fileIn(folder)}.partial`;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(partial, JSON.stringify(membership), { mode: 0o600, flush: true });
-  renameSync(partial, fileIn(folder));
+  writeWhole(fileIn(folder), (draft) => writeFileSync(draft, JSON.stringify(membership)));
 }

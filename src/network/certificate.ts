@@ -1,13 +1,14 @@
 // The certificate of a shared room: the user's own, or one that the room makes and keeps.
 
 import { X509Certificate } from "node:crypto";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { join } from "node:path";
 import { createSecureContext } from "node:tls";
 import { dayMs } from "../shared/durations.js";
 import { pinOf } from "../shared/invite-link.js";
 import { Refusal } from "../shared/refusal.js";
+import { writeWhole } from "../shared/whole-file.js";
 
 export interface Certificate {
   readonly cert: string;
@@ -52,7 +53,6 @@ export async function ownCertificate(folder: string, name: string): Promise<Cert
       { name: "subjectAltName", altNames: [isIP(name) ? { type: 7, ip: name } : { type: 2, value: name }] },
     ],
   });
-  writeFileSync(`${file}.new`, `${made.private.trim()}\n${made.cert.trim()}\n`, { mode: 0o600, flush: true });
-  renameSync(`${file}.new`, file);
+  writeWhole(file, (draft) => writeFileSync(draft, `${made.private.trim()}\n${made.cert.trim()}\n`));
   return readCertificate(file, file);
 }

@@ -1,15 +1,16 @@
 // The routes of a joined machine. Its ticket is its person's, and nothing here trusts it further than that person.
+
 import { Hono } from "hono";
 import * as z from "zod";
 import { commands } from "../commands/table.js";
 import { count, id, inputs, path } from "../machines/inputs.js";
 import type { AllowedName } from "../room/machines/allowed.js";
 import type { CheckedCall } from "../room/machines/exchange.js";
-import type { Room } from "../room/rules.js";
 import { CallRate } from "../server/call-rate.js";
 import { dispatch } from "../server/dispatch.js";
 import type { Server } from "../server/server.js";
 import { idempotencyKeyMax, linkBeatMs, linkCallsMax, linkSilenceMsMax, requestBytesMax } from "../shared/limits.js";
+import { nextEvent } from "../shared/next-event.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { oneLine, quoted } from "../shared/text.js";
 import { version } from "../shared/version.js";
@@ -64,22 +65,6 @@ const answer = (c: Call, value: unknown): Response =>
 
 const superseded = (): HttpRefusal => new HttpRefusal(410, "Another server has joined with this machine's ticket.");
 
-/** `came` resolves at the room's next event, or when it is time for a sign of life. */
-function nextEvent(room: Room, signal: AbortSignal): { came: Promise<void>; stop(): void } {
-  let stop = (): void => {};
-  const came = new Promise<void>((resolve) => {
-    const timer = setTimeout(() => stop(), linkBeatMs);
-    const stopListening = room.listen(() => stop());
-    stop = () => {
-      clearTimeout(timer);
-      stopListening();
-      resolve();
-    };
-    signal.addEventListener("abort", stop);
-  });
-  return { came, stop };
-}
-
 export function linkRoutes(server: Server, uploads: Uploads): Hono<Env> {
   const { team } = server;
   const { room } = team.site;
@@ -132,18 +117,19 @@ export function linkRoutes(server: Server, uploads: Uploads): Hono<Env> {
       const calls = body.calls.map((each) => checkedCall(c, each));
       const request = { ...body, calls, person: c.var.caller.member.id };
       // Listening first, so that no event slips in between the look and the wait.
-      const news = nextEvent(room, c.var.signal);
+      const isOver = new AbortController();
+      const news = nextEvent(room, () => true, linkBeatMs, AbortSignal.any([c.var.signal, isOver.signal]));
       try {
         let exchanged = await room.exchange(request);
         if (exchanged) heardFrom(c);
         if (exchanged?.last === body.after && calls.length === 0) {
-          await news.came;
+          await news;
           if (!c.var.signal.aborted) exchanged = await room.exchange(request);
         }
         if (!exchanged) throw superseded();
         return answer(c, exchanged);
       } finally {
-        news.stop();
+        isOver.abort();
       }
     })
     .post("/command", async (c) => {

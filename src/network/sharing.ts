@@ -1,10 +1,12 @@
 // The room's door to other machines: one named address, and TLS only.
+
 import { once } from "node:events";
 import type { RequestListener } from "node:http";
 import { createServer } from "node:https";
 import { type AddressInfo, isIPv6, type Socket } from "node:net";
 import type { Site } from "../agents/site.js";
 import { connectionsMax, connectionsPerAddressMax } from "../shared/limits.js";
+import { Queue } from "../shared/queue.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { type Certificate, ownCertificate, readCertificate } from "./certificate.js";
@@ -49,7 +51,7 @@ function hostOf({ address, name = address }: ShareWish): string {
 
 export class Sharing {
   private listening: Listening | undefined;
-  private changes: Promise<unknown> = Promise.resolve();
+  private readonly changes = new Queue();
 
   constructor(
     private readonly site: Site,
@@ -67,7 +69,7 @@ export class Sharing {
 
   /** With no wish, sharing ends. The room remembers either for its next start. */
   change(wish: ShareWish | undefined): Promise<void> {
-    const changed = this.changes.then(async () => {
+    const apply = async (): Promise<void> => {
       const former = this.listening?.wish;
       const certificate = wish && (await this.certificateFor(wish));
       await this.close();
@@ -78,9 +80,8 @@ export class Sharing {
         throw error;
       }
       await this.site.room.setFact({ name: "share", value: wish ? JSON.stringify(this.listening!.wish) : "" });
-    });
-    this.changes = changed.then(this.onChange, this.onChange);
-    return changed;
+    };
+    return this.changes.run(() => apply().finally(this.onChange));
   }
 
   async close(): Promise<void> {

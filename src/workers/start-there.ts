@@ -1,27 +1,27 @@
 // Has a joined machine run a worker.
+
 import type { Room } from "../room/rules.js";
 import type { Worker, WorkerOrder } from "../room/workers/types.js";
 import { orderMsMax } from "../shared/limits.js";
+import { nextEvent } from "../shared/next-event.js";
 import { hostOf } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
-import { within } from "../shared/within.js";
 
 export async function startWorkerThere(room: Room, order: WorkerOrder): Promise<Worker> {
   const id = await room.placeOrder(order);
   const deadline = performance.now() + orderMsMax;
   for (;;) {
-    let stopListening = (): void => {};
-    const news = new Promise<void>((resolve) => {
-      stopListening = room.listen((events) => events.some(({ member }) => member === order.member) && resolve());
-    });
+    const isOver = new AbortController();
+    const leftMs = Math.max(0, deadline - performance.now());
+    const news = nextEvent(room, ({ member }) => member === order.member, leftMs, isOver.signal);
     try {
       const outcome = await room.collectOrder({ id, isOver: performance.now() >= deadline });
       if (typeof outcome === "string")
         throw new Refusal(`${hostOf(order.repository)}'s machine started no worker. ${outcome}`);
       if (outcome) return outcome;
-      await within(deadline - performance.now(), news);
+      await news;
     } finally {
-      stopListening();
+      isOver.abort();
     }
   }
 }
