@@ -1,16 +1,20 @@
-// formats/N.db is a used room as the release with format N left it, and N.json is what that release read from it.
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+// formats/N.db is a used room as the release with format N left it, and N.json is what that release's rules read from it.
+import { copyFileSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { migrations } from "../../src/room/migrations.js";
-import { Clerk } from "../../src/room/storage/clerk.js";
+import { rules } from "../../src/room/rules.js";
 import { Store } from "../../src/room/storage/store.js";
+import { World } from "../support/world.js";
 import { notes, operator, testRoom } from "./test-room.js";
 
 const stored = (name) => join(import.meta.dirname, "formats", name);
-const formats = readdirSync(stored("")).flatMap((name) => /^(\d+)\.db$/.exec(name)?.[1] ?? []);
+const formats = readdirSync(stored(""))
+  .flatMap((name) => /^(\d+)\.db$/.exec(name)?.[1] ?? [])
+  .map(Number);
+const olderFormats = formats.filter((format) => format < migrations.length);
 
 function copyOf(format) {
   const folder = mkdtempSync(join(tmpdir(), "agentmux-format-"));
@@ -33,17 +37,11 @@ const backupsBeside = (path) =>
 
 describe.each(formats)("a room of format %s", (format) => {
   test("reads as it did in its own release", () => {
-    const clerk = new Clerk(copyOf(format), expect.unreachable);
-    const ask = (name, input) => clerk.run({ name, input });
-    expect({
-      history: ask("history", { limit: 100, reader: operator }),
-      turns: ask("turns", 100),
-      sticks: ask("sticks"),
-      members: ask("members"),
-      reviews: ask("reviews", "/trees/dee"),
-      worktrees: ask("worktrees"),
-    }).toMatchObject(JSON.parse(readFileSync(stored(`${format}.json`), "utf8")));
-    clerk.close();
+    const store = new Store(copyOf(format));
+    const { lastUsedAt } = store.get("SELECT max(at) AS lastUsedAt FROM events");
+    for (const { rule, input, result } of JSON.parse(readFileSync(stored(`${format}.json`), "utf8")))
+      expect(store.transact(lastUsedAt, () => rules[rule](store, input)).result, rule).toMatchObject(result);
+    store.close();
   });
 
   test("keeps every row and value, and passes SQLite's checks", () => {
@@ -55,7 +53,7 @@ describe.each(formats)("a room of format %s", (format) => {
       [],
     ]);
     store.close();
-    // A message's channel was a name, and is an id now.
+    // In format 1 a message's channel was a name, and not an id.
     const messages = before.messages.map(({ channel, ...row }) => ({
       ...row,
       channel: channel === "general" ? 1 : channel,
@@ -63,19 +61,9 @@ describe.each(formats)("a room of format %s", (format) => {
     const tables = { ...before, messages, sqlite_sequence: expect.arrayContaining(sqlite_sequence) };
     expect(contentOf(path)).toMatchObject({ format: migrations.length, tables });
   });
+});
 
-  test("goes on: unread mail arrives, confirmed mail does not, and the stick moves", () => {
-    const room = testRoom(["ada", "bob", "cy"], copyOf(format));
-    expect(room.read("cy")[0]).toMatchObject({ text: "!@cy stop at the first failure", isRepeat: true });
-    const texts = room.read("bob").map(({ text }) => text);
-    expect(texts).toContain("@bob is the review done?");
-    expect(texts.join()).not.toContain("Greeting added.");
-    expect(room.take(room.id.ada)).toMatchObject({ state: "granted", turn: 5 });
-    expect(room.pass({ member: room.id.ada, to: "bob", ...notes }).holder).toBe("bob");
-    expect(room.history({ query: "世界", limit: 5, reader: operator }).messages).toHaveLength(1);
-    room.store.close();
-  });
-
+describe.each(olderFormats)("the step up from format %s", (format) => {
   test("is copied as it was before it is changed, and only once", () => {
     const path = copyOf(format);
     const before = contentOf(path);
@@ -92,4 +80,33 @@ describe.each(formats)("a room of format %s", (format) => {
     expect(() => new Store(path)).toThrow("no_such_column");
     expect([contentOf(path), backupsBeside(path)]).toEqual([before, []]);
   });
+});
+
+test("a room of format 1 goes on: unread mail arrives, confirmed mail does not, and the stick moves", () => {
+  const room = testRoom(["ada", "bob", "cy"], copyOf(1));
+  expect(room.read("cy")[0]).toMatchObject({ text: "!@cy stop at the first failure", isRepeat: true });
+  const texts = room.read("bob").map(({ text }) => text);
+  expect(texts).toContain("@bob is the review done?");
+  expect(texts.join()).not.toContain("Greeting added.");
+  expect(room.take(room.id.ada)).toMatchObject({ state: "granted", turn: 5 });
+  expect(room.pass({ member: room.id.ada, to: "bob", ...notes }).holder).toBe("bob");
+  expect(room.history({ query: "世界", limit: 5, reader: operator }).messages).toHaveLength(1);
+  room.store.close();
+});
+
+test("a room of format 10 goes on in the built program, with its mail, files, tasks and runs", async () => {
+  const world = new World();
+  world.env.AGENTMUX_ROOM = "old";
+  cpSync(stored("10.db"), join(world.rooms, "old/room.db"));
+  cpSync(stored("attachments"), join(world.rooms, "old/attachments"), { recursive: true });
+  await world.run("up", "--detach", "--cmd", world.member("bob"));
+  const { call } = await world.mcp(await world.variablesOf("bob"));
+  const asBob = async (line) => (await call("command", { line })).text;
+
+  expect(await asBob("inbox")).toContain("@bob is the review done?");
+  expect(await asBob("task done T2 --result Formatted")).toContain("T2 done");
+  expect(await asBob("runs show 1")).toMatch(/✗ test.*✓ test.*Run 1 succeeded/s);
+  expect(await asBob("search 世界")).toContain("add a greeting");
+  const { attachments } = await world.json("message", "7");
+  expect(readFileSync(attachments[0].path, "utf8")).toBe("3 tests passed\n");
 });
