@@ -16,9 +16,9 @@ const mayLoad = {
   "src/memory": ["src/shared"],
   "src/plans": [
     ...["src/shared", "src/settings", "src/checkout", "src/worktrees", "src/agents", "src/recovery/secrets.js"],
-    ...["src/recovery/leftovers.js", "src/ui/spans.js", "src/ui/floor-plan.js", "panes/layout-presets.js"],
+    ...["src/recovery/leftovers.js", "src/ui/spans.js", "src/ui/specs.js", "panes/layout-presets.js"],
   ],
-  "src/workers": ["src/shared", "src/checkout", "src/worktrees", "src/agents", "src/ui/floor-plan.js"],
+  "src/workers": ["src/shared", "src/checkout", "src/worktrees", "src/agents", "src/ui/specs.js"],
   "src/room": ["src/shared"],
   "src/data": [
     "src/shared",

@@ -4,8 +4,8 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { ask } from "../../src/shared/connection.js";
 import { socketFile } from "../../src/shared/places.js";
+import { ask } from "../../src/shared/socket/connection.js";
 import { roomName } from "./filled-room.js";
 
 /** `run` is one command of the operator's, over the socket. `enlist` joins a member and gives its MCP tools. */

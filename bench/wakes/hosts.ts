@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { Emulator } from "../../panes/emulator.js";
 import { OuterLooks } from "../../panes/outer-looks.js";
-import { protocolVersion } from "../../src/shared/protocol.js";
+import { protocolVersion } from "../../src/shared/socket/protocol.js";
 
 const cols = 120;
 const rows = 36;

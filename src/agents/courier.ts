@@ -2,8 +2,8 @@
 import type { PageSize } from "../../providers/provider.js";
 import type { HandOver } from "../room/mail/receipts.js";
 import type { Room } from "../room/rules.js";
-import { envelope, type LetterPart } from "../shared/envelope.js";
 import { hookCharsMax, inboxCharsMax } from "../shared/limits.js";
+import { envelope, type LetterPart } from "../shared/texts/envelope.js";
 import { type Audience, briefing, standingInstructions } from "./instructions.js";
 import { pagesOf } from "./pages.js";
 

@@ -1,8 +1,8 @@
 // The environment that programs in panes get.
 import { renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { type Marks, marksOf } from "../shared/origin.js";
-import type { Env } from "../shared/protocol.js";
+import { type Marks, marksOf } from "../shared/disk/origin.js";
+import type { Env } from "../shared/socket/protocol.js";
 
 /** These describe the terminal or the agent that agentmux itself was started in, and would mislead a pane's program. */
 const outerOnly =

@@ -4,9 +4,9 @@ import { hookSecondsMax } from "../../providers/connection.js";
 import type { HookAnswer, HookEvent, ToolUse } from "../../providers/provider.js";
 import type { ClaimOutcome } from "../room/stick/claims.js";
 import type { Member } from "../room/types.js";
+import { within } from "../shared/flow/within.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
-import { within } from "../shared/within.js";
 import type { Site } from "./site.js";
 import { pathsWrittenBy } from "./writes/paths.js";
 

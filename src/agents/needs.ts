@@ -20,7 +20,7 @@ export function needOf(seat: Seat, now: number): Need | undefined {
   const { agent, name, pane } = seat;
   if (seat.driver) return seat.driver.need;
   if (seat.unstarted)
-    return seat.unstarted.plan.kind === "agent" ? { kind: "exit", text: seat.unstarted.text } : undefined;
+    return seat.unstarted.spec.kind === "agent" ? { kind: "exit", text: seat.unstarted.text } : undefined;
   if (pane.exitCode !== undefined) {
     const isNews = seat.occupant.kind === "agent" || pane.exitCode !== 0;
     return isNews ? { kind: "exit", text: `exited with code ${pane.exitCode}` } : undefined;

@@ -2,7 +2,7 @@
 import type { HookEvent } from "../../providers/provider.js";
 import type { Room } from "../room/rules.js";
 import { recapBytesMax } from "../shared/limits.js";
-import { recapText } from "../shared/recap-text.js";
+import { recapText } from "../shared/texts/recap-text.js";
 
 export class Recapper {
   private isDue: boolean;

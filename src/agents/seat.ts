@@ -3,7 +3,7 @@ import type { Pane } from "../../panes/pane.js";
 import type { StatusReport } from "../../panes/signals.js";
 import type { PaneState } from "../../providers/verdict.js";
 import type { Member } from "../room/types.js";
-import type { PanePlan } from "../ui/floor-plan.js";
+import type { PaneSpec } from "../ui/specs.js";
 import type { Agent } from "./agent.js";
 import { type Need, needOf } from "./needs.js";
 import type { AgentOccupant, Occupant } from "./occupants.js";
@@ -11,7 +11,7 @@ import { record } from "./recorder.js";
 
 /** What a restored pane waits to run: a command that is not rerun unasked, or an agent that could not start. */
 export interface Unstarted {
-  readonly plan: PanePlan;
+  readonly spec: PaneSpec;
   /** Why it waits, after its name. */
   readonly text: string;
   /** Refuses if it still cannot start. */

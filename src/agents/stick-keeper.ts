@@ -2,8 +2,8 @@
 import type { PaneState } from "../../providers/verdict.js";
 import type { Holding } from "../room/stick/succession.js";
 import type { RoomEvent } from "../room/types.js";
+import { within } from "../shared/flow/within.js";
 import { isLocal } from "../shared/places.js";
-import { within } from "../shared/within.js";
 import type { Agent } from "./agent.js";
 import type { Site } from "./site.js";
 

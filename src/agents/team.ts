@@ -8,8 +8,8 @@ import type { Member } from "../room/types.js";
 import { outsideMembersMax, panesMax } from "../shared/limits.js";
 import { checkedName, freeName, operatorName } from "../shared/names.js";
 import { checkoutOf } from "../shared/places.js";
-import type { Env } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import type { Env } from "../shared/socket/protocol.js";
 import { oneLine } from "../shared/text.js";
 import type { Agent } from "./agent.js";
 import { launchAgent, launchPlain, type PaneProgram } from "./launcher.js";
@@ -50,7 +50,7 @@ export class Team extends EventEmitter<{
     return this.seats.filter(({ need }) => need).sort((a, b) => a.need!.since - b.need!.since);
   }
 
-  plan(
+  occupantsFor(
     wishes: Wishes,
     cwd: string,
     { taken = this.names, path = this.site.environment.current.PATH ?? "" } = {},

@@ -11,7 +11,7 @@ import {
   type Signals,
   type Verdict,
 } from "../../providers/verdict.js";
-import { contained } from "../shared/contained.js";
+import { contained } from "../shared/flow/contained.js";
 
 /** How stale the shown state may be. The waker never leans on it: it looks afresh before each key. */
 const lookDelayMs = 150;

@@ -1,12 +1,13 @@
 // When an agent's usage limit ends, and when to tell it so: the turn that the limit cut short left no mail to wake it.
 import { resetTimeOf } from "../../providers/limits.js";
 import type { Verdict } from "../../providers/verdict.js";
+import { minuteMs } from "../shared/durations.js";
 import { clockTime } from "../shared/text.js";
 
 /** The vendor's clock is not ours. */
 const slackMs = 5000;
 /** A limit that always ends "in 1s" must not be woken into for ever. */
-const reminderGapMs = 30 * 60_000;
+const reminderGapMs = 30 * minuteMs;
 
 export const reminder = "Your usage limit has ended. Go on with what it cut short, if anything.";
 

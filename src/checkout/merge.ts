@@ -1,13 +1,13 @@
 // Bringing a worktree's work into its origin. Everything is tried in the object store before any file changes.
 import type { FileChange } from "../room/types.js";
-import { namedPaths } from "../shared/file-lists.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import { namedPaths } from "../shared/texts/file-lists.js";
 import { git } from "./git.js";
 import { isInTheWay } from "./reverse.js";
 import { treeToCommit, trialMerge, uncommittedIn, unmergedCommits, withIndexCopy } from "./work.js";
 import { branchOf, commitAt, gitList } from "./worktree.js";
 
-export interface MergePlan {
+export interface CheckedMerge {
   readonly branch: string;
   readonly target: string;
   readonly commits: readonly string[];
@@ -43,7 +43,7 @@ async function settledBranch(checkout: string): Promise<string> {
 }
 
 /** Refuses a merge that could not go through whole. */
-export async function planMerge(origin: string, path: string): Promise<MergePlan> {
+export async function checkedMerge(origin: string, path: string): Promise<CheckedMerge> {
   const [target, branch] = [await settledBranch(origin), await settledBranch(path)];
   const [before, head, uncommitted] = await Promise.all([commitAt(origin), commitAt(path), uncommittedIn(path)]);
   if (!before || !head) throw new Refusal(`${before ? branch : target} has no commit. Switch to a branch that has.`);
@@ -81,14 +81,20 @@ async function checkNothingInTheWay(origin: string, files: readonly FileChange[]
 }
 
 /** These are the user's own commits, so their identity, hooks and signing apply. Returns the origin's new commit. */
-export async function applyMerge(origin: string, path: string, plan: MergePlan, subject: string): Promise<string> {
-  if ((await commitAt(origin)) !== plan.before) throw new Refusal(`${plan.target} has just moved. Run merge again.`);
-  if ((await commitAt(path)) !== plan.head) throw new Refusal(`${plan.branch} has just moved. Run merge again.`);
+export async function applyMerge(
+  origin: string,
+  path: string,
+  checked: CheckedMerge,
+  subject: string,
+): Promise<string> {
+  if ((await commitAt(origin)) !== checked.before)
+    throw new Refusal(`${checked.target} has just moved. Run merge again.`);
+  if ((await commitAt(path)) !== checked.head) throw new Refusal(`${checked.branch} has just moved. Run merge again.`);
   try {
     // By their ids, since the agent may be writing on.
-    const tip = plan.unsaved ? await commitTree(path, plan.unsaved, subject) : plan.head;
+    const tip = checked.unsaved ? await commitTree(path, checked.unsaved, subject) : checked.head;
     const flags = ["--quiet", "--no-edit", "--no-autostash", "--no-squash", "--commit"];
-    await git(origin, ["merge", ...flags, "-m", `Merge branch '${plan.branch}'`, tip], { hasHooks: true });
+    await git(origin, ["merge", ...flags, "-m", `Merge branch '${checked.branch}'`, tip], { hasHooks: true });
   } catch (error) {
     if (await commitAt(origin, "MERGE_HEAD")) await git(origin, ["merge", "--abort"]);
     throw new Refusal(`Nothing was merged, and the work is still in its worktree. ${failureOf(error).message}`);

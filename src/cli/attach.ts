@@ -1,10 +1,10 @@
 // Lends this terminal to a room's server, and has it back as it was, however that ends.
 import { readlinkSync, writeSync } from "node:fs";
-import { credentials, requireRoom } from "../shared/connection.js";
 import { terminalSizeMin } from "../shared/limits.js";
 import { roomFlag } from "../shared/places.js";
-import { type Env, type FromServer, type Parting, receive, send } from "../shared/protocol.js";
 import { errorOf, Refusal } from "../shared/refusal.js";
+import { credentials, requireRoom } from "../shared/socket/connection.js";
+import { type Env, type FromServer, type Parting, receive, send } from "../shared/socket/protocol.js";
 import { leaveSequence } from "../shared/terminal-modes.js";
 import { roomAfterRestart } from "./come-back.js";
 

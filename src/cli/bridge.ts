@@ -2,8 +2,8 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { ErrorCode, isJSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
-import { ask, credentials, requireRoom } from "../shared/connection.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import { ask, credentials, requireRoom } from "../shared/socket/connection.js";
 
 export async function bridge(room: string, name: string | undefined): Promise<void> {
   const socket = await requireRoom(room);

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ask, connectToRoom } from "../shared/connection.js";
+import { minuteMs } from "../shared/durations.js";
 import { roomFlag } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
-import type { RoomStatus } from "../shared/status.js";
+import { ask, connectToRoom } from "../shared/socket/connection.js";
+import type { RoomStatus } from "../shared/socket/status.js";
 
-const restartMsMax = 60_000;
+const restartMsMax = minuteMs;
 const retryMs = 100;
 
 /** Resolves when another server than `pid` has the room, and has opened its panes. */

@@ -7,9 +7,9 @@ import { commonOptions } from "../commands/grammar.js";
 import { topics } from "../commands/topics.js";
 import { settingsSchema } from "../settings/schema.js";
 import { wordsOf } from "../shared/command-line.js";
-import { askRoom, runningRooms } from "../shared/connection.js";
 import { defaultRoom } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
+import { askRoom, runningRooms } from "../shared/socket/connection.js";
 import { firstSentence, oneLine } from "../shared/text.js";
 import { configHere } from "./here.js";
 

@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { Program } from "../../panes/pty.js";
-import { ask, requireRoom } from "../shared/connection.js";
 import { Refusal } from "../shared/refusal.js";
+import { ask, requireRoom } from "../shared/socket/connection.js";
 
 /** Runs an agent CLI in this terminal, as a member of the pane's room. Resolves to its exit code. */
 export async function execAgent(room: string, agent: string, args: readonly string[]): Promise<number> {

@@ -1,5 +1,5 @@
-import { knownVersionGap } from "../shared/connection.js";
 import { failureOf } from "../shared/refusal.js";
+import { knownVersionGap } from "../shared/socket/connection.js";
 
 /** One line on stderr, never a stack trace. */
 export function exitWith(error: unknown): void {

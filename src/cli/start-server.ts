@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builtFile, packageFolder } from "../shared/build.js";
-import { connectToRoom } from "../shared/connection.js";
 import { dataFolder, roomFolder } from "../shared/places.js";
-import type { ServerOptions, StartReport } from "../shared/protocol.js";
 import { errorOf, Refusal } from "../shared/refusal.js";
+import { connectToRoom } from "../shared/socket/connection.js";
+import type { ServerOptions, StartReport } from "../shared/socket/protocol.js";
 
 const startMsMax = 30_000;
 const retryMs = 100;

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type { ChannelSummary } from "../room/conversation/unread.js";
 import type { Channel } from "../room/types.js";
-import { unreadText } from "../shared/message-text.js";
 import { channelLabel } from "../shared/names.js";
 import { askFirst } from "../shared/question.js";
 import { counted, table } from "../shared/text.js";
-import { defineCommand, forAnyone, type ServerContext } from "./command.js";
+import { unreadText } from "../shared/texts/message-text.js";
+import { defineCommand, forAnyone, forOperator, type ServerContext } from "./command.js";
 import { flag, list, nothing, text, yes } from "./fields.js";
 
 const channel = z.string().meta({ description: "Its name, or @NAME for a direct conversation.", value: "CHANNEL" });
@@ -174,12 +174,11 @@ const destroy = defineCommand({
 });
 
 const goto = defineCommand({
+  ...forOperator,
   name: "goto",
   summary: "Show a channel, a direct conversation or a message in the console.",
   positional: "<where>",
   input: z.strictObject({ where: z.string().meta({ description: "A channel, @NAME, or a message's id." }) }),
-  runs: "server",
-  callers: "operator",
   async run({ room, ui, caller }, { where }) {
     const id = /^#?(\d{1,15})$/.exec(where)?.[1];
     if (id) return ui.console.jumpTo(Number(id));

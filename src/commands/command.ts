@@ -101,6 +101,7 @@ export type Command = Omit<Definition<Place, z.ZodObject, unknown>, "run"> & {
 export const forAnyone = { runs: "server", callers: "anyone" } as const;
 /** Over the network, src/network/rights.ts opens some of these to other roles. */
 export const forOperator = { runs: "server", callers: "operator" } as const;
+export const atTerminal = { runs: "client", callers: "operator" } as const;
 export const inShell = { runs: "local", callers: "anyone" } as const;
 export const inOperatorsShell = { runs: "local", callers: "operator" } as const;
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { fullPage } from "../shared/flow/pages.js";
 import { channelLabel } from "../shared/names.js";
-import { fullPage } from "../shared/pages.js";
 import { clockTime, oneLine, table } from "../shared/text.js";
 import { defineCommand, forAnyone } from "./command.js";
 import { messageId, paging, text } from "./fields.js";

@@ -4,9 +4,9 @@ import type { Room } from "../room/rules.js";
 import { eventsPageMax, historyPageMax } from "../shared/limits.js";
 import { pastForms, pastSpan } from "../shared/past.js";
 import { Refusal } from "../shared/refusal.js";
-import { replayText } from "../shared/replay-text.js";
 import { jsonText } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { replayText } from "../shared/texts/replay-text.js";
+import { defineCommand, forAnyone } from "./command.js";
 import { flag } from "./fields.js";
 
 const since = z.coerce
@@ -41,11 +41,10 @@ async function* slices(room: Room, reader: number, start: number, followsUntil?:
 }
 
 export const events = defineCommand({
+  ...forAnyone,
   name: "events",
   summary: "Print everything that happened as JSON Lines, oldest first.",
   input: z.strictObject({ since, follow: flag("Go on printing as things happen. For a shell.") }),
-  runs: "server",
-  callers: "anyone",
   async run({ room, caller, signal, stream }, { since = "0", follow }) {
     if (follow && !stream) throw new Refusal("--follow never ends. Run it in a shell, or page with --since.", true);
     const page: LoggedEvent[] = [];
@@ -69,14 +68,13 @@ export const events = defineCommand({
 });
 
 const replay = defineCommand({
+  ...forAnyone,
   name: "replay",
   summary: "Show what happened as a timeline: who did what, and because of which message.",
   input: z.strictObject({
     since,
     limit: z.int().min(1).max(historyPageMax).default(100).meta({ description: "Default: 100, the latest." }),
   }),
-  runs: "server",
-  callers: "anyone",
   async run({ room, caller, signal }, { since, limit }) {
     const isForward = since !== undefined;
     let found: ReplayEntry[] = [];

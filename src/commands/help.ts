@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { commandLineCharsMax } from "../shared/limits.js";
 import { firstSentence, table } from "../shared/text.js";
-import { type Command, defineCommand } from "./command.js";
+import { type Command, defineCommand, forAnyone } from "./command.js";
 import { examplesText, firstSteps } from "./examples.js";
 import { commandIn, helpFor } from "./grammar.js";
 import { topics } from "./topics.js";
@@ -50,12 +50,11 @@ const help = defineCommand({
 });
 
 const command = defineCommand({
+  ...forAnyone,
   name: "command",
   summary: "Run any other agentmux command, such as `status` or `capture dev`. help lists them.",
   positional: "<line>",
   input: z.strictObject({ line: z.string().max(commandLineCharsMax) }),
-  runs: "server",
-  callers: "anyone",
   tool: ["line"],
   isInternal: true,
   run: async (context, { line }) => ({ text: await context.server.runLine(line, context) }),

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Room } from "../room/rules.js";
 import type { Letter, RoomEvent } from "../room/types.js";
-import { envelope } from "../shared/envelope.js";
+import { nextEvent } from "../shared/flow/next-event.js";
 import { inboxCharsMax, inboxWaitSecondsMax } from "../shared/limits.js";
-import { messageText } from "../shared/message-text.js";
-import { nextEvent } from "../shared/next-event.js";
 import { Refusal } from "../shared/refusal.js";
-import { defineCommand } from "./command.js";
+import { envelope } from "../shared/texts/envelope.js";
+import { messageText } from "../shared/texts/message-text.js";
+import { defineCommand, forAnyone } from "./command.js";
 
 interface Mail {
   readonly messages: readonly Letter[];
@@ -33,6 +33,7 @@ async function pull(room: Room, member: number, waitMs: number, signal: AbortSig
 }
 
 export const inbox = defineCommand({
+  ...forAnyone,
   name: "inbox",
   summary: "Read your new messages, ten at a time.",
   input: z.strictObject({
@@ -43,8 +44,6 @@ export const inbox = defineCommand({
       .optional()
       .meta({ description: "Seconds to wait for one.", value: "SECONDS" }),
   }),
-  runs: "server",
-  callers: "anyone",
   tool: [],
   async run({ room, caller, signal }, { wait = 0 }): Promise<Mail> {
     if (!caller.agent) return pull(room, caller.member.id, wait * 1000, signal);

@@ -3,10 +3,11 @@ import * as z from "zod";
 import { layoutPresets } from "../../panes/layout-presets.js";
 import { defaultLayout } from "../settings/team.js";
 import { checkedName } from "../shared/names.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forOperator } from "./command.js";
 import { direction, flag, nothing, pane, paneOrFocused } from "./fields.js";
 
 const focus = defineCommand({
+  ...forOperator,
   name: "focus",
   summary: "Move the focus to a pane, or to `console`.",
   positional: "[pane]",
@@ -16,8 +17,6 @@ const focus = defineCommand({
     next: flag("The next pane in the window."),
     last: flag("The pane that had the focus before."),
   }),
-  runs: "server",
-  callers: "operator",
   run({ ui }, { pane, toward, next, last }) {
     const { workspace } = ui;
     const { window } = workspace;
@@ -34,22 +33,20 @@ const focus = defineCommand({
 });
 
 const zoom = defineCommand({
+  ...forOperator,
   name: "zoom",
   summary: "Let a pane fill its window, or bring the others back.",
   positional: "[pane]",
   input: z.strictObject({ pane: paneOrFocused }),
-  runs: "server",
-  callers: "operator",
   run: ({ ui }, { pane }) => ({ isZoomed: ui.workspace.zoom(ui.workspace.tileFor(pane)) }),
 });
 
 const resize = defineCommand({
+  ...forOperator,
   name: "resize",
   summary: "Move a pane's edge.",
   positional: "<toward> [cells]",
   input: z.strictObject({ toward: direction, cells: z.int().min(1).max(1000).default(1), pane: paneOrFocused }),
-  runs: "server",
-  callers: "operator",
   run({ ui: { workspace } }, { pane, toward, cells }) {
     const tile = workspace.tileFor(pane);
     workspace.change(workspace.windowOf(tile), (window) => window.moveEdge(tile, toward, cells));
@@ -57,6 +54,7 @@ const resize = defineCommand({
 });
 
 const swap = defineCommand({
+  ...forOperator,
   name: "swap",
   summary: "Let two panes change places.",
   positional: "[pane] [other]",
@@ -65,8 +63,6 @@ const swap = defineCommand({
     other: pane.optional().meta({ description: "Default: the next one in its window." }),
     previous: flag("Swap with the one before it."),
   }),
-  runs: "server",
-  callers: "operator",
   run({ ui: { workspace } }, { pane, other, previous }) {
     const tile = workspace.tileFor(pane);
     workspace.swap(tile, other ? workspace.tileFor(other) : workspace.windowOf(tile).after(tile, previous ? -1 : 1));
@@ -74,12 +70,11 @@ const swap = defineCommand({
 });
 
 const layoutSet = defineCommand({
+  ...forOperator,
   name: "layout set",
   summary: "Arrange the window's panes by a preset. The console stays at the side.",
   positional: "[preset]",
   input: z.strictObject({ preset: z.enum(layoutPresets).optional().meta({ description: "Default: the next." }) }),
-  runs: "server",
-  callers: "operator",
   run({ ui: { workspace } }, { preset }) {
     workspace.change(workspace.window, (window) => window.usePreset(preset));
     return { preset: workspace.window.preset };
@@ -88,14 +83,13 @@ const layoutSet = defineCommand({
 });
 
 const layoutSave = defineCommand({
+  ...forOperator,
   name: "layout save",
   summary: "Write the room's panes and windows into the project's agentmux.toml. The rest of the file stays as it is.",
   positional: "[name]",
   input: z.strictObject({
     name: z.string().optional().meta({ description: "For `up --layout NAME`. Default: the one that `up` starts." }),
   }),
-  runs: "server",
-  callers: "operator",
   run: ({ server }, { name = defaultLayout }) => server.layouts.save(checkedName(name)),
   show: ({ file, layout, isTrusted, notes }) =>
     [
@@ -106,11 +100,10 @@ const layoutSave = defineCommand({
 });
 
 const toggleConsole = defineCommand({
+  ...forOperator,
   name: "console",
   summary: "Hide the console, or show it in this window.",
   input: nothing,
-  runs: "server",
-  callers: "operator",
   run: ({ ui }) => ({ isShown: ui.workspace.toggleConsole() }),
 });
 

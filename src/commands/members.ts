@@ -5,9 +5,9 @@ import type { DeliveryFigures, Profile } from "../room/work/types.js";
 import { lineCharsMax, waitingCountedMax } from "../shared/limits.js";
 import { checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
-import { taskLine } from "../shared/task-text.js";
 import { counted, oneLine, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { taskLine } from "../shared/texts/task-text.js";
+import { atTerminal, defineCommand, forAnyone, forOperator } from "./command.js";
 import { list, nothing } from "./fields.js";
 import { whose } from "./people.js";
 
@@ -33,11 +33,10 @@ function profileRows({ name, presence, description, task, tags }: Profile): stri
 }
 
 export const who = defineCommand({
+  ...forAnyone,
   name: "who",
   summary: "List the members, what each is doing, and who holds the stick.",
   input: nothing,
-  runs: "server",
-  callers: "anyone",
   tool: [],
   async run({ room, team, caller }) {
     const [members, sticks, guests] = await Promise.all([room.profiles(), room.sticks(), room.guests()]);
@@ -73,12 +72,11 @@ export const who = defineCommand({
 });
 
 const show = defineCommand({
+  ...forAnyone,
   name: "member show",
   summary: "Print a member's description, tags, tasks and delivery figures.",
   positional: "[member]",
   input: z.strictObject({ member: member.optional().meta({ description: "Default: you." }) }),
-  runs: "server",
-  callers: "anyone",
   async run({ room, caller }, { member }) {
     const { id } = member === undefined ? caller.member : await room.memberEverNamed(member);
     const [profile, deliveries, tasks] = await Promise.all([
@@ -97,6 +95,7 @@ const show = defineCommand({
 });
 
 const set = defineCommand({
+  ...forAnyone,
   name: "member set",
   summary: "Say what you are good for and what you work on, and take tags. @TAG reaches all who have it.",
   positional: "[member]",
@@ -107,8 +106,6 @@ const set = defineCommand({
     tag: list("TAG", "Add a tag."),
     untag: list("TAG", "Take a tag off."),
   }),
-  runs: "server",
-  callers: "anyone",
   run: ({ room, caller }, change) => room.setProfile({ actor: caller.member.id, ...change }),
   show: (profile) =>
     profileRows(profile)
@@ -117,12 +114,11 @@ const set = defineCommand({
 });
 
 const rename = defineCommand({
+  ...forOperator,
   name: "member rename",
   summary: "Give a member another name. Its messages, tasks and mail go with it.",
   positional: "<member> <name>",
   input: z.strictObject({ member, name: z.string() }),
-  runs: "server",
-  callers: "operator",
   async run({ room, team }, input) {
     const { id, kind } = await room.memberEverNamed(input.member);
     if (kind === "operator")
@@ -137,12 +133,11 @@ const rename = defineCommand({
 });
 
 const remove = defineCommand({
+  ...forOperator,
   name: "member remove",
   summary: "Put a member out of the room, closing its pane. Its messages stay, and its tasks go back on the board.",
   positional: "<member>",
   input: z.strictObject({ member }),
-  runs: "server",
-  callers: "operator",
   async run({ room, team, ui }, input) {
     const { id, name, kind } = await room.memberEverNamed(input.member);
     // First, since closing the last pane ends the room.
@@ -156,11 +151,10 @@ const remove = defineCommand({
 });
 
 const members = defineCommand({
+  ...atTerminal,
   name: "members",
   summary: "Show the members with their tasks, tags and delivery figures, and change them with keys.",
   input: nothing,
-  runs: "client",
-  callers: "operator",
   run: ({ ui }) => ui.workViews.members(),
 });
 

@@ -1,14 +1,15 @@
 import * as z from "zod";
+import { fullPage } from "../shared/flow/pages.js";
 import { handoffTextMax } from "../shared/limits.js";
-import { pageText } from "../shared/message-text.js";
-import { fullPage } from "../shared/pages.js";
-import { defineCommand } from "./command.js";
+import { pageText } from "../shared/texts/message-text.js";
+import { defineCommand, forAnyone } from "./command.js";
 import { flag, list, messageId, paging, text } from "./fields.js";
 import { inbox } from "./inbox.js";
 import { who } from "./members.js";
 import { send, sendingFields, sentText } from "./sending.js";
 
 const say = defineCommand({
+  ...forAnyone,
   name: "say",
   summary: "Send a message to the room. @name wakes that member, and !@name reaches it in mid-task.",
   positional: "<text...>",
@@ -22,8 +23,6 @@ const say = defineCommand({
     to: list("NAME", "Send it to this member, whatever the text mentions."),
     literal: flag("Take no @name in the text as a mention."),
   }),
-  runs: "server",
-  callers: "anyone",
   tool: ["text", "channel", "reply_to"],
   isRepeatable: true,
   run: (context, { reply_to: replyTo, literal, to = literal ? [] : undefined, ...rest }) =>
@@ -32,6 +31,7 @@ const say = defineCommand({
 });
 
 const ack = defineCommand({
+  ...forAnyone,
   name: "ack",
   summary: "Mark a message as dealt with. Optional, and it wakes nobody.",
   positional: "<id>",
@@ -39,8 +39,6 @@ const ack = defineCommand({
     id: messageId,
     outcome: z.string().max(handoffTextMax).optional().meta({ description: "What came of it.", value: "TEXT" }),
   }),
-  runs: "server",
-  callers: "anyone",
   tool: ["id", "outcome"],
   async run({ room, caller }, input) {
     await room.ack({ member: caller.member.id, ...input });
@@ -55,6 +53,7 @@ function channelFlag(messages: readonly { channel: string }[]): string {
 }
 
 const history = defineCommand({
+  ...forAnyone,
   name: "history",
   summary: "Look up earlier messages.",
   input: z.strictObject({
@@ -62,8 +61,6 @@ const history = defineCommand({
     channel: text("NAME", "Or @NAME. Default: general, and for a query all."),
     ...paging,
   }),
-  runs: "server",
-  callers: "anyone",
   tool: ["query", "channel", "limit", "cursor"],
   run: ({ room, caller, signal }, query) =>
     fullPage(query, signal, (rest) => room.history({ ...query, ...rest, reader: caller.member.id })),

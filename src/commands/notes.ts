@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Note } from "../room/memory/notes.js";
 import { inboxCharsMax, noteBytesMax, searchCharsMax } from "../shared/limits.js";
-import { noteTagged, recapText } from "../shared/recap-text.js";
 import { dayAndTime, oneLine, table } from "../shared/text.js";
+import { noteTagged, recapText } from "../shared/texts/recap-text.js";
 import { defineCommand, forAnyone } from "./command.js";
 import { flag, longText, nothing } from "./fields.js";
 

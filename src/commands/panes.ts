@@ -2,10 +2,10 @@
 import * as z from "zod";
 import { encodeKey } from "../../keymaps/encode-key.js";
 import { keyNamed, parseKeyName } from "../../keymaps/key.js";
-import { visible } from "../shared/file-lists.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
-import { defineCommand, type ServerContext } from "./command.js";
+import { visible } from "../shared/texts/file-lists.js";
+import { defineCommand, forAnyone, forOperator, type ServerContext } from "./command.js";
 import { direction, flag, pane, paneOrFocused, text, wishes } from "./fields.js";
 
 const states = ["starting", "idle", "draft", "working", "blocked", "limit", "exited", "unknown"] as const;
@@ -20,6 +20,7 @@ function typeInto({ ui }: ServerContext, name: string, input: string): void {
 }
 
 const add = defineCommand({
+  ...forOperator,
   name: "add",
   summary: "Start more agents or commands in this room.",
   positional: "[agents...]",
@@ -27,11 +28,9 @@ const add = defineCommand({
     ...wishes,
     worktree: text("[BRANCH]", "Give it a git worktree and a stick of its own. Default branch: agentmux/NAME."),
   }),
-  runs: "server",
-  callers: "operator",
   async run({ team, ui, server, config, cwd }, { worktree, ...asked }) {
     config.refresh();
-    const occupants = team.plan(asked, cwd);
+    const occupants = team.occupantsFor(asked, cwd);
     if (occupants.length === 0) throw new Refusal("add needs a provider or --cmd, as in: add claude", true);
     const panes = occupants.map(({ name }) => name);
     const placed = await server.worktrees.startInWorktrees(team, occupants, worktree, (moved) => ui.opener.open(moved));
@@ -47,6 +46,7 @@ const add = defineCommand({
 });
 
 const split = defineCommand({
+  ...forOperator,
   name: "split",
   summary: "Open a shell, or run a command, beside a pane.",
   positional: "[pane]",
@@ -55,20 +55,17 @@ const split = defineCommand({
     toward: direction.default("down").meta({ description: "The side that the new pane takes.", value: "SIDE" }),
     cmd: text("COMMAND", "Run this and not a shell."),
   }),
-  runs: "server",
-  callers: "operator",
   async run({ ui }, { pane, toward, cmd }) {
     return { pane: (await ui.opener.beside(ui.workspace.tileFor(pane), toward, cmd)).name };
   },
 });
 
 const close = defineCommand({
+  ...forOperator,
   name: "close",
   summary: "End a pane's program and remove the pane. An agent leaves the room; its messages stay.",
   positional: "[pane]",
   input: z.strictObject({ pane: paneOrFocused }),
-  runs: "server",
-  callers: "operator",
   async run({ ui, team, server: { worktrees } }, { pane }) {
     const tile = ui.workspace.tileFor(pane);
     const tree = tile.seat && (await worktrees.worktreeOf(team, tile.seat));
@@ -84,32 +81,29 @@ const close = defineCommand({
 });
 
 const respawn = defineCommand({
+  ...forOperator,
   name: "respawn",
   summary: "Restart a pane's program. An agent resumes its conversation.",
   positional: "[pane]",
   input: z.strictObject({ pane: paneOrFocused, fresh: flag("Start a new conversation.") }),
-  runs: "server",
-  callers: "operator",
   run: ({ ui, team }, { pane, fresh }) => team.respawn(ui.seatFor(pane), fresh === true),
 });
 
 const rename = defineCommand({
+  ...forOperator,
   name: "rename",
   summary: "Give a pane, and the member in it, another name.",
   positional: "<name>",
   input: z.strictObject({ name: z.string(), pane: paneOrFocused }),
-  runs: "server",
-  callers: "operator",
   run: ({ ui, team }, { pane, name }) => team.rename(ui.seatFor(pane), name),
 });
 
 const capture = defineCommand({
+  ...forAnyone,
   name: "capture",
   summary: "Print a pane's screen as text. Agents may read command panes, such as a dev server's log.",
   positional: "<pane>",
   input: z.strictObject({ pane, history: flag("The scrollback too, with wrapped lines joined.") }),
-  runs: "server",
-  callers: "anyone",
   run({ ui, caller }, { pane, history }) {
     const tile = ui.workspace.tileFor(pane);
     const isShared =
@@ -123,22 +117,20 @@ const capture = defineCommand({
 });
 
 const type = defineCommand({
+  ...forOperator,
   name: "type",
   summary: "Type exactly these bytes into a pane, as the operator.",
   positional: "<pane> <text>",
   input: z.strictObject({ pane, text: z.string() }),
-  runs: "server",
-  callers: "operator",
   run: (context, { pane, text }) => typeInto(context, pane, text),
 });
 
 const press = defineCommand({
+  ...forOperator,
   name: "press",
   summary: "Press keys in a pane by their names, such as Enter or Ctrl-c, encoded as its program wants them.",
   positional: "<pane> <keys...>",
   input: z.strictObject({ pane, keys: z.array(z.string()) }),
-  runs: "server",
-  callers: "operator",
   run(context, { pane, keys }) {
     const { modes } = context.ui.seatFor(pane).pane.emulator;
     const encoded = keys.map((spelling) => {
@@ -155,6 +147,7 @@ const press = defineCommand({
 });
 
 const wait = defineCommand({
+  ...forAnyone,
   name: "wait",
   summary: "Wait until a pane is in a state. An agent with a wake on its way does not count as idle.",
   positional: "<pane>",
@@ -168,8 +161,6 @@ const wait = defineCommand({
       .optional()
       .meta({ description: "Fail after this long.", value: "SECONDS" }),
   }),
-  runs: "server",
-  callers: "anyone",
   async run({ ui, team, signal }, { pane, until, timeout }) {
     const seat = ui.seatFor(pane);
     const isReached = (): boolean => seat.state === until && !(until === "idle" && seat.agent?.waker.isDue);

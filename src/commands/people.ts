@@ -4,10 +4,10 @@ import * as z from "zod";
 import type { Guest } from "../room/guests/guests.js";
 import { dayMs, periodMs } from "../shared/durations.js";
 import { inviteDaysMax, outsideMembersMax } from "../shared/limits.js";
+import { guestRoles } from "../shared/network/roles.js";
 import { Refusal } from "../shared/refusal.js";
-import { guestRoles } from "../shared/roles.js";
 import { counted, dayAndTime, quoted, table } from "../shared/text.js";
-import { defineCommand, forOperator, type ServerContext } from "./command.js";
+import { defineCommand, forAnyone, forOperator, type ServerContext } from "./command.js";
 import { nothing, text } from "./fields.js";
 
 const member = z.string().meta({ description: "One who came by an invite." });
@@ -84,11 +84,10 @@ const revokeInvite = defineCommand({
 export const whose = ({ owner }: Pick<Guest, "owner">): string => (owner ? `${owner}'s agent` : "teammate");
 
 const people = defineCommand({
+  ...forAnyone,
   name: "people",
   summary: "List the teammates and agents that came by an invite, with their roles.",
   input: nothing,
-  runs: "server",
-  callers: "anyone",
   run: async ({ room }) => ({ people: await room.guests() }),
   show: ({ people }) =>
     table(people.map((guest) => [guest.name, whose(guest), guest.role, guest.isOnline ? "" : "offline"])) ||

@@ -2,11 +2,11 @@
 import * as z from "zod";
 import { durationAdvice, durationMs, durationText } from "../shared/durations.js";
 import { handoffTextMax, promptCharsMax, taskBytesMax } from "../shared/limits.js";
-import { colouredPatch } from "../shared/patch.js";
 import { roomFlag } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, oneLine, plainText, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { colouredPatch } from "../shared/texts/patch.js";
+import { defineCommand, forAnyone, forOperator, inOperatorsShell, inShell } from "./command.js";
 import { flag, list, nothing, text, wishes } from "./fields.js";
 
 const library = () => import("../plans/library.js");
@@ -55,24 +55,22 @@ const followedText = ({ room, id, state, summary }: Followed): string =>
 const followedCode = ({ state }: Followed): number => (state === "succeeded" || state === "running" ? 0 : 1);
 
 const run = defineCommand({
+  ...inOperatorsShell,
   name: "run",
   summary: "Have agents work through a plan until the tests pass. With no terminal, print its progress and wait.",
   positional: "[agents...]",
   input: runInput.extend({ detach: flag("Start the run and return.") }),
-  runs: "local",
-  callers: "operator",
   run: async (local, { detach, ...input }) => (await local.plans()).run(local, input, detach === true),
   show: followedText,
   exitCode: followedCode,
 });
 
 const runsStart = defineCommand({
+  ...forOperator,
   name: "runs start",
   summary: "Start a run in this room and return. It is run for the console and for keys.",
   positional: "[agents...]",
   input: runInput,
-  runs: "server",
-  callers: "operator",
   async run({ server, cwd, ask, isFromScreen = false }, input) {
     const plan = await (await library()).planToRun(input.plan, cwd, ask);
     const runs = await server.runs();
@@ -82,33 +80,30 @@ const runsStart = defineCommand({
 });
 
 const runsProgress = defineCommand({
+  ...forAnyone,
   name: "runs progress",
   summary: "Wait for what a run does next.",
   input: z.strictObject({ id: runOrLatest, after: z.int().min(0), outlastsEnd: z.boolean().default(false) }),
-  runs: "server",
-  callers: "anyone",
   isInternal: true,
   run: async ({ server, signal }, input) => (await server.runs()).progress(input, signal),
 });
 
 const runsWatch = defineCommand({
+  ...inShell,
   name: "runs watch",
   summary: "Print a run's progress until it ends. It exits with 0 only if the plan succeeded.",
   positional: "[id]",
   input: z.strictObject({ id: runOrLatest }),
-  runs: "local",
-  callers: "anyone",
   run: async (local, { id }) => (await local.plans()).watch(local, id),
   show: followedText,
   exitCode: followedCode,
 });
 
 const runs = defineCommand({
+  ...forAnyone,
   name: "runs",
   summary: "List the room's runs, the newest first.",
   input: z.strictObject({ limit: z.int().min(1).max(500).default(20).meta({ description: "Default: 20." }) }),
-  runs: "server",
-  callers: "anyone",
   run: async ({ server }, { limit }) => ({ runs: await (await server.runs()).list(limit) }),
   show: ({ runs }) =>
     table(
@@ -123,24 +118,22 @@ const runs = defineCommand({
 });
 
 const runsShow = defineCommand({
+  ...forAnyone,
   name: "runs show",
   summary: "Replay a run from its blackboard, or give one step's whole input and output.",
   positional: "[id]",
   input: z.strictObject({ id: runOrLatest, step: z.int().min(1).optional().meta({ description: "A step's number." }) }),
-  runs: "server",
-  callers: "anyone",
   run: async ({ server }, { id, step }) => (await server.runs()).show(id, step),
   show: ({ text }) => text,
   tell: ({ text }) => text,
 });
 
 const runsDiff = defineCommand({
+  ...forAnyone,
   name: "runs diff",
   summary: "Show all that a run has changed.",
   positional: "[id] [agent]",
   input: z.strictObject({ id: runOrLatest, agent: text("NAME", "In a race: only this agent's work.") }),
-  runs: "server",
-  callers: "anyone",
   run: async ({ server }, { id, agent }) => ({ diffs: await (await server.runs()).diffs(id, agent) }),
   show: ({ diffs }) =>
     diffs
@@ -151,6 +144,7 @@ const runsDiff = defineCommand({
 });
 
 const runsAnswer = defineCommand({
+  ...forOperator,
   name: "runs answer",
   summary: "Answer a run's question: yes or no, an agent's name, or go, skip, edit or stop.",
   positional: "<id> <choice>",
@@ -163,30 +157,26 @@ const runsAnswer = defineCommand({
       .optional()
       .meta({ description: "With edit, the new prompt or command. Otherwise, words for the next step." }),
   }),
-  runs: "server",
-  callers: "operator",
   run: async ({ server }, { id, choice, text }) => (await server.runs()).answer(id, choice, text),
   show: ({ step, choice }) => `${step}: ${choice}`,
 });
 
 const runsCancel = defineCommand({
+  ...forOperator,
   name: "runs cancel",
   summary: "End a run now. Its work is kept, and it can be resumed.",
   positional: "[id]",
   input: z.strictObject({ id: runOrLatest }),
-  runs: "server",
-  callers: "operator",
   run: async ({ server }, { id }) => ({ summary: await (await server.runs()).cancel(id) }),
   show: ({ summary }) => summary,
 });
 
 const runsResume = defineCommand({
+  ...forOperator,
   name: "runs resume",
   summary: "Go on with a run that was cancelled, stopped or timed out. No finished step is repeated.",
   positional: "[id]",
   input: z.strictObject({ id: runOrLatest }),
-  runs: "server",
-  callers: "operator",
   run: async ({ server, isFromScreen = false }, { id }) => ({
     id: await server.inTurn(async () => (await server.runs()).resume(id, isFromScreen)),
   }),
@@ -194,6 +184,7 @@ const runsResume = defineCommand({
 });
 
 const report = defineCommand({
+  ...forAnyone,
   name: "report",
   summary: "End the step or assignment that you were given, and say how it went.",
   input: z.strictObject({
@@ -204,8 +195,6 @@ const report = defineCommand({
       .meta({ description: "What you did and checked, or what is wrong.", value: "TEXT" }),
     failed: flag("You could not do it or, in a review, you object."),
   }),
-  runs: "server",
-  callers: "anyone",
   tool: ["summary", "failed"],
   isToolFor: ({ seat, member }) => seat?.onReport !== undefined || member.coordinator !== undefined,
   async run({ room, caller: { seat, member } }, { summary, failed = false }) {

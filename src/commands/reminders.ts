@@ -3,7 +3,7 @@ import type { Reminder } from "../room/work/types.js";
 import { taskTextMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { dayAndTime, oneLine, quoted, table } from "../shared/text.js";
-import { defineCommand, forAnyone } from "./command.js";
+import { atTerminal, defineCommand, forAnyone } from "./command.js";
 import { nothing, text } from "./fields.js";
 
 function whenWords({ dueAt, repeat }: Reminder): string {
@@ -67,11 +67,10 @@ const cancel = defineCommand({
 });
 
 const agenda = defineCommand({
+  ...atTerminal,
   name: "agenda",
   summary: "Show the reminders, the capabilities and the calls under way, and change them with keys.",
   input: nothing,
-  runs: "client",
-  callers: "operator",
   run: ({ ui }) => ui.workViews.agenda(),
 });
 

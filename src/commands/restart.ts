@@ -2,7 +2,7 @@ import * as z from "zod";
 import { askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forOperator } from "./command.js";
 import { text, yes } from "./fields.js";
 
 const restartInput = z.strictObject({
@@ -22,12 +22,11 @@ export interface Restarted {
 }
 
 export const restart = defineCommand({
+  ...forOperator,
   name: "restart",
   summary:
     "Move the room to the installed version. Agents resume their conversations, and terminals attach again. In a terminal it asks first if work is under way.",
   input: restartInput,
-  runs: "server",
-  callers: "operator",
   async run({ server, team, ask, cwd }, { yes, package: folder, node }): Promise<Restarted> {
     if (team.seats.length === 0)
       throw new Refusal("No pane is open, so there is nothing to resume. Run down, then up.");

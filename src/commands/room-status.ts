@@ -1,4 +1,4 @@
-import type { RoomStatus } from "../shared/status.js";
+import type { RoomStatus } from "../shared/socket/status.js";
 import { version } from "../shared/version.js";
 import type { ServerContext } from "./command.js";
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { roomFlag, roomNames } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
-import type { Launched } from "../shared/status.js";
+import type { Launched } from "../shared/socket/status.js";
 import { clockTime, table } from "../shared/text.js";
 import { version, versionGap } from "../shared/version.js";
-import { defineCommand } from "./command.js";
+import { atTerminal, defineCommand, forAnyone, forOperator, inOperatorsShell, inShell } from "./command.js";
 import { flag, nothing, text, wishes, yes } from "./fields.js";
 import { runInput } from "./plans.js";
 import { restart } from "./restart.js";
@@ -44,24 +44,22 @@ const launchInput = z.strictObject({
 export type LaunchInput = z.output<typeof launchInput>;
 
 const up = defineCommand({
+  ...inOperatorsShell,
   name: "up",
   summary:
     "Start a room with these agents or the project's team, restore its last panes, or attach to it. `agentmux` alone does the same.",
   positional: "[agents...]",
   input: upInput,
-  runs: "local",
-  callers: "operator",
   run: (local, input) => local.up(input),
   show: (launched) => (launched ? launchedText(launched) : ""),
 });
 
 const join = defineCommand({
+  ...inOperatorsShell,
   name: "join",
   summary: "Host agents on this machine, in panes of your own, as members of a room that another machine serves.",
   positional: "<invite> [agents...]",
   input: joinInput,
-  runs: "local",
-  callers: "operator",
   run: (local, input) => local.join(input),
   show: (launched) => (launched ? launchedText(launched) : ""),
 });
@@ -73,41 +71,37 @@ function launchedText({ room, restored = [], problem }: Launched): string {
 }
 
 const launch = defineCommand({
+  ...forOperator,
   name: "launch",
   summary: "The server's half of up.",
   input: launchInput,
-  runs: "server",
-  callers: "operator",
   isInternal: true,
   run: ({ server, cwd }, input) => server.launch(input, cwd),
 });
 
 export const attach = defineCommand({
+  ...inOperatorsShell,
   name: "attach",
   summary: "Attach this terminal to a running room.",
   input: z.strictObject({ read_only: flag("Watch only: keys and the terminal's size change nothing.") }),
-  runs: "local",
-  callers: "operator",
   run: (local, { read_only }) => local.attach(read_only === true),
 });
 
 const detach = defineCommand({
+  ...atTerminal,
   name: "detach",
   summary: "Leave the room running and give the terminal back.",
   input: z.strictObject({ others: flag("Detach every terminal but this one.") }),
-  runs: "client",
-  callers: "operator",
   run({ ui, viewer }, { others }) {
     for (const each of others ? ui.viewers.filter((other) => other !== viewer) : [viewer]) ui.detach(each);
   },
 });
 
 const ls = defineCommand({
+  ...inShell,
   name: "ls",
   summary: "List the rooms that are running, and those that a crash or a reboot cut off.",
   input: z.strictObject({ all: flag("Also name the rooms that are down.") }),
-  runs: "local",
-  callers: "anyone",
   async run(local, { all }) {
     const rooms = await local.rooms();
     const cutOff = local.unendedRooms().filter(({ room }) => !rooms.some((running) => running.room === room));
@@ -134,11 +128,10 @@ const ls = defineCommand({
 });
 
 const status = defineCommand({
+  ...forAnyone,
   name: "status",
   summary: "Show the room's panes, their states, and the stick.",
   input: nothing,
-  runs: "server",
-  callers: "anyone",
   run: statusOf,
   show: ({ room, pid, version: theirs, mcpUrl, panes, sticks, fault, joined }) =>
     [
@@ -164,12 +157,11 @@ const status = defineCommand({
 });
 
 const down = defineCommand({
+  ...forOperator,
   name: "down",
   summary:
     "End the room's programs and its server. History and worktrees are kept. In a terminal it asks first if work is unfinished.",
   input: z.strictObject({ yes }),
-  runs: "server",
-  callers: "operator",
   async run({ server, team, ask }, { yes }) {
     const kept = (await server.worktrees.listWorktrees(team)).filter(({ work }) => work);
     const busy = team.seats.filter(({ state }) => state === "working" || state === "blocked");
@@ -190,11 +182,10 @@ const down = defineCommand({
 });
 
 const demo = defineCommand({
+  ...inShell,
   name: "demo",
   summary: "Watch two scripted agents work in a throwaway repository. Needs no account.",
   input: z.strictObject({ plan: flag("Show a run: they code, test and review by a plan.") }),
-  runs: "local",
-  callers: "anyone",
   run: (local, { plan }) => local.demo(plan === true),
   show: (played) => played?.transcript ?? "",
 });

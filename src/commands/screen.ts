@@ -1,21 +1,18 @@
 // Commands for the person at the terminal: copy mode, overlays and the list of keys.
 
 import * as z from "zod";
-import { runningRooms } from "../shared/connection.js";
 import { Refusal } from "../shared/refusal.js";
+import { runningRooms } from "../shared/socket/connection.js";
 import { table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { atTerminal, defineCommand, forOperator } from "./command.js";
 import { flag, nothing, paneOrFocused } from "./fields.js";
 
-const atTerminal = { runs: "client", callers: "operator" } as const;
-
 const copyMode = defineCommand({
+  ...forOperator,
   name: "copy-mode",
   summary: "Freeze a pane to scroll, search and copy, with vi or emacs keys. `@` sends the selection to an agent.",
   positional: "[pane]",
   input: z.strictObject({ pane: paneOrFocused, page_up: flag("Scroll up a page at once.") }),
-  runs: "server",
-  callers: "operator",
   run({ ui }, { pane, page_up }) {
     const session = ui.copying.enter(ui.workspace.tileFor(pane));
     if (page_up) session.mode.perform("page-up");
@@ -23,12 +20,11 @@ const copyMode = defineCommand({
 });
 
 const paste = defineCommand({
+  ...forOperator,
   name: "paste",
   summary: "Paste what was copied last.",
   positional: "[pane]",
   input: z.strictObject({ pane: paneOrFocused }),
-  runs: "server",
-  callers: "operator",
   run({ ui }, { pane }) {
     if (!ui.copying.copied)
       throw new Refusal("Nothing has been copied. Select text with the mouse or in copy-mode first.");
@@ -73,11 +69,10 @@ function withRunsFolded(rows: readonly (readonly [key: string, line: string])[])
 }
 
 const keys = defineCommand({
+  ...forOperator,
   name: "keys",
   summary: "List the key bindings in force.",
   input: nothing,
-  runs: "server",
-  callers: "operator",
   run({ ui: { keymap } }) {
     const prefixed = Object.entries(keymap.prefixed).map(([key, line]) => ({ key: `${keymap.prefix} ${key}`, line }));
     const digitsLast = prefixed.sort((a, b) => Number(/ \d$/.test(a.key)) - Number(/ \d$/.test(b.key)));

@@ -2,13 +2,13 @@ import * as z from "zod";
 import type { Note } from "../room/memory/notes.js";
 import type { Filters } from "../room/search/filters.js";
 import type { Hit } from "../room/search/search.js";
+import { fullPage } from "../shared/flow/pages.js";
 import { embeddedPerSearchMax, searchCharsMax, vectorCharsMax, vectorLengthMax } from "../shared/limits.js";
 import { channelLabel } from "../shared/names.js";
-import { fullPage } from "../shared/pages.js";
 import { pastForms, pastSpan } from "../shared/past.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, dayAndTime, oneLine } from "../shared/text.js";
-import { defineCommand, type ServerContext } from "./command.js";
+import { defineCommand, forAnyone, type ServerContext } from "./command.js";
 import { flag, messageId, paging, text } from "./fields.js";
 
 interface Found {
@@ -89,13 +89,12 @@ function hitText({ id, at, channel, from, score, excerpt, highlights }: Hit): st
 }
 
 const search = defineCommand({
+  ...forAnyone,
   name: "search",
   summary: "Find messages, newest first. In the console it opens a view that jumps to them.",
   positional: "[text...]",
   isFreeText: true,
   input: searchInput,
-  runs: "server",
-  callers: "anyone",
   async run(context, input): Promise<Found> {
     const { room, caller, signal, ui } = context;
     const filters = filtersOf(caller.member.id, input);
@@ -125,6 +124,7 @@ const search = defineCommand({
 });
 
 const embed = defineCommand({
+  ...forAnyone,
   name: "embed",
   summary:
     "Prepare search by meaning. Give a message your own vector, or have the endpoint give one to all that lack it.",
@@ -134,8 +134,6 @@ const embed = defineCommand({
     vector: vector("A list of numbers, such as [0.1, -0.4, 0.7]."),
     clear: flag("Delete all vectors. For the operator."),
   }),
-  runs: "server",
-  callers: "anyone",
   async run({ room, caller, team, server, signal }, { id, vector, clear }) {
     const reader = caller.member.id;
     if ((id === undefined) !== (vector === undefined) || (clear && id !== undefined))

@@ -14,18 +14,17 @@ import { checkoutOf, isWithin, worktreesFolder } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, inOperatorsShell } from "./command.js";
 import { flag, list, yes } from "./fields.js";
 
 const init = defineCommand({
+  ...inOperatorsShell,
   name: "init",
   summary: "Write a short agentmux.toml with the project's team, for `up` to start.",
   positional: "[agents...]",
   input: z.strictObject({
     agents: list("PROVIDER[:NAME]", "PROVIDER or PROVIDER:NAME. Default: two of the CLIs that are installed."),
   }),
-  runs: "local",
-  callers: "operator",
   run: (local, { agents = [] }) => local.setup.init(agents),
   show: ({ file, agents }) => `Wrote ${file}, with ${agents.join(" and ")}. Start the team with: agentmux up`,
 });

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { commandLineCharsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, table } from "../shared/text.js";
-import { defineCommand, inOperatorsShell, inShell } from "./command.js";
+import { defineCommand, forAnyone, forOperator, inOperatorsShell, inShell } from "./command.js";
 import { flag, nothing, pane, text } from "./fields.js";
 import { statusOf } from "./room-status.js";
 
@@ -44,11 +44,10 @@ const doctor = defineCommand({
 });
 
 const health = defineCommand({
+  ...forAnyone,
   name: "health",
   summary: "The server's half of doctor.",
   input: nothing,
-  runs: "server",
-  callers: "anyone",
   isInternal: true,
   run: async (context) => ({ ...(await statusOf(context)), damage: await context.room.damage() }),
 });
@@ -67,6 +66,7 @@ const exec = defineCommand({
 });
 
 const host = defineCommand({
+  ...forAnyone,
   name: "host",
   summary: "The server's half of exec. The agent is a member until the caller goes away.",
   input: z.strictObject({
@@ -74,16 +74,14 @@ const host = defineCommand({
     args: z.array(z.string().max(commandLineCharsMax)),
     env: z.record(z.string(), z.string()),
   }),
-  runs: "server",
-  callers: "anyone",
   isInternal: true,
   async run({ team, caller, cwd, signal }, { agent, args, env }) {
     if (!caller.seat) throw new Refusal("exec works only in a pane of a room. From here, run: agentmux add PROVIDER");
-    const [planned] = team.plan({ agents: [agent] }, cwd, { path: env.PATH ?? "" });
-    if (planned?.kind !== "agent") throw new Error("an agent was planned as something else");
+    const [wanted] = team.occupantsFor({ agents: [agent] }, cwd, { path: env.PATH ?? "" });
+    if (wanted?.kind !== "agent") throw new Error("An agent became something else.");
     const { program, end } = await team.host(
       caller.seat,
-      { ...planned, args: [...planned.args, ...args], own: { args, env: {} } },
+      { ...wanted, args: [...wanted.args, ...args], own: { args, env: {} } },
       env,
     );
     whenAborted(signal, end);
@@ -100,11 +98,10 @@ const mcp = defineCommand({
 });
 
 const enlist = defineCommand({
+  ...forOperator,
   name: "enlist",
   summary: "The server's half of mcp. The member is here until the caller goes away.",
   input: z.strictObject({ name: z.string().optional() }),
-  runs: "server",
-  callers: "operator",
   isInternal: true,
   async run({ team, cwd, signal }, { name }) {
     const { end, ...door } = await team.enlist(name, cwd);
@@ -138,6 +135,7 @@ const detect = defineCommand({
 });
 
 const record = defineCommand({
+  ...forOperator,
   name: "record",
   summary: "Record a pane's screen for detect or a bug report. Keys are left out.",
   positional: "<pane> [file]",
@@ -151,8 +149,6 @@ const record = defineCommand({
       .default(10)
       .meta({ description: "Default: 10. Ctrl-c ends it sooner." }),
   }),
-  runs: "server",
-  callers: "operator",
   async run({ ui, team, cwd, signal }, { pane, file, seconds }) {
     const seat = ui.seatFor(pane);
     const path = resolve(cwd, file ?? `${seat.name}-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}.cast`);

@@ -6,7 +6,7 @@ import { codeMinutesMax } from "../shared/limits.js";
 import { withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, table } from "../shared/text.js";
-import { defineCommand, forOperator } from "./command.js";
+import { defineCommand, forAnyone, forOperator, inOperatorsShell } from "./command.js";
 import { flag, messageId, paneOrFocused, text } from "./fields.js";
 import { offerLink } from "./people.js";
 
@@ -78,15 +78,14 @@ const share = defineCommand({
 });
 
 const discover = defineCommand({
+  ...inOperatorsShell,
   name: "discover",
   summary: "List the rooms that are announced on the local network. Joining one takes an invite.",
   input: z.strictObject({
     wait: z.number().min(0.1).max(60).default(2).meta({ description: "Default: 2.", value: "SECONDS" }),
   }),
-  runs: "local",
-  callers: "operator",
   async run(_, { wait }) {
-    const { discover } = await import("../shared/mdns.js");
+    const { discover } = await import("../shared/network/mdns.js");
     return { rooms: await discover(ownAddresses(), wait) };
   },
   show: ({ rooms }) =>
@@ -112,6 +111,7 @@ const paneSharing = (verb: string, summary: string, isShared: boolean) =>
   });
 
 const read = defineCommand({
+  ...forAnyone,
   name: "channel read",
   summary: "Mark a channel, or one thread in it, as read.",
   positional: "<channel>",
@@ -119,8 +119,6 @@ const read = defineCommand({
     channel: z.string().meta({ description: "Its name, or @NAME for a direct conversation.", value: "CHANNEL" }),
     thread: messageId.optional().meta({ description: "The id of the message that began it.", value: "ID" }),
   }),
-  runs: "server",
-  callers: "anyone",
   // A model that called it would lose its mail.
   isInternal: true,
   async run({ room, caller }, { channel, thread }) {

@@ -3,7 +3,7 @@ import type { Stick } from "../room/types.js";
 import { artifactsMax, handoffTextMax } from "../shared/limits.js";
 import { stickAt } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
-import { defineCommand, type ServerContext } from "./command.js";
+import { defineCommand, forAnyone, forOperator, type ServerContext } from "./command.js";
 import { text } from "./fields.js";
 
 const note = (description: string) => z.string().max(handoffTextMax).meta({ description, value: "TEXT" });
@@ -18,14 +18,13 @@ async function checkoutMeant({ room, team, caller, place }: ServerContext, name?
 }
 
 const stickTake = defineCommand({
+  ...forAnyone,
   name: "stick take",
   summary: "Ask for the stick, the right to change files. If you are queued, end your turn: a wake brings it.",
   input: z.strictObject({
     reason: note("Take it over from a holder that is not working, for this reason.").optional(),
     in: checkoutField,
   }),
-  runs: "server",
-  callers: "anyone",
   tool: [],
   isRepeatable: true,
   async run(context, { reason, in: name }) {
@@ -63,6 +62,7 @@ async function checkHolderRests({ room, team, caller: { member } }: ServerContex
 const showHolder = ({ holder }: Stick): string => (holder ? `${holder} holds the stick now.` : "The stick is free.");
 
 const stickPass = defineCommand({
+  ...forAnyone,
   name: "stick pass",
   summary: "Give up the stick and tell the next writer where the work stands. It wakes them.",
   input: z.strictObject({
@@ -76,8 +76,6 @@ const stickPass = defineCommand({
       .meta({ description: "Files to look at.", value: "PATH..." }),
     in: checkoutField,
   }),
-  runs: "server",
-  callers: "anyone",
   tool: ["to", "status", "next_action", "artifacts"],
   operatorDefaults: { status: "The operator hands you the stick.", next_action: "Go on with your task." },
   isRepeatable: true,
@@ -104,11 +102,10 @@ const stickPass = defineCommand({
 });
 
 const stickDecline = defineCommand({
+  ...forAnyone,
   name: "stick decline",
   summary: "Turn down a stick that was passed to you, or leave the queue. Its handoff goes to the next holder.",
   input: z.strictObject({ reason: note("Why. Whoever passed it is told.").optional() }),
-  runs: "server",
-  callers: "anyone",
   isRepeatable: true,
   run: async (context, { reason = "" }) =>
     context.room.decline({ member: context.caller.member.id, reason, path: await checkoutMeant(context) }),
@@ -116,14 +113,13 @@ const stickDecline = defineCommand({
 });
 
 const stickNext = defineCommand({
+  ...forOperator,
   name: "stick next",
   summary: "Move the stick on to the longest waiter, as from a holder that is blocked or limited.",
   positional: "[holder]",
   input: z.strictObject({
     holder: z.string().optional().meta({ description: "Default: the holder that needs you, else your checkout's." }),
   }),
-  runs: "server",
-  callers: "operator",
   isRepeatable: true,
   async run({ room, team, ui, place }, { holder }) {
     const stuck = team.needy.filter(({ need }) => need!.holdsUp);

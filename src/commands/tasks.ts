@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { Task } from "../room/work/types.js";
 import { criteriaMax, historyPageMax, lineCharsMax, taskNeedsMax, taskTextMax } from "../shared/limits.js";
-import { stateWords, taskLine, taskRef, taskText } from "../shared/task-text.js";
 import { clockTime, oneLine, table } from "../shared/text.js";
-import { defineCommand, forAnyone } from "./command.js";
+import { stateWords, taskLine, taskRef, taskText } from "../shared/texts/task-text.js";
+import { atTerminal, defineCommand, forAnyone } from "./command.js";
 import { flag, nothing, text } from "./fields.js";
 import { send, sendingFields, sentText } from "./sending.js";
 
@@ -233,12 +233,11 @@ const boards = defineCommand({
 });
 
 const board = defineCommand({
+  ...atTerminal,
   name: "board",
   summary: "Show a task board in columns, and work on it with keys.",
   positional: "[board]",
   input: z.strictObject({ board: z.string().optional() }),
-  runs: "client",
-  callers: "operator",
   run: ({ ui }, { board }) => ui.workViews.board(board),
 });
 

@@ -1,9 +1,9 @@
 // Direct messages, threads, and what can be done to a message once it is sent.
 import * as z from "zod";
-import { indented, messageText, pageText } from "../shared/message-text.js";
 import { bareName, channelLabel } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { clockTime } from "../shared/text.js";
+import { indented, messageText, pageText } from "../shared/texts/message-text.js";
 import { defineCommand, forAnyone } from "./command.js";
 import { flag, messageId, messageWords, paging } from "./fields.js";
 import { send, sendingFields, sentText } from "./sending.js";

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Turn } from "../room/types.js";
-import { namedPaths, visible } from "../shared/file-lists.js";
 import { historyPageMax } from "../shared/limits.js";
-import { colouredPatch } from "../shared/patch.js";
 import { askFirst } from "../shared/question.js";
 import { clockTime, counted, oneLine, table } from "../shared/text.js";
+import { namedPaths, visible } from "../shared/texts/file-lists.js";
+import { colouredPatch } from "../shared/texts/patch.js";
 import type { Undoing } from "../turns/undo.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forAnyone, forOperator } from "./command.js";
 import { list, yes } from "./fields.js";
 
 function turnRow({ turn, holder, startedAt, endedAt, files, handoff, undoes, ending }: Turn): string[] {
@@ -27,18 +27,18 @@ function turnRow({ turn, holder, startedAt, endedAt, files, handoff, undoes, end
 }
 
 const turns = defineCommand({
+  ...forAnyone,
   name: "turns",
   summary: "List the turns, the latest last, with the files that each changed.",
   input: z.strictObject({
     limit: z.int().min(1).max(historyPageMax).default(50).meta({ description: "How many of the latest." }),
   }),
-  runs: "server",
-  callers: "anyone",
   run: async ({ team }, { limit }) => ({ turns: await team.site.turns.list(limit) }),
   show: ({ turns }) => table(turns.map(turnRow)) || "No turns yet. One begins when someone takes the stick.",
 });
 
 const diff = defineCommand({
+  ...forAnyone,
   name: "diff",
   summary: "Print what a turn changed, as a patch.",
   positional: "[turn]",
@@ -48,8 +48,6 @@ const diff = defineCommand({
       .optional()
       .meta({ description: "A turn, or FROM..TO with both included. Default: the latest that changed a file." }),
   }),
-  runs: "server",
-  callers: "anyone",
   async run({ team, caller, place }, { turn }) {
     const { turns } = team.site;
     return turns.diff(turn, await turns.checkoutOf(caller.member, place));
@@ -74,6 +72,7 @@ function undoList({ holder, files, left }: Undoing): string {
 }
 
 const undo = defineCommand({
+  ...forOperator,
   name: "undo",
   summary: "Take back one turn's changes, and keep those of later turns. In a terminal it asks first.",
   positional: "<turn> [paths...]",
@@ -82,8 +81,6 @@ const undo = defineCommand({
     paths: list("PATH", "Only these files or folders."),
     yes,
   }),
-  runs: "server",
-  callers: "operator",
   run: ({ team, cwd, ask }, { turn, paths = [], yes }) =>
     team.site.turns.undo({
       turn,

@@ -1,15 +1,14 @@
 import * as z from "zod";
 import { oneLine, table } from "../shared/text.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forOperator } from "./command.js";
 import { nothing, paneOrFocused, text } from "./fields.js";
 
 const windowNameMax = 32;
 const window = z.string().meta({ description: "A window's number or name.", value: "WINDOW" });
 const name = z.string().min(1).max(windowNameMax);
-const onServer = { runs: "server", callers: "operator" } as const;
 
 const windowNew = defineCommand({
-  ...onServer,
+  ...forOperator,
   name: "window new",
   summary: "Open a window with a shell, or a command, in it.",
   positional: "[name]",
@@ -21,7 +20,7 @@ const windowNew = defineCommand({
 });
 
 const windowSelect = defineCommand({
-  ...onServer,
+  ...forOperator,
   name: "window select",
   summary: "Go to a window.",
   positional: "<window>",
@@ -31,7 +30,7 @@ const windowSelect = defineCommand({
 
 const stepping = (word: string, step: 1 | -1) =>
   defineCommand({
-    ...onServer,
+    ...forOperator,
     name: `window ${word}`,
     summary: `Go to the ${word} window.`,
     input: nothing,
@@ -44,7 +43,7 @@ const windowNext = stepping("next", 1);
 const windowPrevious = stepping("previous", -1);
 
 const windowLast = defineCommand({
-  ...onServer,
+  ...forOperator,
   name: "window last",
   summary: "Go back to the window shown before.",
   input: nothing,
@@ -52,7 +51,7 @@ const windowLast = defineCommand({
 });
 
 const windowRename = defineCommand({
-  ...onServer,
+  ...forOperator,
   name: "window rename",
   summary: "Name a window.",
   positional: "<name...>",
@@ -63,7 +62,7 @@ const windowRename = defineCommand({
 });
 
 const windowMove = defineCommand({
-  ...onServer,
+  ...forOperator,
   name: "window move",
   summary: "Move a pane to another window.",
   positional: "[window]",
@@ -77,7 +76,7 @@ const windowMove = defineCommand({
 });
 
 const windowClose = defineCommand({
-  ...onServer,
+  ...forOperator,
   name: "window close",
   summary: "Close a window and end the programs in its panes.",
   positional: "[window]",
@@ -90,7 +89,7 @@ const windowClose = defineCommand({
 });
 
 const windowList = defineCommand({
-  ...onServer,
+  ...forOperator,
   name: "window list",
   summary: "List the windows, with each pane's place and size.",
   input: nothing,

@@ -1,6 +1,6 @@
 // Grants, and the workers that a coordinator starts with one.
 import * as z from "zod";
-import { durationMs } from "../shared/durations.js";
+import { dayMs, durationMs } from "../shared/durations.js";
 import {
   criteriaMax,
   grantDaysMax,
@@ -11,18 +11,19 @@ import {
 } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, table } from "../shared/text.js";
-import { grantText, offerText, stateWords, workersText, workerText } from "../shared/worker-text.js";
-import { defineCommand } from "./command.js";
+import { grantText, offerText, stateWords, workersText, workerText } from "../shared/texts/worker-text.js";
+import { defineCommand, forAnyone, forOperator } from "./command.js";
 import { flag, list, nothing, text, yes } from "./fields.js";
 
 const member = z.string().meta({ description: "The agent that coordinates." });
 const worker = z.string().meta({ description: "A worker's name, such as worker-1." });
 const isGrantLength = (words: string): boolean => {
   // A bare number would count seconds, which nobody means here.
-  return /\D$/.test(words) && (durationMs(words) ?? Infinity) <= grantDaysMax * 86_400_000;
+  return /\D$/.test(words) && (durationMs(words) ?? Infinity) <= grantDaysMax * dayMs;
 };
 
 const grant = defineCommand({
+  ...forOperator,
   name: "grant",
   summary: "Let an agent start workers, within limits. It replaces that agent's last grant.",
   positional: "<member> <providers...>",
@@ -40,8 +41,6 @@ const grant = defineCommand({
       .default("8h")
       .meta({ description: "How long it lasts. Default: 8h.", value: "TIME" }),
   }),
-  runs: "server",
-  callers: "operator",
   async run({ server, team, room, cwd }, input) {
     const terms = await (await server.workers()).termsOf(team, input, cwd);
     const { member, at_once: atOnce, total } = input;
@@ -52,12 +51,11 @@ const grant = defineCommand({
 });
 
 const revoke = defineCommand({
+  ...forOperator,
   name: "grant revoke",
   summary: "End an agent's grant. Its workers go on, unless you stop them too.",
   positional: "<member>",
   input: z.strictObject({ member, stop: flag("Also stop its workers. Their worktrees are kept.") }),
-  runs: "server",
-  callers: "operator",
   async run({ server, team, room, caller }, { member, stop = false }) {
     const [name, workers] = [await room.revokeGrant(member), await server.workers()];
     const running = (await workers.list(team, caller.member.id))
@@ -75,11 +73,10 @@ const revoke = defineCommand({
 });
 
 const grants = defineCommand({
+  ...forAnyone,
   name: "grants",
   summary: "List who may start which workers. An agent sees its own grant.",
   input: nothing,
-  runs: "server",
-  callers: "anyone",
   run: async ({ room, caller }) => ({ grants: await room.grantsFor(caller.member.id) }),
   show: ({ grants }) =>
     table(grants.map((each) => [each.member, grantText(each)])) ||
@@ -87,6 +84,7 @@ const grants = defineCommand({
 });
 
 const start = defineCommand({
+  ...forAnyone,
   name: "worker start",
   summary: "Start a worker on one assignment, in a worktree of its own. It needs a grant.",
   positional: "<provider> [assignment...]",
@@ -107,8 +105,6 @@ const start = defineCommand({
       .meta({ description: "The commit, branch or tag that it starts from. Default: your HEAD.", value: "COMMIT" }),
     model: text("MODEL", "One of the grant's. Default: the first."),
   }),
-  runs: "server",
-  callers: "anyone",
   run: async ({ server, caller }, input) => (await server.workers()).start(server, caller, input),
   show: ({ name, provider, tree }) =>
     `Started ${name} (${provider}) on ${tree!.branch}, from commit ${tree!.base.slice(0, 8)}, without any uncommitted \
@@ -116,11 +112,10 @@ files. Start the others that you need, then end your turn: its report wakes you.
 });
 
 const workers = defineCommand({
+  ...forAnyone,
   name: "workers",
   summary: "List the workers, with their state and unmerged work. An agent sees its own.",
   input: nothing,
-  runs: "server",
-  callers: "anyone",
   run: async ({ server, team, caller }) => ({ workers: await (await server.workers()).list(team, caller.member.id) }),
   show: ({ workers }) =>
     workers
@@ -134,12 +129,11 @@ const workers = defineCommand({
 });
 
 const show = defineCommand({
+  ...forAnyone,
   name: "worker show",
   summary: "Print a worker's assignment, criteria, worktree and last report.",
   positional: "[worker]",
   input: z.strictObject({ worker: worker.optional().meta({ description: "Default: you." }) }),
-  runs: "server",
-  callers: "anyone",
   run({ room, caller: { member } }, { worker }) {
     if (worker === undefined && !member.coordinator) throw new Refusal("Name a worker. workers lists them.", true);
     return room.workerNamed({ reader: member.id, name: worker ?? member.name });
@@ -148,30 +142,29 @@ const show = defineCommand({
 });
 
 const stop = defineCommand({
+  ...forAnyone,
   name: "worker stop",
   summary: "Close a worker's pane, which frees its place. Its worktree is kept. For its coordinator or the operator.",
   positional: "<worker>",
   input: z.strictObject({ worker }),
-  runs: "server",
-  callers: "anyone",
   run: async ({ server, team, caller }, { worker }) => (await server.workers()).stop(team, caller.member.id, worker),
   show: ({ name }) =>
     `Stopped ${name}. Its worktree is kept for the operator: merge ${name}, or worker discard ${name}`,
 });
 
 const discard = defineCommand({
+  ...forOperator,
   name: "worker discard",
   summary: "Stop a worker, and remove its worktree and branch. It asks first if that loses work.",
   positional: "<worker>",
   input: z.strictObject({ worker, yes }),
-  runs: "server",
-  callers: "operator",
   run: async ({ server, team, ask }, { worker, yes = false }) =>
     (await server.workers()).discardWorker(team, worker, yes, ask),
   show: ({ name, work }) => `Removed ${name} and its worktree${work ? `, with ${work}` : ""}.`,
 });
 
 const host = defineCommand({
+  ...forOperator,
   name: "worker host",
   summary: "On a joined machine: let the room's coordinators start such workers here. Alone, it lists what is offered.",
   positional: "[providers...]",
@@ -182,8 +175,6 @@ const host = defineCommand({
     at_once: z.int().min(1).max(workersAtOnceMax).default(2).meta({ description: "How many at a time. Default: 2." }),
     stop: flag("Withdraw every offer. Workers that run go on."),
   }),
-  runs: "server",
-  callers: "operator",
   run: async ({ server, cwd }, input) => ({ offers: await (await server.workers()).offer(server, input, cwd) }),
   show: ({ offers }) =>
     offers.map((offer) => `The room may start workers here: ${offerText(offer)}.`).join("\n") ||

@@ -1,13 +1,13 @@
 // Worktrees, and finishing the work in them.
 import * as z from "zod";
-import { namedPaths, visible } from "../shared/file-lists.js";
 import { handoffTextMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
-import { reviewLine } from "../shared/review-text.js";
 import { counted, table } from "../shared/text.js";
+import { namedPaths, visible } from "../shared/texts/file-lists.js";
+import { reviewLine } from "../shared/texts/review-text.js";
 import type { Standing } from "../worktrees/reviewing.js";
 import type { WorktreeState } from "../worktrees/worktrees.js";
-import { defineCommand } from "./command.js";
+import { defineCommand, forAnyone, forOperator } from "./command.js";
 import { flag, longText, nothing, text, yes } from "./fields.js";
 
 const tree = z.string().meta({ description: "An agent in the worktree, the worktree's name, or its branch." });
@@ -18,11 +18,10 @@ export function keptText(trees: readonly WorktreeState[]): string {
 }
 
 const worktreeList = defineCommand({
+  ...forAnyone,
   name: "worktree list",
   summary: "List the room's worktrees, with their uncommitted and unmerged work and their reviews.",
   input: nothing,
-  runs: "server",
-  callers: "anyone",
   async run({ team, server }) {
     const { listWorktrees, reviewsOf } = server.worktrees;
     const withReviews = async (each: WorktreeState) => ({
@@ -47,12 +46,11 @@ const worktreeList = defineCommand({
 });
 
 const worktreeRemove = defineCommand({
+  ...forOperator,
   name: "worktree remove",
   summary: "Remove a worktree whose work is all merged, also by a squash.",
   positional: "<tree>",
   input: z.strictObject({ tree, yes }),
-  runs: "server",
-  callers: "operator",
   run: ({ team, server, ask }, { tree, yes }) => server.worktrees.remove(team, tree, yes ? undefined : ask),
   show: ({ name }) => `Removed the worktree ${name}.`,
 });
@@ -68,6 +66,7 @@ function standingText({ name, checkout, snapshot, base, reviews }: Standing): st
 }
 
 const review = defineCommand({
+  ...forAnyone,
   name: "review",
   summary: "Show a checkout's snapshot and its reviews, or approve or object to that snapshot.",
   positional: "[agent]",
@@ -83,8 +82,6 @@ const review = defineCommand({
       .optional()
       .meta({ description: "The one you read. Agents must give it.", value: "ID" }),
   }),
-  runs: "server",
-  callers: "anyone",
   async run({ team, server, caller }, { agent, approve, object, snapshot }) {
     if (approve && object !== undefined) throw new Refusal("Give --approve or --object, not both.", true);
     const verdict = approve || object !== undefined ? { objection: object ?? null, snapshot } : undefined;
@@ -95,12 +92,11 @@ const review = defineCommand({
 });
 
 const merge = defineCommand({
+  ...forOperator,
   name: "merge",
   summary: "Show a worktree's changes and reviews, and on a yes merge it into the checkout that it came from.",
   positional: "<tree>",
   input: z.strictObject({ tree, yes }),
-  runs: "server",
-  callers: "operator",
   run: ({ team, server, ask }, { tree, yes }) => server.worktrees.merge(team, tree, yes === true, ask),
   show({ name, branch, target, files, commit, text, reviews }) {
     if (!commit) return `${text}\nNothing was merged. To go ahead: merge ${name} --yes`;

@@ -13,11 +13,11 @@ import {
   newBackupPath,
   readChecked,
 } from "../room/storage/database.js";
+import { sync, writeWhole } from "../shared/disk/whole-file.js";
 import { dataFolder, roomFolder } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, quoted } from "../shared/text.js";
-import { sync, writeWhole } from "../shared/whole-file.js";
 import { newFile, whileDown } from "./folder.js";
 import { readingRoom } from "./reading.js";
 

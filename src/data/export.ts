@@ -10,8 +10,8 @@ import {
   readChecked,
 } from "../room/storage/database.js";
 import { Store } from "../room/storage/store.js";
+import { writeWhole } from "../shared/disk/whole-file.js";
 import { jsonText } from "../shared/text.js";
-import { writeWhole } from "../shared/whole-file.js";
 import { newFile } from "./folder.js";
 import { markdownOf } from "./markdown.js";
 import { inScratch, readingRoom } from "./reading.js";

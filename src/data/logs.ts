@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { logFiles } from "../shared/logs.js";
+import { logFiles } from "../shared/disk/logs.js";
 import { existingFolder } from "./folder.js";
 
 export function readLog(room: string, linesMax: number): { file: string; lines: string[] } {

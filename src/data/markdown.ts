@@ -1,9 +1,9 @@
 // A room's records as one document. What members wrote is quoted, so it cannot pass for the document's own structure.
 import { marked } from "marked";
-import { reactionText, receiptText, sizeText } from "../shared/message-text.js";
 import { channelLabel } from "../shared/names.js";
-import { stateWords, taskBrief, taskRef, taskRefs } from "../shared/task-text.js";
 import { counted, oneLine, plainText } from "../shared/text.js";
+import { reactionText, receiptText, sizeText } from "../shared/texts/message-text.js";
+import { stateWords, taskBrief, taskRef, taskRefs } from "../shared/texts/task-text.js";
 import type { ExportRecord } from "./records.js";
 
 const sections: Partial<Record<ExportRecord["type"], string>> = {

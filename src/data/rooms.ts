@@ -4,11 +4,11 @@ import { dirname, join } from "node:path";
 import { Shelf } from "../checkout/shelf.js";
 import { Leftovers } from "../recovery/leftovers.js";
 import { connectReadOnly, databaseIn } from "../room/storage/database.js";
-import { marksOf } from "../shared/origin.js";
+import { marksOf } from "../shared/disk/origin.js";
+import { sync } from "../shared/disk/whole-file.js";
 import { formerNamesFolder, namesIn, roomFlag, roomFolder } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
-import { sync } from "../shared/whole-file.js";
 import { whileDown } from "./folder.js";
 
 /** Those that are still there. A damaged room can be renamed or forgotten too, and then names none. */

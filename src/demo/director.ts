@@ -7,11 +7,11 @@ import type { RunInput } from "../commands/plans.js";
 import type { LaunchInput } from "../commands/rooms.js";
 import type { Progress } from "../plans/runs.js";
 import type { Message } from "../room/types.js";
-import { askRoom } from "../shared/connection.js";
-import { messageText } from "../shared/message-text.js";
 import { roomFolder } from "../shared/places.js";
-import type { ServerOptions } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
+import { askRoom } from "../shared/socket/connection.js";
+import type { ServerOptions } from "../shared/socket/protocol.js";
+import { messageText } from "../shared/texts/message-text.js";
 import { approval, startingFiles } from "./story.js";
 
 const playSecondsMax = 100;

@@ -5,8 +5,8 @@ import { isIP, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { json } from "node:stream/consumers";
 import { connect } from "node:tls";
-import { pinOf } from "../shared/invite-link.js";
 import { linkSilenceMsMax } from "../shared/limits.js";
+import { pinOf } from "../shared/network/invite-link.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 

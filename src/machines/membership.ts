@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Offer } from "../room/workers/types.js";
 import type { Worktree } from "../room/worktrees/worktrees.js";
-import { writeWhole } from "../shared/whole-file.js";
+import { writeWhole } from "../shared/disk/whole-file.js";
 
 export interface Membership {
   readonly origin: string;

@@ -1,7 +1,7 @@
 // What keeps other web pages out. They can reach any address, but cannot choose Host, Origin or Sec-Fetch-Site.
 import { TLSSocket } from "node:tls";
 import type { MiddlewareHandler } from "hono";
-import { loopbackNames } from "../shared/invite-link.js";
+import { loopbackNames } from "../shared/network/invite-link.js";
 import type { Door, Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
 

@@ -5,10 +5,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { join } from "node:path";
 import { createSecureContext } from "node:tls";
+import { writeWhole } from "../shared/disk/whole-file.js";
 import { dayMs } from "../shared/durations.js";
-import { pinOf } from "../shared/invite-link.js";
+import { pinOf } from "../shared/network/invite-link.js";
 import { Refusal } from "../shared/refusal.js";
-import { writeWhole } from "../shared/whole-file.js";
 
 export interface Certificate {
   readonly cert: string;

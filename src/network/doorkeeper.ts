@@ -5,6 +5,7 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { Site } from "../agents/site.js";
 import { hashOf, newSecret } from "../agents/tickets.js";
 import type { Holder } from "../room/guests/rules.js";
+import { minuteMs } from "../shared/durations.js";
 import { browserDaysMax, browsersMax, codeMinutesMax, requestsPerMemberMax } from "../shared/limits.js";
 import { Attempts } from "./attempts.js";
 import type { Call, Env } from "./context.js";
@@ -72,7 +73,7 @@ export class Doorkeeper {
     const code = newSecret();
     const own = this.codes.filter((each) => each.member === member).slice(1 - browsersMax);
     const others = this.codes.filter((each) => each.member !== member && each.endsAt > Date.now());
-    this.codes = [...others, ...own, { hash: hashOf(code), member, endsAt: Date.now() + codeMinutesMax * 60_000 }];
+    this.codes = [...others, ...own, { hash: hashOf(code), member, endsAt: Date.now() + codeMinutesMax * minuteMs }];
     return code;
   }
 

@@ -4,7 +4,7 @@ import { getRequestListener } from "@hono/node-server";
 import { hashOf, newSecret } from "../agents/tickets.js";
 import type { Invite, Inviting } from "../room/guests/invites.js";
 import type { Server } from "../server/server.js";
-import { inviteLink } from "../shared/invite-link.js";
+import { inviteLink } from "../shared/network/invite-link.js";
 import { appFor } from "./app.js";
 import type { Door } from "./context.js";
 import { Doorkeeper } from "./doorkeeper.js";

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Command } from "../commands/command.js";
 import { idempotencyKeyMax } from "../shared/limits.js";
-import type { Role } from "../shared/roles.js";
+import type { Role } from "../shared/network/roles.js";
 import { version } from "../shared/version.js";
 import { pathOf, routedCommands, takesFiles, takesKey } from "./command-routes.js";
 import { joinInput } from "./joining.js";

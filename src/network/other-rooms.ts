@@ -1,8 +1,8 @@
 // The operator's other rooms, for the page's switcher. Each is asked over its own socket.
 import { Hono } from "hono";
 import type { ChannelSummary } from "../room/conversation/unread.js";
-import { askRoom, runningRooms } from "../shared/connection.js";
 import { apiBodyBytesMax } from "../shared/limits.js";
+import { askRoom, runningRooms } from "../shared/socket/connection.js";
 import { bodyUpTo, objectIn } from "./command-routes.js";
 import type { Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";

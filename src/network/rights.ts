@@ -1,7 +1,7 @@
 // What may be done with an invited member's ticket or from a browser. A command or a field that is not here is closed,
 // so a new one reaches the network only when someone has judged that it touches no file and starts no program.
 import type { Command } from "../commands/command.js";
-import { isAtLeast, type Role, roles } from "../shared/roles.js";
+import { isAtLeast, type Role, roles } from "../shared/network/roles.js";
 import { quoted } from "../shared/text.js";
 import { HttpRefusal } from "./http-refusal.js";
 

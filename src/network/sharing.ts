@@ -5,8 +5,8 @@ import type { RequestListener } from "node:http";
 import { createServer } from "node:https";
 import { type AddressInfo, isIPv6, type Socket } from "node:net";
 import type { Site } from "../agents/site.js";
+import { Queue } from "../shared/flow/queue.js";
 import { connectionsMax, connectionsPerAddressMax } from "../shared/limits.js";
-import { Queue } from "../shared/queue.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { type Certificate, ownCertificate, readCertificate } from "./certificate.js";
@@ -116,7 +116,9 @@ export class Sharing {
     const door = { origin: new URL(`https://${hostOf(wish)}:${port}`).origin, pin };
     // mDNS here is IPv4, and nobody else can reach the loopback.
     const isAnnounced = wish.isAnnounced && !isIPv6(address) && !address.startsWith("127.");
-    const withdraw = isAnnounced ? (await import("../shared/mdns.js")).announce(name, door.origin, address) : undefined;
+    const withdraw = isAnnounced
+      ? (await import("../shared/network/mdns.js")).announce(name, door.origin, address)
+      : undefined;
     const close = async (): Promise<void> => {
       https.close();
       for (const socket of sockets) socket.destroy();

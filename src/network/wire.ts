@@ -1,6 +1,6 @@
 // What the routes answer, beyond the commands' own results. Types only, so the page can share them.
 import type { PaneState } from "../../providers/verdict.js";
-import type { Role } from "../shared/roles.js";
+import type { Role } from "../shared/network/roles.js";
 
 export type { FedEvent as StreamEvent } from "../room/guests/feed.js";
 

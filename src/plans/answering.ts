@@ -1,8 +1,8 @@
 // The operator's answer to a run's question.
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Env } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
+import type { Env } from "../shared/socket/protocol.js";
 import { plainText, quoted, suggestion } from "../shared/text.js";
 import { askingSteps, type Step } from "./board.js";
 import { placeFor } from "./next.js";

@@ -4,8 +4,8 @@ import type { Pane } from "../../panes/pane.js";
 import type { Program } from "../../panes/pty.js";
 import type { Driver } from "../agents/seat.js";
 import { commandOutputBytesMax } from "../shared/limits.js";
-import type { Env } from "../shared/protocol.js";
 import { failureOf } from "../shared/refusal.js";
+import type { Env } from "../shared/socket/protocol.js";
 import { oneLine, plainText } from "../shared/text.js";
 
 export interface Ran {

@@ -1,7 +1,7 @@
 // What a step, or a run's preparation, works with while it is under way.
 import type { Site } from "../agents/site.js";
 import type { Giving } from "../room/runs.js";
-import type { Env } from "../shared/protocol.js";
+import type { Env } from "../shared/socket/protocol.js";
 import { type Asking, askingSteps, type Board, isStopped, type Step, type Wait } from "./board.js";
 import type { Runner } from "./runner.js";
 

@@ -1,6 +1,7 @@
 // What agents and the operator are told. Text from the task or from a step goes only here, and never into a command.
-import { changeText, namedPaths } from "../shared/file-lists.js";
+
 import { messageBytesMax, stepOutputCharsMax } from "../shared/limits.js";
+import { changeText, namedPaths } from "../shared/texts/file-lists.js";
 import type { Board, Changes, Step } from "./board.js";
 import { placeFor, stepsIn } from "./next.js";
 import { type AgentStep, placeholder } from "./plan.js";

@@ -10,12 +10,12 @@ import type { RunInput } from "../commands/plans.js";
 import type { SavedAgent } from "../recovery/saved-room.js";
 import { withoutSecrets } from "../recovery/secrets.js";
 import { durationMs } from "../shared/durations.js";
-import { visible } from "../shared/file-lists.js";
 import { freeName } from "../shared/names.js";
 import { checkoutOf, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, plainText } from "../shared/text.js";
-import { planOf } from "../ui/floor-plan.js";
+import { visible } from "../shared/texts/file-lists.js";
+import { specOf } from "../ui/specs.js";
 import type { Ui } from "../ui/ui.js";
 import { startInWorktrees } from "../worktrees/placing.js";
 import type { Place, Setup } from "./board.js";
@@ -85,13 +85,13 @@ export async function setUpRun(
   const agents = input.agents ?? installedProviders(team, used.length > 0 ? 0 : usualCastSize(plan));
   const { args, role, env } = input;
   // A model with no name is for all of them.
-  const names = team.plan({ agents }, home, { taken: [] }).map(({ name }) => name);
+  const names = team.occupantsFor({ agents }, home, { taken: [] }).map(({ name }) => name);
   const model = input.model
     ?.toSorted((a, b) => Number(a.includes("=")) - Number(b.includes("=")))
     .flatMap((each) => (each.includes("=") ? each : names.map((name) => `${name}=${each}`)));
   if (input.model && names.length === 0)
     throw new Refusal("--model is for agents that the run starts. Leave it out.", true);
-  const own = team.plan({ agents, args, role, env, model, dir: names.map((name) => `${name}=${home}`) }, home, {
+  const own = team.occupantsFor({ agents, args, role, env, model, dir: names.map((name) => `${name}=${home}`) }, home, {
     taken: [],
   }) as AgentOccupant[];
   const roles = cast(plan, [...used.map(({ name, agent }) => ({ name, role: agent!.role })), ...own]);
@@ -154,7 +154,7 @@ export async function setUpRun(
 }
 
 function savedOf(agent: AgentOccupant, { site }: Team): SavedAgent {
-  return { ...planOf(agent), ...withoutSecrets(agent.own?.env ?? {}, site.environment.current) } as SavedAgent;
+  return { ...specOf(agent), ...withoutSecrets(agent.own?.env ?? {}, site.environment.current) } as SavedAgent;
 }
 
 function notesOn({ id, plan, agents, places, test }: Setup, leftOut: number): string[] {

@@ -4,9 +4,9 @@ import type { Driver, Seat } from "../agents/seat.js";
 import { withSecrets } from "../recovery/secrets.js";
 import { freeName } from "../shared/names.js";
 import { checkoutOf } from "../shared/places.js";
-import type { Env } from "../shared/protocol.js";
 import { Refusal } from "../shared/refusal.js";
-import { occupantOf } from "../ui/floor-plan.js";
+import type { Env } from "../shared/socket/protocol.js";
+import { occupantOf } from "../ui/specs.js";
 import type { Tile } from "../ui/tile.js";
 import type { Ui } from "../ui/ui.js";
 import type { Window } from "../ui/window.js";
@@ -150,11 +150,11 @@ export class Stage {
     }
     if (occupants.length === 0) return;
     const { window } = this;
-    const plan = { name: `run-${this.setup.id}`, panes: occupants.map(({ name }) => name), isBackground: true };
+    const spec = { name: `run-${this.setup.id}`, panes: occupants.map(({ name }) => name), isBackground: true };
     const never = new Promise(() => {});
     for (const seat of await opener.open(occupants, {
       ready: never,
-      ...(window ? { into: window } : { windows: [plan] }),
+      ...(window ? { into: window } : { windows: [spec] }),
     })) {
       const { driver } = seat;
       if (driver instanceof CommandPane) {
@@ -176,6 +176,6 @@ export class Stage {
       window.tiles.flatMap(({ seat, name }) => (seat && seats.includes(seat) ? name : []));
     const [view, commands, agents] = [[this.viewSeat], [...this.commandPanes.keys()], this.ownAgents].map(namesOf);
     const layout = stageLayout(view!, commands!, agents!);
-    this.ui.workspace.change(window, () => window.follow({ ...window.plan, layout }, window.tiles));
+    this.ui.workspace.change(window, () => window.follow({ ...window.spec, layout }, window.tiles));
   }
 }

@@ -1,8 +1,8 @@
 // A run in words: its progress lines, its summary and its replay.
 import { durationText } from "../shared/durations.js";
-import { changeText, namedPaths, visible } from "../shared/file-lists.js";
 import { roomFlag } from "../shared/places.js";
 import { counted, oneLine } from "../shared/text.js";
+import { changeText, namedPaths, visible } from "../shared/texts/file-lists.js";
 import { type Asking, type Board, type Changes, lastRaceIn, lastTestIn, type Recorded, type Step } from "./board.js";
 import { pickedIn, stepsIn } from "./next.js";
 import { alteredLines } from "./testing/altered.js";

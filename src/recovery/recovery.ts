@@ -3,7 +3,7 @@ import { EventEmitter } from "node:events";
 import { renameSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Seat } from "../agents/seat.js";
-import type { Restored } from "../shared/status.js";
+import type { Restored } from "../shared/socket/status.js";
 import { showRestored } from "../ui/overlays/restore.js";
 import type { Ui } from "../ui/ui.js";
 import { Leftovers } from "./leftovers.js";

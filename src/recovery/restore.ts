@@ -5,11 +5,11 @@ import type { Seat, Unstarted } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
 import type { Settings } from "../settings/schema.js";
 import { operatorName } from "../shared/names.js";
-import type { Env } from "../shared/protocol.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
-import type { Restored } from "../shared/status.js";
+import type { Env } from "../shared/socket/protocol.js";
+import type { Restored } from "../shared/socket/status.js";
 import { oneLine } from "../shared/text.js";
-import { occupantOf } from "../ui/floor-plan.js";
+import { occupantOf } from "../ui/specs.js";
 import type { Ui } from "../ui/ui.js";
 import type { SavedAgent, SavedPane, SavedRoom } from "./saved-room.js";
 import { withSecrets } from "./secrets.js";
@@ -104,7 +104,7 @@ function agentComeback(agent: SavedAgent, team: Team, handed: Env | undefined): 
 }
 
 /** Until it starts, the pane is no member of the room, as a shell is none. */
-function waiting(plan: SavedPane, team: Team, text: string, resolve: () => Occupant): Comeback {
-  const occupant: Occupant = { kind: "shell", name: plan.name, cwd: team.site.cwd };
-  return { occupant, unstarted: { plan, text, resolve }, outcome: "waiting", text };
+function waiting(spec: SavedPane, team: Team, text: string, resolve: () => Occupant): Comeback {
+  const occupant: Occupant = { kind: "shell", name: spec.name, cwd: team.site.cwd };
+  return { occupant, unstarted: { spec, text, resolve }, outcome: "waiting", text };
 }

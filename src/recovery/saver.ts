@@ -2,8 +2,8 @@
 import type { Seat } from "../agents/seat.js";
 import { panesMax } from "../shared/limits.js";
 import { failureOf } from "../shared/refusal.js";
-import { type PanePlan, readFloorPlan } from "../ui/floor-plan.js";
 import { folderOf } from "../ui/pane-folder.js";
+import { type PaneSpec, specOfRoom } from "../ui/specs.js";
 import type { Ui } from "../ui/ui.js";
 import { canResume } from "./restore.js";
 import {
@@ -111,7 +111,7 @@ export class Saver {
 
   private read(): SavedRoom {
     const { team } = this.ui;
-    const { panes, windows } = readFloorPlan(this.ui);
+    const { panes, windows } = specOfRoom(this.ui);
     const saved = panes.map((pane) => this.savedPane(pane, team.seats.find(({ name }) => name === pane.name)!));
     // Once a name has a pane again, its earlier conversation has been resumed or given up.
     this.absent = this.absent.filter(({ name }) => !saved.some((pane) => pane.name === name));
@@ -129,7 +129,7 @@ export class Saver {
     };
   }
 
-  private savedPane(pane: PanePlan, seat: Seat): SavedPane {
+  private savedPane(pane: PaneSpec, seat: Seat): SavedPane {
     if (seat.unstarted || pane.kind === "command") return pane;
     if (pane.kind === "shell") return { ...pane, cwd: this.shellFolders.get(seat) ?? pane.cwd };
     const { environment, settings } = this.ui.team.site;

@@ -1,5 +1,5 @@
 // Keeps keys and passwords among an agent's own variables off the disk.
-import type { Env } from "../shared/protocol.js";
+import type { Env } from "../shared/socket/protocol.js";
 import type { SavedAgent } from "./saved-room.js";
 
 const secretName =

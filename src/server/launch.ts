@@ -10,10 +10,10 @@ import type { SavedRoom } from "../recovery/saved-room.js";
 import { terminalSizeMin } from "../shared/limits.js";
 import { freeName } from "../shared/names.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
-import type { Launched, Restored } from "../shared/status.js";
-import { planOf } from "../ui/floor-plan.js";
+import type { Launched, Restored } from "../shared/socket/status.js";
 import type { Overlay } from "../ui/overlays/overlays.js";
 import { restoreOverlay, showProblem } from "../ui/overlays/restore.js";
+import { specOf } from "../ui/specs.js";
 import type { Server } from "./server.js";
 import { welcome } from "./welcome.js";
 
@@ -78,7 +78,7 @@ export class Launcher {
   }
 
   private wanted({ wishes, env }: LaunchInput, cwd: string): Occupant[] {
-    return this.server.team.plan(wishes, cwd, { taken: [], path: env.PATH ?? "" });
+    return this.server.team.occupantsFor(wishes, cwd, { taken: [], path: env.PATH ?? "" });
   }
 
   /** Agents that `start` adds get their last conversations. Nothing is saved until it is through. */
@@ -206,7 +206,7 @@ function missingAmong(wanted: readonly Occupant[], team: Team): Occupant[] {
 }
 
 function isRunning(wanted: Occupant, { name, occupant, unstarted }: Seat): boolean {
-  const there = unstarted ? { ...unstarted.plan, name } : planOf(occupant);
+  const there = unstarted ? { ...unstarted.spec, name } : specOf(occupant);
   if (wanted.kind === "command") return there.kind === "command" && wanted.command === there.command;
   return (
     wanted.kind === "agent" &&

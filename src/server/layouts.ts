@@ -5,13 +5,13 @@ import type { Seat } from "../agents/seat.js";
 import { branchOf } from "../checkout/worktree.js";
 import type { LaunchInput } from "../commands/rooms.js";
 import { type Saved, type SavedPane, saveLayout } from "../settings/save-layout.js";
-import { entryOf, type TeamPlan, teamOf } from "../settings/team.js";
+import { entryOf, type TeamSpec, teamOf } from "../settings/team.js";
 import { untrustedNotice } from "../settings/trust.js";
 import { consoleName } from "../shared/names.js";
 import { isWithin } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
-import { type PanePlan, readFloorPlan, type WindowPlan } from "../ui/floor-plan.js";
 import type { Opener } from "../ui/opener.js";
+import { type PaneSpec, specOfRoom, type WindowSpec } from "../ui/specs.js";
 import type { Server } from "./server.js";
 
 export class Layouts {
@@ -21,7 +21,7 @@ export class Layouts {
   constructor(private readonly server: Server) {}
 
   /** What `up` starts if it names no pane. Undefined if the settings have no team. */
-  teamFor({ layout, terminal }: LaunchInput): TeamPlan | undefined {
+  teamFor({ layout, terminal }: LaunchInput): TeamSpec | undefined {
     const { config } = this.server.team.site;
     // The operator at a terminal was asked, and said no. A script must not get another team than the file's.
     const isOthers = layout === undefined ? terminal : entryOf(config.settings.layouts, layout.toLowerCase());
@@ -30,17 +30,20 @@ export class Layouts {
   }
 
   /** Starts the panes that are missing, and moves those that run to their places. Returns the names of the first. */
-  async open(plan: TeamPlan, input: LaunchInput, cwd: string, ready?: Promise<unknown>): Promise<string[]> {
+  async open(spec: TeamSpec, input: LaunchInput, cwd: string, ready?: Promise<unknown>): Promise<string[]> {
     const { team, ui } = this.server;
     const isRunning = ({ name, kind }: Occupant): boolean =>
       team.seats.some(
-        ({ occupant, unstarted }) => occupant.name === name && (unstarted?.plan ?? occupant).kind === kind,
+        ({ occupant, unstarted }) => occupant.name === name && (unstarted?.spec ?? occupant).kind === kind,
       );
-    const agents = team.plan(this.wishesFor(plan, input.wishes), cwd, { taken: [], path: input.env.PATH ?? "" });
-    const missing = [...agents, ...plan.others].filter((occupant) => !isRunning(occupant));
+    const agents = team.occupantsFor(this.wishesFor(spec, input.wishes), cwd, {
+      taken: [],
+      path: input.env.PATH ?? "",
+    });
+    const missing = [...agents, ...spec.others].filter((occupant) => !isRunning(occupant));
     for (const occupant of missing) checkedFolder(occupant.cwd);
-    if (missing.length === 0 && this.lastOpened === JSON.stringify(plan)) return [];
-    const windows = plan.windows.map((window) => ({
+    if (missing.length === 0 && this.lastOpened === JSON.stringify(spec)) return [];
+    const windows = spec.windows.map((window) => ({
       ...window,
       panes: window.panes.filter((name) => input.hasConsole || name !== consoleName),
       focus: consoleName,
@@ -48,7 +51,7 @@ export class Layouts {
     const placed = (): void => ui.workspace.rearrange(windows);
     team.site.environment.follow(input.env);
     await this.start(missing, { windows, placed, ready });
-    this.lastOpened = JSON.stringify(plan);
+    this.lastOpened = JSON.stringify(spec);
     return missing.map(({ name }) => name);
   }
 
@@ -65,16 +68,16 @@ export class Layouts {
   async save(name: string): Promise<Saved> {
     const { ui, team } = this.server;
     const { config } = team.site;
-    const { panes, windows } = readFloorPlan(ui);
+    const { panes, windows } = specOfRoom(ui);
     const names = new Map(ui.workspace.windows.map((window) => [window.number, window.name]));
-    const named = windows.map((window): WindowPlan => ({ ...window, name: names.get(window.number!) }));
+    const named = windows.map((window): WindowSpec => ({ ...window, name: names.get(window.number!) }));
     const saved = saveLayout(config, name, await Promise.all(panes.map((pane) => this.outOfWorktree(pane))), named);
     config.refresh();
     return saved;
   }
 
   /** The flags still apply. An agent with no folder of its own starts at the top of the checkout. */
-  private wishesFor({ agents }: TeamPlan, flags: Wishes): Wishes {
+  private wishesFor({ agents }: TeamSpec, flags: Wishes): Wishes {
     const { settings, checkout } = this.server.team.site.config;
     const homeless = agents
       .map((agent) => agent.split(":"))
@@ -82,7 +85,7 @@ export class Layouts {
     return { ...flags, agents, dir: [...homeless.map(([, name]) => `${name}=${checkout}`), ...(flags.dir ?? [])] };
   }
 
-  private async outOfWorktree(pane: PanePlan): Promise<SavedPane> {
+  private async outOfWorktree(pane: PaneSpec): Promise<SavedPane> {
     const tree = (await this.server.team.site.room.worktrees()).find(({ path }) => isWithin(pane.cwd, path));
     if (!tree) return pane;
     const worktree = tree.name === pane.name || ((await branchOf(tree.path)) ?? true);

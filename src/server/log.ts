@@ -1,13 +1,14 @@
 // The server's log. Whatever any module gives to `console` arrives here, and is stamped, cleaned and kept small.
 import { appendFileSync, copyFileSync, statSync, truncateSync } from "node:fs";
 import { format } from "node:util";
+import { type LogLevel, logFiles, logLevels } from "../shared/disk/logs.js";
+import { minuteMs } from "../shared/durations.js";
 import { logBytesMax, logEntryCharsMax } from "../shared/limits.js";
-import { type LogLevel, logFiles, logLevels } from "../shared/logs.js";
 import { failureOf } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 
 /** A bug that strikes at every frame is written once in this time. */
-const repeatMs = 60_000;
+const repeatMs = minuteMs;
 const secrets = /(?<=Bearer +)\S+|[0-9a-f]{48,}/gi;
 
 export class Log {

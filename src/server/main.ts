@@ -1,8 +1,8 @@
 // The server's process. `up` starts it detached, in the room's folder, with its errors going to the room's log.
 import { readdirSync, rmSync, writeSync } from "node:fs";
-import { recordLogin } from "../shared/login.js";
-import type { ServerOptions, StartReport } from "../shared/protocol.js";
+import { recordLogin } from "../shared/disk/login.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
+import type { ServerOptions, StartReport } from "../shared/socket/protocol.js";
 import { version } from "../shared/version.js";
 import { removeStaleCopies } from "../upgrade/own-copy.js";
 import { Log } from "./log.js";

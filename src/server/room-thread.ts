@@ -6,6 +6,7 @@ import type { CallKey } from "../room/storage/idempotency.js";
 import type { RoomAnswer, RoomCall, RoomWork } from "../room/thread.js";
 import type { RoomEvent } from "../room/types.js";
 import { builtFile } from "../shared/build.js";
+import { minuteMs } from "../shared/durations.js";
 import { errorOf, failureOf, Refusal } from "../shared/refusal.js";
 
 type Listener = (events: readonly RoomEvent[]) => void;
@@ -18,7 +19,7 @@ interface Waiting {
 
 /** No system tells when a disk has space again, so during a fault, and only then, we ask. */
 const mendingMs = 2000;
-const quietAfterDeathMs = 60_000;
+const quietAfterDeathMs = minuteMs;
 
 /** The main thread's end of the room. If the thread dies, another takes its place. */
 export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined] }> {

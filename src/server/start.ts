@@ -6,7 +6,7 @@ import { scriptedProvider } from "../demo/provider.js";
 import { isJoined } from "../machines/membership.js";
 import { Config } from "../settings/config.js";
 import { checkoutOf, roomFolder } from "../shared/places.js";
-import type { Env, ServerOptions } from "../shared/protocol.js";
+import type { Env, ServerOptions } from "../shared/socket/protocol.js";
 import { Turns } from "../turns/turns.js";
 import { holdRequests, listenOnHttp } from "./http.js";
 import { RoomThread } from "./room-thread.js";

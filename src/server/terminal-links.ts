@@ -4,7 +4,7 @@ import { closeSync, constants, fstatSync, openSync } from "node:fs";
 import type { Socket } from "node:net";
 import { isatty } from "node:tty";
 import { readTty, TtyWriter } from "../../panes/tty-stream.js";
-import { send } from "../shared/protocol.js";
+import { send } from "../shared/socket/protocol.js";
 import { leaveSequence } from "../shared/terminal-modes.js";
 import type { TerminalLink } from "../ui/viewer.js";
 

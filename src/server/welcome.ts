@@ -18,7 +18,7 @@ export function welcome(server: Server, shell: Seat, cwd: string): void {
       if (await offerInstall(provider, process.env, (question) => ui.dialogs.ask(question))) agents.push(provider.name);
     }
     if (agents.length === 0) throw new Refusal("Pick an agent with Space, or press Esc for a shell.");
-    await ui.opener.open(team.plan({ agents }, cwd));
+    await ui.opener.open(team.occupantsFor({ agents }, cwd));
     ui.overlays.close();
     await team.remove(shell);
     focusConsole(ui);

@@ -5,9 +5,9 @@ import { panesMax } from "../shared/limits.js";
 import { bareName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
-import type { WindowPlan } from "../ui/floor-plan.js";
+import type { WindowSpec } from "../ui/specs.js";
 
-export type Arrangement = Pick<WindowPlan, "panes" | "preset" | "layout">;
+export type Arrangement = Pick<WindowSpec, "panes" | "preset" | "layout">;
 
 interface Sized {
   readonly layout: Layout<string>;

@@ -2,11 +2,11 @@
 import { existsSync, lstatSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { mapped } from "../../panes/layout.js";
+import { writeWhole } from "../shared/disk/whole-file.js";
 import { consoleName, freeName } from "../shared/names.js";
 import { isWithin, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
-import { writeWhole } from "../shared/whole-file.js";
-import type { AgentPlan, PanePlan, WindowPlan } from "../ui/floor-plan.js";
+import type { AgentSpec, PaneSpec, WindowSpec } from "../ui/specs.js";
 import { arrangementText } from "./arrangement.js";
 import type { Config, Layered } from "./config.js";
 import { entryOf, meaningOf } from "./team.js";
@@ -15,7 +15,7 @@ import { TomlEditor } from "./toml-edit.js";
 import { isTrusted, trust } from "./trust.js";
 
 /** For a pane in a worktree, `cwd` is the same folder in the checkout that the worktree was made from. */
-export type SavedPane = PanePlan & { readonly worktree?: true | string | undefined };
+export type SavedPane = PaneSpec & { readonly worktree?: true | string | undefined };
 
 export interface Saved {
   readonly file: string;
@@ -67,7 +67,7 @@ class Draft {
     }
   }
 
-  private describeAgent(pane: SavedPane & AgentPlan): string {
+  private describeAgent(pane: SavedPane & AgentSpec): string {
     const { provider, args = [], env = {} } = pane;
     const name = this.nameFor(pane.name, (meaning) => "provider" in meaning && meaning.provider === provider);
     const { agents } = this.layered.settings;
@@ -94,13 +94,13 @@ class Draft {
   }
 
   /** Those that came from the settings in force, which the draft may have outgrown. */
-  private argsSetFor({ name, provider }: SavedPane & AgentPlan): readonly string[] | undefined {
+  private argsSetFor({ name, provider }: SavedPane & AgentSpec): readonly string[] | undefined {
     const { agents } = this.config.settings;
     return entryOf(agents, name)?.args ?? entryOf(agents, provider)?.args;
   }
 
   /** A shell goes where its user takes it, so only a command's folder has to match its entry. */
-  private describeOther(pane: Exclude<SavedPane, AgentPlan>): string {
+  private describeOther(pane: Exclude<SavedPane, AgentSpec>): string {
     const run = pane.kind === "command" ? pane.command : undefined;
     const isHere = (dir = "."): boolean => !run || resolve(this.config.checkout, withHome(dir)) === pane.cwd;
     const name = this.nameFor(
@@ -149,7 +149,7 @@ class Draft {
   }
 }
 
-function windowTexts(windows: readonly WindowPlan[], names: ReadonlyMap<string, string>): Record<string, string> {
+function windowTexts(windows: readonly WindowSpec[], names: ReadonlyMap<string, string>): Record<string, string> {
   const texts = new Map<string, string>();
   for (const window of windows) {
     const panes = window.panes.flatMap((name) => names.get(name) ?? []);
@@ -177,7 +177,7 @@ export function saveLayout(
   config: Config,
   layout: string,
   panes: readonly SavedPane[],
-  windows: readonly WindowPlan[],
+  windows: readonly WindowSpec[],
 ): Saved {
   const former = readTextFile(config.projectFile);
   const wasTrusted = !former || isTrusted(former);

@@ -1,8 +1,8 @@
 // Every setting once. docs/settings.md takes its rows from here.
 import * as z from "zod";
 import { keymaps } from "../../keymaps/presets.js";
+import { logLevels } from "../shared/disk/logs.js";
 import { memberNameMax } from "../shared/limits.js";
-import { logLevels } from "../shared/logs.js";
 import { choice, filled, keyName } from "./fields.js";
 import { providerDefinitions } from "./providers.js";
 import { agents, commands, layouts } from "./team-schema.js";

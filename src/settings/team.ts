@@ -5,17 +5,17 @@ import { bareName, consoleName } from "../shared/names.js";
 import { withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { nearSpelling, quoted, suggestion } from "../shared/text.js";
-import type { WindowPlan } from "../ui/floor-plan.js";
+import type { WindowSpec } from "../ui/specs.js";
 import { parseArrangement } from "./arrangement.js";
 import type { Layered } from "./config.js";
 
 export const defaultLayout = "default";
 
-export interface TeamPlan {
+export interface TeamSpec {
   /** As `up` takes them: `PROVIDER:NAME`. */
   readonly agents: readonly string[];
   readonly others: readonly Exclude<Occupant, AgentOccupant>[];
-  readonly windows: readonly WindowPlan[];
+  readonly windows: readonly WindowSpec[];
 }
 
 export type Meaning =
@@ -41,7 +41,7 @@ export function meaningOf(name: string, { settings, providers }: Layered): Meani
   return stem === "shell" ? {} : undefined;
 }
 
-function windowsOf(layout: string | Readonly<Record<string, string>>): WindowPlan[] {
+function windowsOf(layout: string | Readonly<Record<string, string>>): WindowSpec[] {
   if (typeof layout === "string") return [parseArrangement(layout)];
   return Object.entries(layout).map(([name, text]) => ({ ...parseArrangement(text), name }));
 }
@@ -75,7 +75,7 @@ function checkSpelling(name: string, layered: Layered): void {
   if (near) throw layered.refusal(["agents", name], `it has no provider. Give it one, or did you mean ${near}?`);
 }
 
-function chosenWindows(layered: Layered, spelling: string | undefined): WindowPlan[] {
+function chosenWindows(layered: Layered, spelling: string | undefined): WindowSpec[] {
   const { layouts } = layered.settings;
   if (spelling !== undefined) {
     const named = entryOf(layouts, bareName(spelling));
@@ -92,14 +92,14 @@ function chosenWindows(layered: Layered, spelling: string | undefined): WindowPl
 }
 
 /** Without a name, the project's team, or else the user's default layout. Undefined if there is neither. */
-export function teamOf(layered: Layered, checkout: string, layoutName: string | undefined): TeamPlan | undefined {
+export function teamOf(layered: Layered, checkout: string, layoutName: string | undefined): TeamSpec | undefined {
   const windows = chosenWindows(layered, layoutName);
   const names = windows.flatMap(({ panes }) => panes).filter((name) => name !== consoleName);
   if (names.length === 0 && layoutName !== undefined)
     throw new Refusal(`The layout ${quoted(layoutName)} starts nothing. Put an agent, a command or a shell in it.`);
   if (names.length === 0) return undefined;
   const agents: string[] = [];
-  const others: TeamPlan["others"][number][] = [];
+  const others: TeamSpec["others"][number][] = [];
   for (const name of names) {
     const meaning = meaningOf(name, layered)!;
     if ("provider" in meaning) agents.push(`${meaning.provider}:${name}`);

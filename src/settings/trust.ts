@@ -1,10 +1,10 @@
 // A project's files can start programs, so each counts only while its text is the one that the operator agreed to.
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { writeWhole } from "../shared/disk/whole-file.js";
 import { dataFolder } from "../shared/places.js";
 import type { Ask, Question } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
-import { writeWhole } from "../shared/whole-file.js";
 import { readTextFile, type TextFile, withHiddenShown, withoutMark } from "./toml.js";
 
 /** Outside every checkout, where no clone or pull can write. */

@@ -1,4 +1,5 @@
 // The limits that users can meet. docs/limits.md lists them.
+import { minuteMs } from "./durations.js";
 
 /** A long issue or stack trace is a tenth of this. Anything larger belongs in a file. */
 export const messageBytesMax = 64 * 1024;
@@ -138,7 +139,7 @@ export const watchedFoldersMax = 20_000;
 /** Turns that may go ahead of one waiter: enough for a write, a review and a fix. Then it is next. */
 export const overtakingsMax = 3;
 /** A grant that its holder has not heard of by then moves on, if someone else waits. */
-export const grantUnreadMsMax = 60_000;
+export const grantUnreadMsMax = minuteMs;
 /** Judging a shell command holds up the keys, so it ends at this length, nesting, or count of commands and paths. */
 export const shellCharsMax = 100_000;
 export const shellDepthMax = 16;
@@ -184,7 +185,7 @@ export const workersAtOnceMax = 16;
 export const workersPerGrantMax = 100;
 export const grantDaysMax = 7;
 /** For a command or a test that sets no time limit of its own. */
-export const commandStepMsDefault = 10 * 60_000;
+export const commandStepMsDefault = 10 * minuteMs;
 /** Results and failures come last, so the end of a command's output is what is kept. */
 export const commandOutputBytesMax = 4 << 20;
 /** What a later step is told of one step. The log in the scratch folder has the rest. */

@@ -1,5 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import stripAnsi from "strip-ansi";
+import { minuteMs } from "./durations.js";
 
 /** Text from a user or an agent, with nothing left in it that a terminal would act on. */
 export function plainText(text: string): string {
@@ -74,5 +75,5 @@ export function dayAndTime(time: string | number, now = Date.now()): string {
 /** As `2026-03-01`. */
 export function localDate(time: string | number | Date): string {
   const date = new Date(time);
-  return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return new Date(+date - date.getTimezoneOffset() * minuteMs).toISOString().slice(0, 10);
 }

@@ -8,10 +8,10 @@ import { type Snapshot, takeSnapshot } from "../checkout/snapshot.js";
 import type { Room } from "../room/rules.js";
 import type { UnfinishedTurn } from "../room/stick/turns.js";
 import type { FileChange } from "../room/types.js";
-import { namedPaths } from "../shared/file-lists.js";
+import { Queue } from "../shared/flow/queue.js";
 import { snapshotFileBytesMax } from "../shared/limits.js";
-import { Queue } from "../shared/queue.js";
 import { failureOf } from "../shared/refusal.js";
+import { namedPaths } from "../shared/texts/file-lists.js";
 import type { ToolCalls } from "./tool-calls.js";
 
 const snapshotsPerPruning = 50;

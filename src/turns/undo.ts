@@ -11,10 +11,10 @@ import type { Shelf } from "../checkout/shelf.js";
 import { pathWithin } from "../checkout/snapshot.js";
 import type { Room } from "../room/rules.js";
 import type { FileChange, Turn } from "../room/types.js";
-import { namedPaths } from "../shared/file-lists.js";
 import { checkIsLocal } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
+import { namedPaths } from "../shared/texts/file-lists.js";
 import { noSnapshot } from "./diff.js";
 import type { Ledger } from "./ledger.js";
 import type { Turns } from "./turns.js";
@@ -49,7 +49,7 @@ export async function undo(turns: Turns, room: Room, request: UndoRequest): Prom
     throw new Refusal(`${holder} holds the stick and is working. Wait for it, or stop it with: interrupt ${holder}`);
   };
   await checkHolder();
-  const shown = await turns.withLedger(checkout, (ledger) => plan(ledger, room, request));
+  const shown = await turns.withLedger(checkout, (ledger) => workOut(ledger, room, request));
   // Outside the queue, so that agents go on while the operator reads.
   await request.confirm(shown.undoing);
   return turns.withLedger(checkout, async (ledger) => {
@@ -57,7 +57,7 @@ export async function undo(turns: Turns, room: Room, request: UndoRequest): Prom
     const loan = await room.beginUndo({ checkout, undone: request.turn });
     let paths: string[] = [];
     try {
-      const { undoing, steps } = await plan(ledger, room, request);
+      const { undoing, steps } = await workOut(ledger, room, request);
       const agreed = new Set(shown.steps.map(({ path }) => path));
       if (!steps.every(({ path }) => agreed.has(path))) {
         throw new Refusal(`Turn ${request.turn} has changed more files since they were listed. Run undo again.`);
@@ -72,7 +72,7 @@ export async function undo(turns: Turns, room: Room, request: UndoRequest): Prom
   });
 }
 
-async function plan(
+async function workOut(
   ledger: Ledger,
   room: Room,
   request: UndoRequest,

@@ -1,5 +1,7 @@
+import { minuteMs } from "../shared/durations.js";
+
 /** Someone who walks off, or whose link dies, does not detach. This long without a key, they count as away. */
-const silenceMsMax = 15 * 60_000;
+const silenceMsMax = 15 * minuteMs;
 
 /** Notices that the operator is back, with no timer. */
 export class Absence {

@@ -1,9 +1,9 @@
 // "While you were away": one card in the console for an operator who comes back.
 import type { TimelineEntry } from "../room/types.js";
-import { namedPaths } from "../shared/file-lists.js";
-import { unreadText } from "../shared/message-text.js";
 import { operatorName } from "../shared/names.js";
 import { clockTime, oneLine } from "../shared/text.js";
+import { namedPaths } from "../shared/texts/file-lists.js";
+import { unreadText } from "../shared/texts/message-text.js";
 import { general } from "./console/channel-list.js";
 import { card } from "./console/entries.js";
 import { bold, colours, dim, type Line, labelled, plain, wrap } from "./spans.js";

@@ -1,7 +1,7 @@
 // The line above each tile: its number, name, state and stick.
 import type { PaneState } from "../../providers/verdict.js";
 import type { Seat } from "../agents/seat.js";
-import { visible } from "../shared/file-lists.js";
+import { visible } from "../shared/texts/file-lists.js";
 import { stickMark } from "./roster.js";
 import { bold, colours, dim, inverse, type Line, plain, type Span, spread } from "./spans.js";
 import type { Tile } from "./tile.js";

@@ -3,16 +3,16 @@ import type { Direction } from "../../panes/geometry.js";
 import type { Occupant } from "../agents/occupants.js";
 import type { Seat } from "../agents/seat.js";
 import { Refusal } from "../shared/refusal.js";
-import type { WindowPlan } from "./floor-plan.js";
 import { folderOf } from "./pane-folder.js";
 import { PaneTile } from "./pane-tile.js";
+import type { WindowSpec } from "./specs.js";
 import type { Tile } from "./tile.js";
 import type { Ui } from "./ui.js";
 import type { Window } from "./window.js";
 
 interface Opening {
   /** Without these, the panes join the shown window. */
-  readonly windows?: readonly WindowPlan[];
+  readonly windows?: readonly WindowSpec[];
   /** An open window to join. The caller then arranges it. */
   readonly into?: Window;
   /** Finishes the layout, so that programs start at their final size. */
@@ -31,7 +31,7 @@ export class Opener {
     const seats = await team.add(occupants);
     const tiles = seats.map((seat) => this.tileOf(seat));
     if (into && workspace.windows.includes(into)) for (const tile of tiles) into.add(tile);
-    else workspace.addPlanned(windows, tiles);
+    else workspace.addWindows(windows, tiles);
     placed?.(seats);
     const start = (): void => {
       for (const seat of seats) team.start(seat);
@@ -66,7 +66,7 @@ export class Opener {
   private async openOne(command: string | undefined, from: Tile, place: (tile: Tile) => void): Promise<Seat> {
     const { team } = this.ui;
     const cwd = (!command && from.seat && (await folderOf(from.seat))) || team.site.cwd;
-    const [seat] = await team.add(command ? team.plan({ cmd: [command] }, cwd) : [{ ...team.shell(), cwd }]);
+    const [seat] = await team.add(command ? team.occupantsFor({ cmd: [command] }, cwd) : [{ ...team.shell(), cwd }]);
     place(this.tileOf(seat!));
     team.start(seat!);
     return seat!;

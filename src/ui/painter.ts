@@ -2,7 +2,7 @@
 import { type Cursor, Frame, hiddenCursor } from "../../panes/frame.js";
 import { type Rect, sameSize } from "../../panes/geometry.js";
 import type { InputModes } from "../../panes/input-modes.js";
-import { contained } from "../shared/contained.js";
+import { contained } from "../shared/flow/contained.js";
 import { terminalSizeMin } from "../shared/limits.js";
 import { borderLine } from "./border.js";
 import { dividerCells } from "./dividers.js";

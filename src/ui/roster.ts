@@ -3,10 +3,10 @@ import type { Seat } from "../agents/seat.js";
 import type { Room } from "../room/rules.js";
 import type { Member, Stick } from "../room/types.js";
 import type { Settings } from "../settings/schema.js";
-import { visible } from "../shared/file-lists.js";
 import { operatorName, systemName, wholeChannel } from "../shared/names.js";
 import { stickAt } from "../shared/places.js";
 import { clockTime } from "../shared/text.js";
+import { visible } from "../shared/texts/file-lists.js";
 import { bold, colours, dim, type Line, lineWidth, type Span } from "./spans.js";
 
 /** Red and yellow come last: they also mean trouble and attention. */

@@ -6,7 +6,7 @@ import type { Frame } from "../../panes/frame.js";
 import { type Size, sizeMax } from "../../panes/geometry.js";
 import type { InputModes } from "../../panes/input-modes.js";
 import type { OuterLooks } from "../../panes/outer-looks.js";
-import type { Env, Parting, TerminalOffer } from "../shared/protocol.js";
+import type { Env, Parting, TerminalOffer } from "../shared/socket/protocol.js";
 import { enterSequence, mouseSequence } from "../shared/terminal-modes.js";
 
 /** The way to a terminal. Writing never blocks. */

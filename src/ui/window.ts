@@ -1,8 +1,8 @@
 import type { Direction, Point, Rect } from "../../panes/geometry.js";
 import * as layouts from "../../panes/layout.js";
 import { type LayoutPreset, layoutPresets, presetLayout } from "../../panes/layout-presets.js";
-import type { WindowPlan } from "./floor-plan.js";
 import { folded, isCramped } from "./folding.js";
+import type { WindowSpec } from "./specs.js";
 import type { Tile } from "./tile.js";
 
 type Layout = layouts.Layout<Tile>;
@@ -63,7 +63,7 @@ export class Window {
     return this.recent[1] ?? this.focused;
   }
 
-  get plan(): WindowPlan {
+  get spec(): WindowSpec {
     return {
       number: this.number,
       name: this.givenName,
@@ -75,23 +75,23 @@ export class Window {
     };
   }
 
-  /** Makes a new window what the plan says. `tiles` include its first. */
-  follow(plan: WindowPlan, tiles: readonly Tile[]): void {
+  /** Makes a new window what the spec says. `tiles` include its first. */
+  follow(spec: WindowSpec, tiles: readonly Tile[]): void {
     const unplaced = new Map(tiles.map((tile) => [tile.name, tile]));
-    const focused = unplaced.get(plan.focus ?? "");
+    const focused = unplaced.get(spec.focus ?? "");
     const take = (name: string): Tile | undefined => {
       const tile = unplaced.get(name);
       unplaced.delete(name);
       return tile;
     };
-    const byHand = plan.layout && layouts.mapped(plan.layout, take);
+    const byHand = spec.layout && layouts.mapped(spec.layout, take);
     if (byHand) this.arrangeByHand(byHand);
-    this.givenName = plan.name;
-    this.preset = plan.preset;
+    this.givenName = spec.name;
+    this.preset = spec.preset;
     this.recent = this.tiles;
     for (const tile of tiles) if (!this.recent.includes(tile)) this.add(tile);
     if (focused) this.focus(focused);
-    this.isZoomed = plan.isZoomed === true && tiles.length > 1;
+    this.isZoomed = spec.isZoomed === true && tiles.length > 1;
     this.place();
   }
 

@@ -4,7 +4,7 @@ import type { Direction, Rect, Size } from "../../panes/geometry.js";
 import { bareName, consoleName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
-import type { WindowPlan } from "./floor-plan.js";
+import type { WindowSpec } from "./specs.js";
 import type { Tile } from "./tile.js";
 import { Window } from "./window.js";
 
@@ -107,36 +107,36 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     this.select(window);
   }
 
-  /** Opens the planned windows for these new tiles, and shows one of them. */
-  addPlanned(plans: readonly WindowPlan[], tiles: readonly Tile[]): void {
+  /** Opens these windows for these new tiles, and shows one of them. */
+  addWindows(specs: readonly WindowSpec[], tiles: readonly Tile[]): void {
     // A console on its own only stood in for these windows.
-    if (plans.length > 0 && !this.tiles.some(({ seat }) => seat)) this.recent = [];
+    if (specs.length > 0 && !this.tiles.some(({ seat }) => seat)) this.recent = [];
     const unplaced = (name: string): Tile[] => {
       const tile = name === consoleName ? this.console() : tiles.find((each) => each.name === name);
       return tile && !this.tiles.includes(tile) ? [tile] : [];
     };
     let shown: Window | undefined;
-    for (const plan of plans) {
-      const own = [...new Set(plan.panes)].flatMap(unplaced);
+    for (const spec of specs) {
+      const own = [...new Set(spec.panes)].flatMap(unplaced);
       if (own.length === 0) continue;
-      const window = this.createWindow(own[0]!, plan.number);
-      window.follow(plan, own);
-      if ((!shown || plan.isShown) && !plan.isBackground) shown = window;
+      const window = this.createWindow(own[0]!, spec.number);
+      window.follow(spec, own);
+      if ((!shown || spec.isShown) && !spec.isBackground) shown = window;
     }
     if (shown) this.select(shown);
-    else if (plans.length > 0 && !this.isEmpty) this.settle();
+    else if (specs.length > 0 && !this.isEmpty) this.settle();
     const rest = tiles.filter((tile) => !this.tiles.includes(tile));
     if (rest.length > 0) this.add(rest);
   }
 
-  /** Moves open tiles into the planned windows. Those that no plan names stay, but for a console that is left alone. */
-  rearrange(plans: readonly WindowPlan[]): void {
-    const moving = this.tiles.filter((tile) => plans.some(({ panes }) => panes.includes(tile.name)));
+  /** Moves open tiles into these windows. Those that no spec names stay, but for a console that is left alone. */
+  rearrange(specs: readonly WindowSpec[]): void {
+    const moving = this.tiles.filter((tile) => specs.some(({ panes }) => panes.includes(tile.name)));
     for (const tile of moving) this.takeOut(tile);
     const lone = this.windows.find(({ tiles }) => tiles.every(({ seat }) => !seat));
     if (lone) this.takeOut(lone.focused);
-    this.addPlanned(
-      plans,
+    this.addWindows(
+      specs,
       moving.filter(({ seat }) => seat),
     );
   }

@@ -4,8 +4,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Team } from "../agents/team.js";
-import { handedVariable } from "../shared/protocol.js";
+import { minuteMs } from "../shared/durations.js";
 import { Refusal } from "../shared/refusal.js";
+import { handedVariable } from "../shared/socket/protocol.js";
 import { oneLine } from "../shared/text.js";
 import { isOlder, version } from "../shared/version.js";
 
@@ -15,7 +16,7 @@ export interface Installation {
   readonly node: string;
 }
 
-const trialMsMax = 60_000;
+const trialMsMax = minuteMs;
 
 /** Resolves to its version, or refuses while every agent still runs. */
 export async function tryOut({ folder, node }: Installation, cwd: string): Promise<string> {

@@ -1,8 +1,8 @@
 import type { Room } from "../room/rules.js";
 import type { Member, RoomEvent } from "../room/types.js";
 import type { Call } from "../room/work/types.js";
+import { nextEvent } from "../shared/flow/next-event.js";
 import { callTimeoutSeconds, modelWaitSeconds } from "../shared/limits.js";
-import { nextEvent } from "../shared/next-event.js";
 import { Refusal } from "../shared/refusal.js";
 import { checkedArguments } from "./schemas.js";
 

@@ -2,6 +2,7 @@
 import { casual, type ParsedResult } from "chrono-node/en";
 import { Cron } from "croner";
 import type { Repeat } from "../room/work/types.js";
+import { minuteMs } from "../shared/durations.js";
 import { repeatSecondsMin } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine, quoted } from "../shared/text.js";
@@ -88,7 +89,7 @@ function once(text: string, clock: Clock): Schedule {
 /** A time on the wall is placed in the zone as it will be then, which daylight saving may have changed. */
 function instantOf({ start }: ParsedResult, { zone, offset }: Clock): number {
   if (start.isCertain("timezoneOffset")) return start.date().getTime();
-  const wall = new Date(start.date().getTime() + offset * 60_000);
+  const wall = new Date(start.date().getTime() + offset * minuteMs);
   if (!(wall.getUTCFullYear() < 3000)) throw new Refusal("That time is too far away. Give a nearer one.", true);
   return new Cron(wall.toISOString().slice(0, 19), { timezone: zone }).getOnce()!.getTime();
 }

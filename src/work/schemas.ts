@@ -3,8 +3,8 @@
 import { Worker } from "node:worker_threads";
 import type { Capability } from "../room/work/types.js";
 import { builtFile } from "../shared/build.js";
+import { Queue } from "../shared/flow/queue.js";
 import { callBytesMax, jsonDepthMax, schemaBytesMax, schemaCheckSecondsMax } from "../shared/limits.js";
-import { Queue } from "../shared/queue.js";
 import { Refusal } from "../shared/refusal.js";
 import { jsonText, oneLine, quoted } from "../shared/text.js";
 import type { SchemaCheck, SchemaNews } from "./schema-thread.js";

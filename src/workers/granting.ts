@@ -5,12 +5,12 @@ import { providerNamed } from "../agents/occupants.js";
 import type { Team } from "../agents/team.js";
 import { commitAt } from "../checkout/worktree.js";
 import type { Grant, Offer } from "../room/workers/types.js";
-import { visible } from "../shared/file-lists.js";
 import { bareName } from "../shared/names.js";
 import { checkoutOf, pathOnHost, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
-import { offerText } from "../shared/worker-text.js";
+import { visible } from "../shared/texts/file-lists.js";
+import { offerText } from "../shared/texts/worker-text.js";
 
 export interface Terms {
   readonly member: string;

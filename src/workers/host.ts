@@ -6,7 +6,7 @@ import type { Server } from "../server/server.js";
 import { offersMax } from "../shared/limits.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
-import { providersText } from "../shared/worker-text.js";
+import { providersText } from "../shared/texts/worker-text.js";
 import { discard, seatsIn } from "../worktrees/worktrees.js";
 import { type Terms, termsOf } from "./granting.js";
 import { startWorkerHere } from "./start-here.js";

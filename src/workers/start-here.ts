@@ -3,7 +3,7 @@ import type { Occupant } from "../agents/occupants.js";
 import { commitNamed } from "../checkout/worktree.js";
 import type { WorkerOrder, WorkerTree } from "../room/workers/types.js";
 import { freeName } from "../shared/names.js";
-import { occupantOf } from "../ui/floor-plan.js";
+import { occupantOf } from "../ui/specs.js";
 import type { Ui } from "../ui/ui.js";
 import { startInWorktrees } from "../worktrees/placing.js";
 
@@ -22,7 +22,7 @@ export async function startWorkerHere(ui: Ui, order: WorkerOrder, from = order.r
 
 function openInBackground({ workspace, opener }: Ui, occupant: Occupant): Promise<unknown> {
   const into = workspace.windows.find(
-    ({ plan, tiles }) => plan.name?.startsWith(windowName) && tiles.length < panesPerWindowMax,
+    ({ spec, tiles }) => spec.name?.startsWith(windowName) && tiles.length < panesPerWindowMax,
   );
   const name = freeName(
     windowName,

@@ -2,8 +2,8 @@
 
 import type { Room } from "../room/rules.js";
 import type { Worker, WorkerOrder } from "../room/workers/types.js";
+import { nextEvent } from "../shared/flow/next-event.js";
 import { orderMsMax } from "../shared/limits.js";
-import { nextEvent } from "../shared/next-event.js";
 import { hostOf } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 

@@ -1,17 +1,17 @@
 // `merge`: shows what would happen, and does exactly that once the operator agrees.
 import { existsSync } from "node:fs";
-import { applyMerge, type MergePlan, planMerge } from "../checkout/merge.js";
+import { applyMerge, type CheckedMerge, checkedMerge } from "../checkout/merge.js";
 import type { Worktree } from "../room/worktrees/worktrees.js";
-import { visible } from "../shared/file-lists.js";
 import { mergeListedMax } from "../shared/limits.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
-import { reviewLine } from "../shared/review-text.js";
 import { counted } from "../shared/text.js";
+import { visible } from "../shared/texts/file-lists.js";
+import { reviewLine } from "../shared/texts/review-text.js";
 import { type JudgedReview, reviewsOf } from "./reviewing.js";
 import { type Host, seatsIn, worktreeNamed } from "./worktrees.js";
 
-export interface Proposal extends MergePlan {
+export interface Proposal extends CheckedMerge {
   readonly name: string;
   readonly reviews: readonly JudgedReview[];
 }
@@ -23,7 +23,7 @@ export interface Merging extends Proposal {
 }
 
 async function proposalFor(host: Host, { name, origin, path }: Worktree): Promise<Proposal> {
-  return { name, ...(await planMerge(origin, path)), reviews: await reviewsOf(host, path) };
+  return { name, ...(await checkedMerge(origin, path)), reviews: await reviewsOf(host, path) };
 }
 
 function section(heading: string, items: readonly string[]): string[] {
@@ -56,12 +56,12 @@ function described(
 }
 
 /** As a turn of the operator's, between two snapshots. */
-function applyInTurn({ site }: Host, { name, origin, path }: Worktree, plan: MergePlan): Promise<string> {
+function applyInTurn({ site }: Host, { name, origin, path }: Worktree, checked: CheckedMerge): Promise<string> {
   return site.turns.withLedger(origin, async (ledger) => {
     const turn = await site.room.beginMerge(origin);
     try {
       await ledger.settle(false);
-      return await applyMerge(origin, path, plan, `Save the work of ${name}`);
+      return await applyMerge(origin, path, checked, `Save the work of ${name}`);
     } finally {
       await site.room.endMerge({ origin, turn });
       await ledger.settle(false);

@@ -5,11 +5,11 @@ import type { Site } from "../agents/site.js";
 import { ignoredIn, uncommittedIn, unmergedCommits } from "../checkout/work.js";
 import { branchOf, commitAt, deleteBranch, removeWorktree } from "../checkout/worktree.js";
 import type { Worktree } from "../room/worktrees/worktrees.js";
-import { namedPaths } from "../shared/file-lists.js";
 import { bareName } from "../shared/names.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { counted, quoted, suggestion } from "../shared/text.js";
+import { namedPaths } from "../shared/texts/file-lists.js";
 
 /** Branches that we named are ours to delete. */
 export const ownBranches = "agentmux/";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { claude } from "../../providers/claude/index.js";
 import { pagesOf } from "../../src/agents/pages.js";
-import { envelope } from "../../src/shared/envelope.js";
+import { envelope } from "../../src/shared/texts/envelope.js";
 import { FakeTimeRoom, pass } from "../support/fake-time-room.js";
 
 test("pages hold every character once, in order, and stay within what the CLIs pass on", () => {

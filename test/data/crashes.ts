@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import fc from "fast-check";
-import { protocolVersion, receive, send } from "../../src/shared/protocol.js";
+import { protocolVersion, receive, send } from "../../src/shared/socket/protocol.js";
 import { projectRoot } from "../support/world.js";
 
 const room = "r";

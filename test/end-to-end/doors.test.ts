@@ -5,9 +5,9 @@ import pty from "node-pty";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CallRate } from "../../src/server/call-rate.js";
 import { directLink } from "../../src/server/terminal-links.js";
-import { ask, askRoom, connectToRoom } from "../../src/shared/connection.js";
 import { callsPerMinuteMax, outsideMembersMax, terminalsMax } from "../../src/shared/limits.js";
-import { protocolVersion, receive, send } from "../../src/shared/protocol.js";
+import { ask, askRoom, connectToRoom } from "../../src/shared/socket/connection.js";
+import { protocolVersion, receive, send } from "../../src/shared/socket/protocol.js";
 import { World } from "../support/world.js";
 
 /** A running room that this process can call. */

@@ -1,7 +1,7 @@
 // Who a caller is, and what each may do.
 import { expect, onTestFinished, test, vi } from "vitest";
 import { commands } from "../../src/commands/table.js";
-import { askRoom } from "../../src/shared/connection.js";
+import { askRoom } from "../../src/shared/socket/connection.js";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 import { addStandIn, expectRefusal, paneNamed } from "./helpers.js";

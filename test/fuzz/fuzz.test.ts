@@ -7,8 +7,8 @@ import { promisify } from "node:util";
 import { build } from "esbuild";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { connectToRoom } from "../../src/shared/connection.js";
-import { protocolVersion } from "../../src/shared/protocol.js";
+import { connectToRoom } from "../../src/shared/socket/connection.js";
+import { protocolVersion } from "../../src/shared/socket/protocol.js";
 import { World } from "../support/world.js";
 import { nearly, textOf } from "./texts.js";
 

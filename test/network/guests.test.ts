@@ -1,8 +1,8 @@
 // Invites and roles: the rules on a clock of the test's own, then what they do to live connections.
 import { expect, test } from "vitest";
 import { Attempts } from "../../src/network/attempts.js";
-import { envelope } from "../../src/shared/envelope.js";
 import { browserDaysMax, browsersMax, failedAttemptsMax } from "../../src/shared/limits.js";
+import { envelope } from "../../src/shared/texts/envelope.js";
 import { addStandIn } from "../end-to-end/helpers.js";
 import { operator, testRoom } from "../room/test-room.js";
 import { until } from "../support/until.js";

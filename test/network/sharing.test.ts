@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { connect } from "node:tls";
 import { generate } from "selfsigned";
 import { expect, test } from "vitest";
-import { parseInvite, pinOf } from "../../src/shared/invite-link.js";
+import { parseInvite, pinOf } from "../../src/shared/network/invite-link.js";
 import { until } from "../support/until.js";
 import { bearer, openRoom, send, visitor } from "./visitors.js";
 

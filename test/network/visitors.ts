@@ -5,8 +5,8 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
-import { ask } from "../../src/shared/connection.js";
 import { socketFile } from "../../src/shared/places.js";
+import { ask } from "../../src/shared/socket/connection.js";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { migrations } from "../../src/room/migrations.js";
-import { envelope } from "../../src/shared/envelope.js";
 import { editsMax, reactionsMax } from "../../src/shared/limits.js";
+import { envelope } from "../../src/shared/texts/envelope.js";
 import { notes, testRoom, urgencies } from "./test-room.js";
 
 function withMessage() {

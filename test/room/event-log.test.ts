@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { events } from "../../src/commands/events.js";
-import { replayText } from "../../src/shared/replay-text.js";
+import { replayText } from "../../src/shared/texts/replay-text.js";
 import { notes, operator, testRoom } from "./test-room.js";
 
 const story = (room, more = {}) =>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { noteBytesMax, notesMax, recapBytesMax } from "../../src/shared/limits.js";
-import { recapText } from "../../src/shared/recap-text.js";
+import { recapText } from "../../src/shared/texts/recap-text.js";
 import { notes as handoff, operator, testRoom } from "./test-room.js";
 
 const keys = (room, query = {}) => room.notes(query).map(({ key }) => key);

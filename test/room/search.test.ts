@@ -5,7 +5,7 @@ import Database from "better-sqlite3";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { migrations } from "../../src/room/migrations.js";
-import { fullPage } from "../../src/shared/pages.js";
+import { fullPage } from "../../src/shared/flow/pages.js";
 import { pastSpan } from "../../src/shared/past.js";
 import { operator, testRoom } from "./test-room.js";
 

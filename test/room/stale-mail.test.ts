@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { envelope } from "../../src/shared/envelope.js";
+import { envelope } from "../../src/shared/texts/envelope.js";
 import { testRoom } from "./test-room.js";
 
 const notes = { status: "done", next_action: "review", artifacts: [] };

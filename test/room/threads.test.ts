@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { envelope } from "../../src/shared/envelope.js";
 import { contextBytesMax } from "../../src/shared/limits.js";
+import { envelope } from "../../src/shared/texts/envelope.js";
 import { testRoom, urgencies } from "./test-room.js";
 
 const contextIn = ({ context = [] }) => context.map(({ text }) => text);

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { planMerge } from "../../src/checkout/merge.js";
+import { checkedMerge } from "../../src/checkout/merge.js";
 import { World } from "../support/world.js";
 
 const cases = {
@@ -28,5 +28,5 @@ test.each(Object.keys(cases))("a merge that would put %s is refused", async (nam
   cases[name](world);
   git(tree, "add", "--force", "data");
   git(tree, "commit", "-m", "data");
-  await expect(planMerge(world.repo, tree)).rejects.toThrow(/would overwrite uncommitted work.*data/);
+  await expect(checkedMerge(world.repo, tree)).rejects.toThrow(/would overwrite uncommitted work.*data/);
 });

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { applyMerge, planMerge } from "../../src/checkout/merge.js";
+import { applyMerge, checkedMerge } from "../../src/checkout/merge.js";
 import { unmergedCommits } from "../../src/checkout/work.js";
 import { Project } from "./project.js";
 
@@ -21,21 +21,21 @@ test("a hook that refuses the commit of unsaved work leaves what was staged as i
   project.save(tree, { "a.txt": "later\n", "new.txt": "" });
   const hook = project.write("repo/.git/hooks/pre-commit", "#!/bin/sh\ngit diff --cached --name-only\nexit 1\n", 0o755);
   const before = project.stateOf(tree);
-  const plan = await planMerge(repo, tree);
-  await expect(applyMerge(repo, tree, plan, "Save")).rejects.toThrow(/Nothing was merged.*new\.txt/);
+  const checked = await checkedMerge(repo, tree);
+  await expect(applyMerge(repo, tree, checked, "Save")).rejects.toThrow(/Nothing was merged.*new\.txt/);
   expect(project.stateOf(tree)).toEqual(before);
   rmSync(hook);
-  await applyMerge(repo, tree, plan, "Save");
+  await applyMerge(repo, tree, checked, "Save");
   expect([project.read("repo/a.txt"), project.git(tree, "status", "--porcelain")]).toEqual(["later\n", ""]);
 });
 
-test("a commit made after the plan stops the merge, and is not reverted", async () => {
+test("a commit made after the checked stops the merge, and is not reverted", async () => {
   const { project, repo, tree } = withTree();
   project.save(tree, { "a.txt": "two\n" });
-  const plan = await planMerge(repo, tree);
+  const checked = await checkedMerge(repo, tree);
   project.commit(tree, { "late.txt": "" });
   const before = project.stateOf(tree);
-  await expect(applyMerge(repo, tree, plan, "Save")).rejects.toThrow("side has just moved");
+  await expect(applyMerge(repo, tree, checked, "Save")).rejects.toThrow("side has just moved");
   expect(project.stateOf(tree)).toEqual(before);
 });
 
@@ -45,7 +45,7 @@ test("commits that cancel out are unmerged work until they are merged", async ()
   project.commit(tree, { "a.txt": "one\n" });
   project.commit(repo, { "b.txt": "" });
   expect(await unmergedCommits(tree, "main", "side")).toHaveLength(2);
-  await applyMerge(repo, tree, await planMerge(repo, tree), "Save");
+  await applyMerge(repo, tree, await checkedMerge(repo, tree), "Save");
   expect(await unmergedCommits(tree, "main", "side")).toEqual([]);
 });
 

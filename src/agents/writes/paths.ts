@@ -2,7 +2,7 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { ToolUse } from "../../../providers/provider.js";
-import { withinCpuTime } from "../../shared/cpu-time.js";
+import { withinCpuTime } from "../../shared/flow/cpu-time.js";
 import { shellJudgingMsMax } from "../../shared/limits.js";
 import { isWithin, withHome } from "../../shared/places.js";
 import { from, type Write } from "./write.js";

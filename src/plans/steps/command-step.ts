@@ -2,7 +2,7 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { commandOutputBytesMax } from "../../shared/limits.js";
-import type { Env } from "../../shared/protocol.js";
+import type { Env } from "../../shared/socket/protocol.js";
 import type { Changes, Place, Result } from "../board.js";
 import { changesIn } from "../changes.js";
 import { type Job, skipped } from "../job.js";

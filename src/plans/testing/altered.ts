@@ -2,8 +2,8 @@
 import { type Difference, fileChangeOf, type Version } from "../../checkout/compare.js";
 import type { Shelf } from "../../checkout/shelf.js";
 import type { FileChange } from "../../room/types.js";
-import { changeText, namedPaths } from "../../shared/file-lists.js";
 import { namedFilesMax } from "../../shared/limits.js";
+import { changeText, namedPaths } from "../../shared/texts/file-lists.js";
 import { recipeReader } from "./find.js";
 
 const testFile =

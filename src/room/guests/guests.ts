@@ -1,6 +1,7 @@
 // Who came by an invite, in which role, and whose agent is whose.
+
+import { type GuestRole, isAtLeast, type Role } from "../../shared/network/roles.js";
 import { Refusal } from "../../shared/refusal.js";
-import { type GuestRole, isAtLeast, type Role } from "../../shared/roles.js";
 import { memberNamed, memberWithId, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import type { Member } from "../types.js";

@@ -1,8 +1,8 @@
 // Invites, and the members that they make.
 import { invitesMax, outsideMembersMax } from "../../shared/limits.js";
 import { freeName } from "../../shared/names.js";
+import { type GuestRole, isAtLeast } from "../../shared/network/roles.js";
 import { Refusal } from "../../shared/refusal.js";
-import { type GuestRole, isAtLeast } from "../../shared/roles.js";
 import { members, operatorId } from "../members/members.js";
 import { join } from "../members/presence.js";
 import { isoTime, type Store } from "../storage/store.js";

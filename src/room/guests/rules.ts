@@ -1,6 +1,8 @@
 // The rules behind the network's doors: who holds a ticket, and what its holder may hear of.
+
+import { dayMs } from "../../shared/durations.js";
 import { browserDaysMax, browsersMax } from "../../shared/limits.js";
-import type { Role } from "../../shared/roles.js";
+import type { Role } from "../../shared/network/roles.js";
 import { members, memberWithId } from "../members/members.js";
 import { removeMember } from "../members/removal.js";
 import type { Store } from "../storage/store.js";
@@ -25,7 +27,7 @@ function holdersOf(store: Store, hashes: readonly string[]): (Holder | undefined
 /** A ticket for a browser. False if the member has been revoked since it asked. */
 function signIn(store: Store, { member, hash }: { member: number; hash: string }): boolean {
   if (!roleOf(store, member)) return false;
-  store.run("INSERT INTO tickets VALUES (?, ?, ?)", hash, member, store.now + browserDaysMax * 86_400_000);
+  store.run("INSERT INTO tickets VALUES (?, ?, ?)", hash, member, store.now + browserDaysMax * dayMs);
   store.run(
     `DELETE FROM tickets WHERE hash IN (SELECT hash FROM tickets WHERE member = ? AND expires_at IS NOT NULL
        ORDER BY expires_at DESC, rowid DESC LIMIT -1 OFFSET ${browsersMax})`,

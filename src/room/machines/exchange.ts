@@ -1,8 +1,8 @@
 // The room's end of a link. A machine's calls come in numbered batches, so that each takes effect once and in order.
 import { freeName } from "../../shared/names.js";
+import type { Role } from "../../shared/network/roles.js";
 import { localHost } from "../../shared/places.js";
 import { type Failure, failureOf, Refusal } from "../../shared/refusal.js";
-import type { Role } from "../../shared/roles.js";
 import { mayRead } from "../conversation/channels.js";
 import { isPerson, roleOf } from "../guests/guests.js";
 import { hold } from "../mail/receipts.js";

@@ -3,7 +3,7 @@ import { bareName } from "../../shared/names.js";
 import { hostOf } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
 import { quoted } from "../../shared/text.js";
-import { offersNotice } from "../../shared/worker-text.js";
+import { offersNotice } from "../../shared/texts/worker-text.js";
 import { notify } from "../conversation/messages.js";
 import { memberNamed, memberWithId, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";

@@ -1,5 +1,5 @@
 // What belongs to a joined machine: its person, the agents in its checkouts, those checkouts' turns, and what they read.
-import { notOwnMember } from "../../shared/link-text.js";
+import { notOwnMember } from "../../shared/network/link-text.js";
 import { Refusal } from "../../shared/refusal.js";
 import { mayRead } from "../conversation/channels.js";
 import { messageWithId } from "../conversation/messages.js";

@@ -1,4 +1,6 @@
 // The few earlier messages that a mention brings. They come from its own channel, so its reader may read them.
+
+import { hourMs } from "../../shared/durations.js";
 import { contextMessageCharsMax, contextMessagesMax } from "../../shared/limits.js";
 import type { Store } from "../storage/store.js";
 import type { Cause, Letter } from "../types.js";
@@ -13,7 +15,7 @@ interface Earlier {
 }
 
 /** Outside a thread, what was said longer ago than this is about something else. */
-const recentMs = 3_600_000;
+const recentMs = hourMs;
 /** What the tags round an earlier message add to its text, at most. */
 const tagBytes = 100;
 

@@ -1,5 +1,5 @@
 // Receipts without their messages' text: listing them, and trying one again or calling it off.
-import type { Page } from "../../shared/pages.js";
+import type { Page } from "../../shared/flow/pages.js";
 import { Refusal } from "../../shared/refusal.js";
 import { mayRead, readable } from "../conversation/channels.js";
 import { messageFor, messageWithId, receiptColumns } from "../conversation/messages.js";

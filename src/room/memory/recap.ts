@@ -1,6 +1,6 @@
 // What a member with an empty context needs in order to go on.
 
-import { taskLine } from "../../shared/task-text.js";
+import { taskLine } from "../../shared/texts/task-text.js";
 import { messageWithId } from "../conversation/messages.js";
 import { unread } from "../mail/receipts.js";
 import { memberWithId } from "../members/members.js";

@@ -1,8 +1,9 @@
 // The stick is a checkout's one open turn. A unique index makes two holders impossible.
-import { changedText } from "../../shared/file-lists.js";
+
 import { localHost } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
 import { plainText } from "../../shared/text.js";
+import { changedText } from "../../shared/texts/file-lists.js";
 import { messageWithId, notify, post } from "../conversation/messages.js";
 import { forward, hasRead, quieten } from "../mail/receipts.js";
 import { checkoutAt, memberNamed, members, memberWithId, operatorId } from "../members/members.js";

@@ -1,4 +1,6 @@
 // What each turn changed. Git's work is done elsewhere, after the stick has moved, and is reported here.
+
+import { dayMs } from "../../shared/durations.js";
 import { keptDaysMax, keptTurnsMax, namedFilesMax } from "../../shared/limits.js";
 import { localHost } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
@@ -175,7 +177,7 @@ export function forgetOldSnapshots(store: Store, host = localHost): string[] {
        SELECT id FROM (SELECT id, ended_at, row_number() OVER (PARTITION BY checkout ORDER BY id DESC) AS age FROM turns)
        WHERE ended_at IS NOT NULL AND (age > ? OR ended_at < ?)) AND after IS NOT NULL`,
     keptTurnsMax,
-    store.now - keptDaysMax * 86_400_000,
+    store.now - keptDaysMax * dayMs,
   );
   const changes = "turn_changes JOIN turns t ON t.id = turn JOIN checkouts c ON c.id = checkout WHERE host = ?";
   const sql = `SELECT tree FROM checkouts WHERE host = ? UNION SELECT before FROM ${changes} UNION SELECT after FROM ${changes}`;

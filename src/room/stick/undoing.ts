@@ -1,5 +1,5 @@
 // An undo is a turn of the operator's, or on a joined machine its person's, in whichever checkout the undone turn was.
-import { namedPaths } from "../../shared/file-lists.js";
+import { namedPaths } from "../../shared/texts/file-lists.js";
 import { notify } from "../conversation/messages.js";
 import { checkoutAt, doerName, memberWithId, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";

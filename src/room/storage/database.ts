@@ -3,9 +3,9 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
+import { writeWhole } from "../../shared/disk/whole-file.js";
 import { databaseLockedMsMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
-import { writeWhole } from "../../shared/whole-file.js";
 import { migrations } from "../migrations.js";
 import { damaged, faultOf } from "./faults.js";
 import { isSealed } from "./seal.js";

@@ -1,4 +1,6 @@
 // A call with a key takes effect once. The key is stored in the transaction of the effect, so no crash parts them.
+
+import { dayMs } from "../../shared/durations.js";
 import { idempotencyDaysMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
 import { quoted } from "../../shared/text.js";
@@ -16,7 +18,7 @@ export interface CallKey {
 
 /** A rule that only reads, or that refuses, leaves no key and runs again. */
 export function once(store: Store, { member, key, step, fingerprint }: CallKey, rule: () => unknown): unknown {
-  const expiredAt = store.now - idempotencyDaysMax * 86_400_000;
+  const expiredAt = store.now - idempotencyDaysMax * dayMs;
   const earlier = store.all<{ step: string; fingerprint: string; result: string | null }>(
     "SELECT step, fingerprint, result FROM keyed_calls WHERE member = ? AND key = ? AND at >= ?",
     ...[member, key, expiredAt],

@@ -1,4 +1,6 @@
 // Reminders wait here until the server's timekeeper says that one is due, and when it is due next.
+
+import { minuteMs } from "../../shared/durations.js";
 import { remindersPerMemberMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
 import { dayAndTime, plainText, quoted, suggestion } from "../../shared/text.js";
@@ -19,7 +21,7 @@ interface ReminderRow {
 }
 
 /** Later than this, the reminder says when it was due. */
-const onTimeMs = 60_000;
+const onTimeMs = minuteMs;
 
 function rowsWhere(store: Store, condition: string, ...values: number[]): ReminderRow[] {
   return store.all(`SELECT * FROM reminders WHERE ${condition} ORDER BY due_at, id`, ...values);

@@ -2,8 +2,8 @@
 import { openTasksMax } from "../../shared/limits.js";
 import { checkedName } from "../../shared/names.js";
 import { Refusal } from "../../shared/refusal.js";
-import { defaultBoard, isClosed, taskBrief, taskRef, taskRefs } from "../../shared/task-text.js";
 import { oneLine, plainText } from "../../shared/text.js";
+import { defaultBoard, isClosed, taskBrief, taskRef, taskRefs } from "../../shared/texts/task-text.js";
 import { memberEverNamed, memberNamed, memberWithId, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import { addNeeds, dropNeeds, freedBy, idsOf } from "./task-needs.js";

@@ -1,7 +1,7 @@
 // Which task waits for which.
 import { taskNeedsMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
-import { taskRef } from "../../shared/task-text.js";
+import { taskRef } from "../../shared/texts/task-text.js";
 import type { Store } from "../storage/store.js";
 import { isBlocked, isOpen, taskNamed, tasksWhere } from "./tasks.js";
 import type { Task } from "./types.js";

@@ -1,6 +1,7 @@
 // What each change to a task says in its thread, and whom it wakes.
-import { isClosed, taskBrief, taskRef, taskRefs } from "../../shared/task-text.js";
+
 import { oneLine } from "../../shared/text.js";
+import { isClosed, taskBrief, taskRef, taskRefs } from "../../shared/texts/task-text.js";
 import { members, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import { report, type TaskNews } from "./task-thread.js";

@@ -1,6 +1,6 @@
 // Each change to a task is a message in its thread, written by whoever made it. So the brake counts the wakes.
 
-import { taskRef } from "../../shared/task-text.js";
+import { taskRef } from "../../shared/texts/task-text.js";
 import { post } from "../conversation/messages.js";
 import { quieten, unread } from "../mail/receipts.js";
 import { memberEverNamed, memberWithId, operatorId, systemId } from "../members/members.js";

@@ -1,7 +1,7 @@
 // Reading the task boards. A board is a name that tasks share, so it lasts as long as it has one.
 import { Refusal } from "../../shared/refusal.js";
-import { defaultBoard, taskRef } from "../../shared/task-text.js";
 import { quoted, suggestion } from "../../shared/text.js";
+import { defaultBoard, taskRef } from "../../shared/texts/task-text.js";
 import { memberEverNamed } from "../members/members.js";
 import { cursorId } from "../storage/cursor.js";
 import { isoTime, type Store } from "../storage/store.js";

@@ -1,6 +1,6 @@
 import { Refusal } from "../../shared/refusal.js";
-import { tally, taskRef } from "../../shared/task-text.js";
 import { plainText } from "../../shared/text.js";
+import { tally, taskRef } from "../../shared/texts/task-text.js";
 import { members } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import type { OnTask } from "./task-changes.js";

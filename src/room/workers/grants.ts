@@ -1,7 +1,7 @@
 // The operator's leave for a member to start workers. Each member has one grant at most.
 
 import { Refusal } from "../../shared/refusal.js";
-import { grantNotice } from "../../shared/worker-text.js";
+import { grantNotice } from "../../shared/texts/worker-text.js";
 import { postDirect } from "../conversation/messages.js";
 import { guestRow } from "../guests/guests.js";
 import { memberEverNamed, memberNamed, memberWithId, operatorId, systemId } from "../members/members.js";

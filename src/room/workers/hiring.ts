@@ -2,7 +2,7 @@
 import { freeName } from "../../shared/names.js";
 import { Refusal } from "../../shared/refusal.js";
 import { dayAndTime, oneLine, plainText, quoted } from "../../shared/text.js";
-import { assignmentText, inductionText, providersText, workersText } from "../../shared/worker-text.js";
+import { assignmentText, inductionText, providersText, workersText } from "../../shared/texts/worker-text.js";
 import { postDirect } from "../conversation/messages.js";
 import { memberWithId, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";

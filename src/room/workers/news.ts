@@ -1,6 +1,6 @@
 // What becomes of a worker, and how its coordinator hears of it. Nobody has to poll.
 import { Refusal } from "../../shared/refusal.js";
-import { comebackText, endNotice, reportText, silenceNotice } from "../../shared/worker-text.js";
+import { comebackText, endNotice, reportText, silenceNotice } from "../../shared/texts/worker-text.js";
 import { directChannel } from "../conversation/channels.js";
 import { notify, post, postDirect } from "../conversation/messages.js";
 import { unread } from "../mail/receipts.js";

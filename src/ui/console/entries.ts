@@ -1,12 +1,12 @@
 // How each thing that happened looks in the transcript.
 
 import type { ChannelChange, Handoff, Message, Receipt, TimelineEntry } from "../../room/types.js";
-import { changedText, namedPaths, visible } from "../../shared/file-lists.js";
 import { mentionsIn } from "../../shared/mentions.js";
-import { sizeText } from "../../shared/message-text.js";
 import { operatorName } from "../../shared/names.js";
 import { clockTime } from "../../shared/text.js";
-import { workerEventText } from "../../shared/worker-text.js";
+import { changedText, namedPaths, visible } from "../../shared/texts/file-lists.js";
+import { sizeText } from "../../shared/texts/message-text.js";
+import { workerEventText } from "../../shared/texts/worker-text.js";
 import { markdown } from "../markdown/markdown.js";
 import { type Roster, stickMark } from "../roster.js";
 import { bold, colours, dim, fit, framed, type Line, labelled, lineWidth, plain, type Span, spread } from "../spans.js";

@@ -1,6 +1,6 @@
 // The console's first row: where it is, and where else there is something to read.
 import type { ChannelSummary } from "../../room/conversation/unread.js";
-import { countText } from "../../shared/message-text.js";
+import { countText } from "../../shared/texts/message-text.js";
 import { bold, colours, dim, fit, inverse, type Line, lineWidth, plain, spread } from "../spans.js";
 import { keyFor } from "../status-line.js";
 import type { Ui } from "../ui.js";

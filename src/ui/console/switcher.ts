@@ -2,7 +2,7 @@
 import { clamp } from "../../../panes/geometry.js";
 import type { ChannelSummary } from "../../room/conversation/unread.js";
 import { lineOf } from "../../shared/command-line.js";
-import { unreadText } from "../../shared/message-text.js";
+import { unreadText } from "../../shared/texts/message-text.js";
 import { Editor } from "../editor.js";
 import type { Overlay } from "../overlays/overlays.js";
 import { nameOf } from "../overlays/widgets.js";

@@ -2,11 +2,11 @@
 
 import type { Size } from "../../../panes/geometry.js";
 import type { Turn } from "../../room/types.js";
-import { visible } from "../../shared/file-lists.js";
 import { historyPageMax, quotedHunkCharsMax } from "../../shared/limits.js";
 import { checkoutOf } from "../../shared/places.js";
 import { failureOf, Refusal } from "../../shared/refusal.js";
 import { clockTime, counted } from "../../shared/text.js";
+import { visible } from "../../shared/texts/file-lists.js";
 import type { Overlay } from "../overlays/overlays.js";
 import { nameOf, stepFor } from "../overlays/widgets.js";
 import { dim, type Line, wrap } from "../spans.js";

@@ -1,9 +1,9 @@
 // One patch on the screen: its rows, the place that is shown, and the chosen hunk.
 import { clamp, type Size } from "../../../panes/geometry.js";
 import { graphemesOf } from "../../../panes/graphemes.js";
-import { visible } from "../../shared/file-lists.js";
 import { diffLineCharsMax } from "../../shared/limits.js";
-import { type FilePatch, type Hunk, parsePatch } from "../../shared/patch.js";
+import { visible } from "../../shared/texts/file-lists.js";
+import { type FilePatch, type Hunk, parsePatch } from "../../shared/texts/patch.js";
 import { bold, colours, dim, type Line, plain, type Span, spread } from "../spans.js";
 
 /** A place that the keys step to: a hunk, or a file that has none. */

@@ -1,8 +1,8 @@
 // The files of a patch, beside it on a wide screen and above it on a narrow one.
 import { clamp, type Size } from "../../../panes/geometry.js";
 import { graphemesOf, widthOf } from "../../../panes/graphemes.js";
-import { visible } from "../../shared/file-lists.js";
-import type { FilePatch } from "../../shared/patch.js";
+import { visible } from "../../shared/texts/file-lists.js";
+import type { FilePatch } from "../../shared/texts/patch.js";
 import { colours, dim, type Line, lineWidth, plain, spread } from "../spans.js";
 import type { DiffPage } from "./diff-page.js";
 

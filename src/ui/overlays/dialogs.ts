@@ -6,7 +6,7 @@ import type { Note } from "../../room/memory/notes.js";
 import { lineOf } from "../../shared/command-line.js";
 import type { Question } from "../../shared/question.js";
 import { failureOf } from "../../shared/refusal.js";
-import type { RoomStatus } from "../../shared/status.js";
+import type { RoomStatus } from "../../shared/socket/status.js";
 import { counted, oneLine } from "../../shared/text.js";
 import { Composer } from "../console/composer.js";
 import { showDiff } from "../diff/diff-overlay.js";

@@ -1,7 +1,7 @@
 // The offer to bring a room's panes back, and the report of how that went.
 import { basename } from "node:path";
 import type { SavedPane, SavedRoom } from "../../recovery/saved-room.js";
-import type { Restored } from "../../shared/status.js";
+import type { Restored } from "../../shared/socket/status.js";
 import { counted, oneLine } from "../../shared/text.js";
 import { card } from "../console/entries.js";
 import { bold, colours, dim, type Line, labelled, plain, wrap } from "../spans.js";

@@ -2,8 +2,8 @@
 import { clamp } from "../../../panes/geometry.js";
 import { type FilterInput, filtersOf } from "../../commands/search.js";
 import type { Hit } from "../../room/search/search.js";
+import { fullPage } from "../../shared/flow/pages.js";
 import { searchCharsMax } from "../../shared/limits.js";
-import { fullPage } from "../../shared/pages.js";
 import { failureOf, Refusal } from "../../shared/refusal.js";
 import { dayAndTime } from "../../shared/text.js";
 import { Editor } from "../editor.js";

@@ -2,7 +2,7 @@
 import type { Size } from "../../../panes/geometry.js";
 import type { BoardCounts } from "../../room/work/tasks.js";
 import type { Task } from "../../room/work/types.js";
-import { isClosed, stateWords, tally, taskRef, taskRefs } from "../../shared/task-text.js";
+import { isClosed, stateWords, tally, taskRef, taskRefs } from "../../shared/texts/task-text.js";
 import type { Roster } from "../roster.js";
 import { bold, colours, dim, fit, type Line, labelled, plain, spread, wrap } from "../spans.js";
 

@@ -5,7 +5,7 @@ import type { Task } from "../../room/work/types.js";
 import { lineOf } from "../../shared/command-line.js";
 import { closedTasksShownMax } from "../../shared/limits.js";
 import { operatorName } from "../../shared/names.js";
-import { isClosed, taskRef } from "../../shared/task-text.js";
+import { isClosed, taskRef } from "../../shared/texts/task-text.js";
 import type { Overlay } from "../overlays/overlays.js";
 import { listOverlay, nameOf, stepFor } from "../overlays/widgets.js";
 import { dim, type Line, wrap } from "../spans.js";

@@ -1,7 +1,7 @@
 // A message's words, by its kind.
 import { AlarmClock, ArrowRight, type LucideIcon, SquareCheckBig, Wand, Zap } from "lucide-preact";
 import type { Handoff } from "../../room/types.js";
-import { changedText, visible } from "../../shared/file-lists.js";
+import { changedText, visible } from "../../shared/texts/file-lists.js";
 import { Facts } from "../parts/controls.js";
 import { Markdown } from "../parts/markdown.js";
 import { href } from "../state/route.js";

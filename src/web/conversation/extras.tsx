@@ -1,8 +1,8 @@
 // What hangs on a message: its files, reactions and receipts.
 import { Check, CheckCheck, CircleAlert, Clock, FileText, SmilePlus } from "lucide-preact";
 import type { Receipt } from "../../room/types.js";
-import { visible } from "../../shared/file-lists.js";
-import { receiptText, sizeText } from "../../shared/message-text.js";
+import { visible } from "../../shared/texts/file-lists.js";
+import { receiptText, sizeText } from "../../shared/texts/message-text.js";
 import { matching, pick } from "../parts/picker.js";
 import { isPerson, memberNamed } from "../state/room.js";
 import { may, me } from "../state/session.js";

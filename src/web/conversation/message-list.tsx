@@ -3,6 +3,7 @@ import { useSignal } from "@preact/signals";
 import { ArrowDown } from "lucide-preact";
 import { type ComponentChildren, Fragment } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { minuteMs } from "../../shared/durations.js";
 import { Button } from "../parts/controls.js";
 import { dayOf, dayText } from "../parts/time.js";
 import { call } from "../state/api.js";
@@ -14,7 +15,7 @@ import { me } from "../state/session.js";
 import type { Message } from "../state/types.js";
 import { MessageRow } from "./message.js";
 
-const sequelMsMax = 5 * 60_000;
+const sequelMsMax = 5 * minuteMs;
 const endSlackPx = 40;
 const earlySlackPx = 400;
 

@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { countText } from "../../shared/message-text.js";
+import { countText } from "../../shared/texts/message-text.js";
 
 interface ButtonProps {
   readonly label: string;

@@ -2,9 +2,9 @@
 import { useSignal } from "@preact/signals";
 import { ChevronRight } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import { visible } from "../../shared/file-lists.js";
 import { pageDiffLinesMax } from "../../shared/limits.js";
-import { type FilePatch, type Hunk, parsePatch } from "../../shared/patch.js";
+import { visible } from "../../shared/texts/file-lists.js";
+import { type FilePatch, type Hunk, parsePatch } from "../../shared/texts/patch.js";
 import { highlighted } from "./code.js";
 import { Button, Tag } from "./controls.js";
 

@@ -1,6 +1,6 @@
 import { Ellipsis, MessageSquare, SquareTerminal, UserPlus, Users } from "lucide-preact";
 import type { Guest } from "../../room/guests/guests.js";
-import { guestRoles } from "../../shared/roles.js";
+import { guestRoles } from "../../shared/network/roles.js";
 import { AuthorTag } from "../conversation/message.js";
 import { Avatar, standingOf } from "../parts/avatar.js";
 import { Button, IconButton, Tag } from "../parts/controls.js";

@@ -1,7 +1,7 @@
 // One task, with its thread and what can be done to it.
 import { ThumbsDown, ThumbsUp } from "lucide-preact";
 import type { Task, TaskState } from "../../room/work/types.js";
-import { stateWords, taskRef, taskRefs } from "../../shared/task-text.js";
+import { stateWords, taskRef, taskRefs } from "../../shared/texts/task-text.js";
 import { Thread } from "../conversation/thread.js";
 import { Button, Facts, Problem } from "../parts/controls.js";
 import { askForm, type Field, type Values } from "../parts/form.js";

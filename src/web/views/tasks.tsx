@@ -3,7 +3,7 @@ import { Plus, SquareKanban } from "lucide-preact";
 import type { BoardCounts } from "../../room/work/tasks.js";
 import type { Task, TaskState } from "../../room/work/types.js";
 import { historyPageMax } from "../../shared/limits.js";
-import { defaultBoard, stateWords, taskRef } from "../../shared/task-text.js";
+import { defaultBoard, stateWords, taskRef } from "../../shared/texts/task-text.js";
 import { Avatar } from "../parts/avatar.js";
 import { Button, Problem, Tag, type Tone } from "../parts/controls.js";
 import { Scroll, View } from "../parts/view.js";

@@ -1,6 +1,6 @@
 import { FileDiff, RefreshCw } from "lucide-preact";
 import type { Turn } from "../../room/types.js";
-import { namedPaths } from "../../shared/file-lists.js";
+import { namedPaths } from "../../shared/texts/file-lists.js";
 import { HandoffCard } from "../conversation/body.js";
 import { Avatar } from "../parts/avatar.js";
 import { Button, Empty, Problem, Tag } from "../parts/controls.js";

@@ -1,13 +1,13 @@
 // The calling end of a room's socket.
 import { existsSync } from "node:fs";
 import { connect, type Socket } from "node:net";
-import { roomFlag, roomFolder, roomNames, socketFile } from "./places.js";
+import { roomFlag, roomFolder, roomNames, socketFile } from "../places.js";
+import type { Ask } from "../question.js";
+import { errorOf, Refusal } from "../refusal.js";
+import { version, versionGap } from "../version.js";
 import { keepPrivate } from "./privacy.js";
 import { type FromServer, type Opening, protocolVersion, receive, send } from "./protocol.js";
-import type { Ask } from "./question.js";
-import { errorOf, Refusal } from "./refusal.js";
 import type { RoomStatus } from "./status.js";
-import { version, versionGap } from "./version.js";
 
 /** Gets what a command streams. The server sends no more until it resolves. */
 type Take = (items: readonly unknown[]) => Promise<void>;

@@ -1,7 +1,7 @@
 // Mail as a model reads it. Each message says whose words it holds, and no text inside can pass for another message.
-import type { Letter } from "../room/types.js";
-import { operatorName, systemName } from "./names.js";
-import { counted } from "./text.js";
+import type { Letter } from "../../room/types.js";
+import { operatorName, systemName } from "../names.js";
+import { counted } from "../text.js";
 
 /** A message, or one part of a long one, such as "2/5". */
 export type LetterPart = Letter & { readonly part?: string };

@@ -1,5 +1,5 @@
-import type { Room } from "../room/rules.js";
-import type { RoomEvent } from "../room/types.js";
+import type { Room } from "../../room/rules.js";
+import type { RoomEvent } from "../../room/types.js";
 
 /** Resolves at the room's next event of a kind, after `timeoutMs` if that is given, or when the signal aborts. */
 export function nextEvent(

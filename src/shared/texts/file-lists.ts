@@ -1,6 +1,6 @@
 // File names as people and models read them. A name can hold anything, so none reaches a terminal as it is.
-import type { ChangedFiles, FileChange } from "../room/types.js";
-import { namedFilesMax } from "./limits.js";
+import type { ChangedFiles, FileChange } from "../../room/types.js";
+import { namedFilesMax } from "../limits.js";
 
 /** Shows control characters, and those that turn text round, as escapes. */
 export function visible(text: string, hidden = /[\p{Cc}\p{Bidi_Control}]/gu): string {

@@ -1,6 +1,6 @@
 // An invite as one word: https://HOST:PORT/join/SECRET#PIN. No client sends what follows the #.
 import { createHash, type X509Certificate } from "node:crypto";
-import { Refusal } from "./refusal.js";
+import { Refusal } from "../refusal.js";
 
 export interface InviteLink {
   readonly origin: string;

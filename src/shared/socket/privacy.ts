@@ -1,8 +1,8 @@
 // A room's folder is its only lock: whoever reaches the socket is the operator, and whoever serves it gets our terminal.
 import { chmodSync, lstatSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { socketFile } from "./places.js";
-import { Refusal } from "./refusal.js";
+import { socketFile } from "../places.js";
+import { Refusal } from "../refusal.js";
 
 function checkOwner(path: string, stats: Stats | undefined): void {
   if (!stats || stats.uid === process.getuid?.()) return;

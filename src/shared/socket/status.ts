@@ -1,5 +1,5 @@
-import type { PaneState } from "../../providers/verdict.js";
-import type { Stick } from "../room/types.js";
+import type { PaneState } from "../../../providers/verdict.js";
+import type { Stick } from "../../room/types.js";
 
 /** What became of a pane of the room's last server. `text` follows its name in a sentence. */
 export interface Restored {

@@ -1,5 +1,5 @@
-import type { JudgedReview } from "../worktrees/reviewing.js";
-import { clockTime, oneLine } from "./text.js";
+import type { JudgedReview } from "../../worktrees/reviewing.js";
+import { clockTime, oneLine } from "../text.js";
 
 export function reviewLine({ by, snapshot, commit, objection, at, isStale }: JudgedReview): string {
   const what = `snapshot ${snapshot.slice(0, 8)}${commit ? ` on commit ${commit.slice(0, 7)}` : ""}, ${clockTime(at)}`;

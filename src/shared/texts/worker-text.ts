@@ -1,9 +1,9 @@
 // Grants and workers in words. What a model reads ends in the call to make next.
-import type { Grant, Offer, Worker, WorkerEvent, WorkerState } from "../room/workers/types.js";
+import type { Grant, Offer, Worker, WorkerEvent, WorkerState } from "../../room/workers/types.js";
+import { hostOf, isLocal, pathOnHost } from "../places.js";
+import { counted, dayAndTime } from "../text.js";
 import { visible } from "./file-lists.js";
-import { hostOf, isLocal, pathOnHost } from "./places.js";
 import { taskBrief } from "./task-text.js";
-import { counted, dayAndTime } from "./text.js";
 
 export const stateWords: Readonly<Record<WorkerState, string>> = {
   starting: "starting",

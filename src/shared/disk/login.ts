@@ -1,7 +1,7 @@
 // A desktop login may set the XDG variables that cron's or ssh's lacks. A room goes on with those that it had.
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { dataFolder, roomFolder, signpostFor } from "./places.js";
+import { dataFolder, roomFolder, signpostFor } from "../places.js";
 
 /** The agents' CLIs keep their settings and conversations there too. */
 const variables = ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"];

@@ -1,8 +1,8 @@
 // What goes over a room's socket: JSON, one value a line. A connection carries one command, or one attachment.
 import type { Socket } from "node:net";
-import { requestBytesMax } from "./limits.js";
-import type { Question } from "./question.js";
-import type { Failure } from "./refusal.js";
+import { requestBytesMax } from "../limits.js";
+import type { Question } from "../question.js";
+import type { Failure } from "../refusal.js";
 
 /** Rises when one side could misread the other. */
 export const protocolVersion = 1;

@@ -1,8 +1,8 @@
 // Messages as plain text, for a shell and for the `command` tool.
-import type { Attachment, Letter, Message, Reaction, Receipt } from "../room/types.js";
-import { unreadCountMax } from "./limits.js";
-import { channelLabel } from "./names.js";
-import { clockTime, oneLine } from "./text.js";
+import type { Attachment, Letter, Message, Reaction, Receipt } from "../../room/types.js";
+import { unreadCountMax } from "../limits.js";
+import { channelLabel } from "../names.js";
+import { clockTime, oneLine } from "../text.js";
 
 export const countText = (count: number): string => (count >= unreadCountMax ? `${unreadCountMax - 1}+` : `${count}`);
 

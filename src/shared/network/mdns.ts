@@ -1,8 +1,8 @@
 // Shared rooms on the local network. Anyone there can announce anything, so nothing found here is trusted.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Bonjour } from "bonjour-service";
-import { discoveredMax, roomNameMax } from "./limits.js";
-import { oneLine } from "./text.js";
+import { discoveredMax, roomNameMax } from "../limits.js";
+import { oneLine } from "../text.js";
 
 export interface DiscoveredRoom {
   readonly room: string;

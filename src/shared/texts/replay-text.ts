@@ -1,8 +1,8 @@
 // The event log in words.
 
-import type { ReplayEntry } from "../room/memory/event-log.js";
-import { channelLabel } from "./names.js";
-import { clockTime, localDate, oneLine } from "./text.js";
+import type { ReplayEntry } from "../../room/memory/event-log.js";
+import { channelLabel } from "../names.js";
+import { clockTime, localDate, oneLine } from "../text.js";
 
 const wordings: Readonly<Record<string, (entry: ReplayEntry) => string>> = {
   message: ({ message, excerpt }) => `said #${message}: ${excerpt || "(no text)"}`,

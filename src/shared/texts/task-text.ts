@@ -1,6 +1,6 @@
 // Tasks in words, for people and models alike.
-import type { Task } from "../room/work/types.js";
-import { oneLine } from "./text.js";
+import type { Task } from "../../room/work/types.js";
+import { oneLine } from "../text.js";
 
 export const defaultBoard = "main";
 
