@@ -1,12 +1,13 @@
 // A program in a pseudo-terminal. node-pty forks it; the reading and writing are ours, because its own streams
 // lose the end of the output on Node 20 and spin while the program does not read.
 import { execFileSync } from "node:child_process";
-import { closeSync, constants, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, constants, openSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ReadStream } from "node:tty";
 import type { Size } from "./geometry.js";
+import { isGroupAlive, statOf, trySignal } from "./processes.js";
 import { readTty, TtyWriter } from "./tty-stream.js";
 
 interface NativePty {
@@ -104,8 +105,7 @@ export class Pty {
   foregroundGroup(): number | undefined {
     try {
       if (process.platform !== "linux") return Number(execFileSync("ps", ["-o", "tpgid=", "-p", `${this.pid}`]));
-      const afterName = readFileSync(`/proc/${this.pid}/stat`, "latin1").replace(/^.*\) /s, "");
-      const [, , , session, , foreground] = afterName.split(" ").map(Number);
+      const { session, foreground } = statOf(this.pid) ?? {};
       // Just after the fork the child is still in our session, and the group would be that of our own terminal.
       return session === this.pid && foreground! > 0 ? foreground : undefined;
     } catch {
@@ -130,9 +130,8 @@ export class Pty {
     await this.exited;
     clearTimeout(timer);
     // A shell goes at once, and may leave behind the program that it ran.
-    const left = (): number[] => [...groups].filter((group) => trySignal(-group, 0));
-    while (left().length > 0 && performance.now() < deadline) await sleep(20);
-    for (const group of left()) trySignal(-group, "SIGKILL");
+    while ([...groups].some(isGroupAlive) && performance.now() < deadline) await sleep(20);
+    for (const group of groups) trySignal(-group, "SIGKILL");
   }
 
   private readLastOutput(listeners: PtyListeners): void {
@@ -145,13 +144,5 @@ export class Pty {
     } catch {
       // EAGAIN or EIO: all of it has been read.
     }
-  }
-}
-
-function trySignal(target: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return Math.abs(target) > 1 && process.kill(target, signal);
-  } catch {
-    return false;
   }
 }
