@@ -5,6 +5,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, test } from "vitest";
+import { ownProgram, runAnew } from "../../test/support/run-cli.js";
 import { World } from "../../test/support/world.js";
 import { median, quantile, range } from "../numbers.js";
 import { OuterTerminal } from "../outer-terminal.js";
@@ -47,9 +48,10 @@ test.each(sizes)("%i messages", async (size) => {
   installRoom(world, size);
   note("The database, MB", statSync(join(world.rooms, roomName, "room.db")).size / 1e6);
   const up = ["up", "-r", roomName, "--cmd", "cat"];
+  const start = () => runAnew(ownProgram, [...up, "--detach"], { cwd: world.repo, env: world.env });
   const starts = [];
   for (const _ of range(5)) {
-    starts.push(...(await timesOf(1, () => world.run(...up, "--detach"))));
+    starts.push(...(await timesOf(1, start)));
     await world.run("down", "-r", roomName);
   }
   note("`up --detach`, ms", median(starts));

@@ -1,5 +1,5 @@
 // A user's machine in a temporary folder: a home, a repository, an explicit PATH and nothing else of ours.
-import { execFile, execFileSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -18,12 +18,13 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished } from "vitest";
 import { OuterTerminal } from "./outer-terminal.js";
+import { ownProgram, runCli } from "./run-cli.js";
 import { matches, until } from "./until.js";
 
 export const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
 
 /** `.ci/installs` names an installed copy instead. */
-const program = process.env.TEST_PROGRAM ?? join(projectRoot, "bin/agentmux.cjs");
+const program = process.env.TEST_PROGRAM ?? ownProgram;
 
 export function isAlive(pid) {
   try {
@@ -81,13 +82,8 @@ export class World {
   }
 
   /** Runs agentmux with no terminal. */
-  attempt(args, { env = {}, cwd = this.repo } = {}): Promise<{ code: number; stdout: string; stderr: string }> {
-    return new Promise((resolve) => {
-      const options = { cwd, env: { ...this.env, ...env }, maxBuffer: 1 << 28 };
-      execFile(join(this.bin, "agentmux"), args, options, (error, stdout, stderr) =>
-        resolve({ code: error?.code ?? 0, stdout, stderr }),
-      );
-    });
+  attempt(args, { env = {}, cwd = this.repo } = {}) {
+    return runCli(join(this.bin, "agentmux"), args, { cwd, env: { ...this.env, ...env } });
   }
 
   /** As `attempt`, for a command that must succeed. Resolves to what it printed. */
