@@ -13,6 +13,8 @@ async function start(...names) {
   await world.run("up", ...names.map((name) => `claude:${name}`), "--detach");
   const fakes = await Promise.all(names.map(launched));
   for (const fake of fakes) fake.start();
+  // Otherwise a hook, which goes by HTTP, could overtake the first screen.
+  for (const name of names) await world.run("wait", name, "--until", "idle");
   const say = async (text) => (await world.json("say", text)).id;
   return { world, launched, fakes, say };
 }
@@ -122,7 +124,6 @@ test("a pause shows on the border, and a note to the operator wakes nobody", asy
 
 test("wait counts an agent as idle only when no wake is on its way, and up restarts one that has exited", async () => {
   const { world, launched, fakes, say } = await start("ann");
-  await world.run("wait", "ann", "--until", "idle");
   // The CLI does not read its input, so its screen stays idle.
   fakes[0].stopReading();
   await say("@ann job");
