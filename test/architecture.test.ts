@@ -46,7 +46,7 @@ const mayLoad = {
     ...["installer", "instructions", "occupants", "replay"].map((name) => `src/agents/${name}.js`),
   ],
   "src/network": [
-    ...["src/shared", "src/commands", "src/agents/tickets.js", "src/machines/inputs.js", "panes/cells.js"],
+    ...["src/shared", "src/commands", "src/machines/inputs.js", "panes/cells.js"],
     ...["call-rate", "dispatch", "mcp"].map((name) => `src/server/${name}.js`),
   ],
   "src/web": ["src/shared"],

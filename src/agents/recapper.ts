@@ -32,8 +32,10 @@ export class Recapper {
   /** A text for the model, with the recap before it if that is due and both fit. Else it waits for the next. */
   async before(text: string, bytesMax: number, signal: AbortSignal): Promise<string> {
     if (!this.isDue) return text;
-    const recap = recapText(await this.room.recap(this.member), recapBytesMax);
-    const both = [recap, text].filter(Boolean).join("\n\n");
+    // A room that cannot answer now must not cost the model the text.
+    const recap = await this.room.recap(this.member).catch(console.error);
+    if (!recap) return text;
+    const both = [recapText(recap, recapBytesMax), text].filter(Boolean).join("\n\n");
     if (!this.isDue || signal.aborted || Buffer.byteLength(both) > bytesMax) return text;
     this.isDue = false;
     this.isUnconfirmed = true;

@@ -1,7 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
-
-export const newSecret = (): string => randomBytes(24).toString("hex");
-export const hashOf = (ticket: string): string => createHash("sha256").update(ticket).digest("hex");
+import { hashOf, newSecret } from "../shared/secrets.js";
 
 /** Secrets and who they stand for. Only their hashes are kept, which also makes a look-up's time tell nothing. */
 export class Tickets<Holder> {

@@ -1,32 +1,51 @@
 // Which commands a joined machine sends to the room. The list is its own: the room cannot ask for what is typed here.
+import { randomUUID } from "node:crypto";
 import type { Team } from "../agents/team.js";
-import type { Command } from "../commands/command.js";
+import type { Command, ServerContext } from "../commands/command.js";
 import { isRead, leastRoleFor } from "../network/rights.js";
+import { Refusal } from "../shared/refusal.js";
+import type { Link } from "./link.js";
 
-/** They need this machine's files, panes or snapshots, and reach the room through its rules. */
-const waiting = [
+/** They run here, with this machine's files, panes or snapshots, but not while the link is down. */
+const needingLink = [
   ...["say", "dm", "reply", "stick take", "stick pass", "stick decline", "turns", "diff"],
   ...["add", "respawn", "host", "wake", "pause", "resume", "undo", "review", "merge", "worktree remove"],
   ...["report", "workers", "worker show", "worker stop", "worker discard"],
 ];
-const staying = [...waiting, "inbox", "help", "command", "events"];
+const staying = [...needingLink, "inbox", "help", "command", "events"];
 /** In the console these answer with a view. */
 const viewing = ["channels", "search"];
 
-export const needsLink = ({ name }: Command): boolean => waiting.includes(name);
-
-export function isForwarded(command: Command, isFromScreen: boolean): { mayRepeat: boolean } | undefined {
-  const { name, runs, isRepeatable = false } = command;
+function belongsToRoom(command: Command, isFromScreen = false): boolean {
+  const { name, runs } = command;
   const role = leastRoleFor(command);
-  if (runs !== "server" || !role || role === "operator") return undefined;
-  if (staying.includes(name) || (isFromScreen && viewing.includes(name))) return undefined;
-  return { mayRepeat: isRepeatable || isRead(command) };
+  if (runs !== "server" || !role || role === "operator") return false;
+  return !staying.includes(name) && !(isFromScreen && viewing.includes(name));
 }
 
-/** The room knows the state of no pane here, so that is added to its answer to `who`. */
-export function withOwnPanes({ name }: Command, result: unknown, { agents }: Team): unknown {
-  if (name !== "who") return result;
-  const listed = result as { members: { name: string }[] };
+/** Runs a command in the room, if that is where it belongs. Resolves to undefined once one that stays may run. */
+export async function forward(link: Link, command: Command, input: unknown, context: ServerContext) {
+  const { caller, signal, isFromScreen } = context;
+  const { name, isRepeatable = false } = command;
+  const isForwarded = belongsToRoom(command, isFromScreen);
+  if (!isForwarded && !needingLink.includes(name)) return undefined;
+  const { outage } = link;
+  // Nothing is lost by asking again later.
+  if (outage && isRead(command)) throw new Refusal(outage.message);
+  if (outage && !outage.isFinal && isFromScreen) context.ui.tell("The link is down. That goes out when it is back.");
+  await link.whenUp(signal);
+  if (!isForwarded) return undefined;
+  const given: { idempotency_key?: string } = input ?? {};
+  const keyed = isRepeatable ? { ...given, idempotency_key: given.idempotency_key ?? randomUUID() } : given;
+  const request = { member: caller.member.id, name, input: keyed };
+  const result = await link.command(request, isRepeatable || isRead(command), signal);
+  return { result: name === "who" ? withOwnPanes(result as Listed, context.team) : result };
+}
+
+type Listed = { members: { name: string }[] };
+
+/** The room knows the state of no pane here. */
+function withOwnPanes(listed: Listed, { agents }: Team): Listed {
   const members = listed.members.map((member) => {
     const agent = agents.find((each) => each.member.name === member.name);
     return agent ? { ...member, role: agent.role ?? null, state: agent.verdict.state } : member;

@@ -1,19 +1,22 @@
 // A joined machine's end of the link. Calls go out in order, and a batch is sent again until it is answered.
+// They wait through an outage, and are refused once it is final.
 import { randomUUID } from "node:crypto";
-import { EventEmitter } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Exchanged } from "../room/machines/exchange.js";
 import type { CallKey } from "../room/storage/idempotency.js";
 import type { RoomEvent } from "../room/types.js";
+import { coalesced } from "../shared/flow/coalesced.js";
 import { linkBeatMs, linkCallsMax, requestBytesMax } from "../shared/limits.js";
-import { errorOf, failureOf, Refusal } from "../shared/refusal.js";
+import { errorOf, failureOf, Moot, Refusal } from "../shared/refusal.js";
 import { version } from "../shared/version.js";
 import { Line, TurnedDown, Unreachable } from "./line.js";
 import type { Membership } from "./membership.js";
 
-export interface Outage {
+interface Outage {
   readonly message: string;
-  /** The ticket is revoked or in other hands, so no retry will help. */
+  /** Nothing is tried again: the ticket is revoked or in other hands, or this server is ending. */
   readonly isFinal: boolean;
 }
 
@@ -32,13 +35,15 @@ const finalStatuses = [400, 401, 404, 410];
 
 export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]]; changed: [] }> {
   outage: Outage | undefined;
+  /** The server is ending, so any outage is final. */
+  isLeaving = false;
   private readonly line: Line;
   private readonly session = randomUUID();
-  private waiting: Waiting[] = [];
+  /** The calls that have no answer yet. Those at the front may be on their way. */
+  private readonly waiting: Waiting[] = [];
+  private readonly send = coalesced(() => this.sendBatch());
   private batch = 0;
   private lastEvent = 0;
-  private isSending = false;
-  private isClosed = false;
 
   constructor(membership: Membership) {
     super();
@@ -49,18 +54,20 @@ export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]];
 
   /** Resolves to the machine's person. */
   async open(checkout: string): Promise<unknown> {
-    const opened = await this.post<{ person: unknown; last: number }>("open", { checkout, version });
+    const opened = await this.post<{ person: unknown; last: number }>("open", { checkout, version }).catch((error) => {
+      throw new Refusal(wordsFor(error));
+    });
     this.lastEvent = opened.last;
     void this.follow();
     return opened.person;
   }
 
-  call(name: string, input: unknown, key?: CallKey): Promise<unknown> {
+  async call(name: string, input: unknown, key?: CallKey): Promise<unknown> {
+    if (this.outage?.isFinal) throw new Moot(this.outage.message);
     const json = JSON.stringify({ name, input, key });
-    // A file comes back as the answer.
+    // The answer to this one is a whole file.
     const bytes = Buffer.byteLength(json) + (name === "attachment" ? batchBytesMax : 0);
-    if (bytes > requestBytesMax - batchBytesMax)
-      return Promise.reject(new Refusal("That is too large to send to the room. Send less."));
+    if (bytes > requestBytesMax - batchBytesMax) throw new Refusal("That is too large to send to the room. Send less.");
     return new Promise((resolve, reject) => {
       this.waiting.push({ json, bytes, resolve, reject });
       void this.send();
@@ -68,34 +75,22 @@ export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]];
   }
 
   /** Resolves once the link is up, in the order of asking. */
-  whenUp(signal: AbortSignal): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const check = (): void => {
-        if (this.outage && !this.outage.isFinal && !signal.aborted) return;
-        this.off("changed", check);
-        signal.removeEventListener("abort", check);
-        if (this.outage) reject(new Refusal(this.outage.message));
-        else resolve();
-      };
-      this.on("changed", check);
-      signal.addEventListener("abort", check);
-      check();
-    });
+  async whenUp(signal: AbortSignal): Promise<void> {
+    while (this.outage && !this.outage.isFinal && !signal.aborted)
+      await once(this, "changed", { signal }).catch(() => {});
+    if (this.outage) throw new Refusal(this.outage.message);
   }
 
-  /** The first outage that counts, or undefined if the answer settles before there is one. */
-  outageBefore(answer: unknown, counts: (outage: Outage) => boolean = () => true): Promise<Outage | undefined> {
-    return new Promise((resolve) => {
-      const finish = (outage?: Outage): void => {
-        this.off("changed", check);
-        resolve(outage);
+  /** The answer, or what stands in for it as soon as the link is down. The call still goes out when it is back. */
+  unlessDown(answer: Promise<unknown>, standIn?: unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => {
+        answer.catch(console.error);
+        resolve(standIn);
       };
-      const check = (): void => {
-        if (this.outage && counts(this.outage)) finish(this.outage);
-      };
-      this.on("changed", check);
-      void Promise.allSettled([answer]).then(() => finish());
-      check();
+      if (this.outage) return giveUp();
+      this.once("changed", giveUp);
+      answer.then(resolve, reject).finally(() => this.off("changed", giveUp));
     });
   }
 
@@ -113,9 +108,15 @@ export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]];
     }
   }
 
+  beginLeaving(): void {
+    this.isLeaving = true;
+    if (this.outage) this.setOutage(this.outage);
+  }
+
   async close(): Promise<void> {
-    this.isClosed = true;
-    if (!this.outage) await this.post("close", {}, AbortSignal.timeout(linkBeatMs)).catch(console.warn);
+    const wasUp = !this.outage;
+    this.setOutage({ message: "This machine has left the room. Run up again.", isFinal: true });
+    if (wasUp) await this.post("close", {}, AbortSignal.timeout(linkBeatMs)).catch(console.warn);
     this.line.hangUp();
   }
 
@@ -125,70 +126,67 @@ export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]];
 
   /** With no calls, the room holds the request until it has events, or a sign of life is due. */
   private async follow(): Promise<void> {
-    for (;;) this.take(await this.exchange(0, []));
+    while (!this.outage?.isFinal) await this.exchange(0, []);
   }
 
-  private async send(): Promise<void> {
-    if (this.isSending) return;
-    this.isSending = true;
+  private async sendBatch(): Promise<void> {
     // Calls that are made together go together.
     await Promise.resolve();
-    while (this.waiting.length > 0) {
-      let bytes = 0;
-      const fits = (call: Waiting, at: number): boolean => {
-        bytes += call.bytes;
-        return at === 0 || bytes <= batchBytesMax;
-      };
-      const calls = this.waiting.splice(0, this.waiting.slice(0, linkCallsMax).filter(fits).length);
-      const exchanged = await this.exchange(++this.batch, calls);
-      for (const [at, { resolve, reject }] of calls.entries()) {
-        const answer = exchanged.answers[at] ?? {};
-        if ("failure" in answer) reject(errorOf(answer.failure));
-        else resolve(answer.result);
-      }
-      this.take(exchanged);
-    }
-    this.isSending = false;
+    let bytes = 0;
+    const calls = this.waiting.slice(0, linkCallsMax).filter((call, at) => {
+      bytes += call.bytes;
+      return at === 0 || bytes <= batchBytesMax;
+    });
+    if (calls.length > 0) await this.exchange(++this.batch, calls);
+    if (this.waiting.length > 0) void this.send();
   }
 
-  /** Never settles once the link is over for good: a waker or a view that waits for it has nothing left to do. */
-  private async exchange(batch: number, calls: readonly Waiting[]): Promise<Exchanged> {
+  private async exchange(batch: number, calls: readonly Waiting[]): Promise<void> {
+    const exchanged = await this.sendUntilAnswered(batch, calls);
+    if (!exchanged) return;
+    // The link counts as up only once the calls that waited are getting through.
+    if (calls.length > 0 || this.waiting.length === 0) this.setOutage(undefined);
+    for (const [at, { resolve, reject }] of this.waiting.splice(0, calls.length).entries()) {
+      const answer = exchanged.answers[at] ?? {};
+      if ("failure" in answer) reject(errorOf(answer.failure));
+      else resolve(answer.result);
+    }
+    // Answers to calls bring events too, so some come twice.
+    const news = exchanged.events.filter(({ id }) => id > this.lastEvent);
+    this.lastEvent = Math.max(this.lastEvent, exchanged.last);
+    this.emit("events", news);
+  }
+
+  /** Undefined once the outage is final. */
+  private async sendUntilAnswered(batch: number, calls: readonly Waiting[]): Promise<Exchanged | undefined> {
     const list = calls.map(({ json }) => json).join();
-    for (let retryMs = firstRetryMs; !this.isClosed && !this.outage?.isFinal; ) {
+    for (let retryMs = firstRetryMs; !this.outage?.isFinal; retryMs = Math.min(retryMs * 2, linkBeatMs)) {
       const body = `{"session":"${this.session}","batch":${batch},"after":${this.lastEvent},"calls":[${list}]}`;
       try {
-        const exchanged = await this.line.post<Exchanged>("/link/exchange", body);
-        if (calls.length > 0 || !this.isSending) this.setOutage(undefined);
-        return exchanged;
+        return await this.line.post<Exchanged>("/link/exchange", body);
       } catch (error) {
         const isFinal = error instanceof TurnedDown && finalStatuses.includes(error.status);
         // One lost connection, such as an idle one that the room has just closed, is no outage.
         const isSilent = error instanceof Unreachable && error.isSilent;
         if (isFinal || isSilent || retryMs > firstRetryMs) this.setOutage({ message: wordsFor(error), isFinal });
         await sleep(retryMs);
-        retryMs = Math.min(retryMs * 2, linkBeatMs);
       }
     }
-    return new Promise(() => {});
+    return undefined;
   }
 
-  private setOutage(outage: Outage | undefined): void {
+  private setOutage(found: Outage | undefined): void {
     const before = this.outage;
-    if (before?.isFinal || this.isClosed || before?.message === outage?.message) return;
+    const outage = found && { ...found, isFinal: found.isFinal || this.isLeaving };
+    if (before?.isFinal || isDeepStrictEqual(before, outage)) return;
     this.outage = outage;
     if (!before) this.line.hangUp();
     this.emit("changed");
-  }
-
-  /** Answers to calls bring events too, so some come twice. */
-  private take({ events, last }: Exchanged): void {
-    const news = events.filter(({ id }) => id > this.lastEvent);
-    this.lastEvent = Math.max(this.lastEvent, last);
-    if (news.length > 0) this.emit("events", news);
+    if (outage?.isFinal) for (const { reject } of this.waiting.splice(0)) reject(new Moot(outage.message));
   }
 }
 
-export function wordsFor(error: unknown): string {
+function wordsFor(error: unknown): string {
   return error instanceof TurnedDown && error.status === 401
     ? "This machine's ticket was revoked. Run down, then join with a new invite."
     : failureOf(error).message;

@@ -1,5 +1,4 @@
 // The first half of `join`: trades an invite for a ticket, and keeps that in the folder of a local room.
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { hostname, userInfo } from "node:os";
 import { join } from "node:path";
@@ -7,10 +6,11 @@ import { checkedName, freeName } from "../shared/names.js";
 import { parseInvite } from "../shared/network/invite-link.js";
 import { roomFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
+import { hashOf } from "../shared/secrets.js";
 import { Line } from "./line.js";
 import { isJoined, readMembership, writeMembership } from "./membership.js";
 
-export interface Redeeming {
+interface Redeeming {
   readonly invite: string;
   readonly name: string | undefined;
   /** The local room, which gets the panes. */
@@ -21,7 +21,7 @@ export interface Redeeming {
 export async function redeem({ invite: link, name, room, isRunning }: Redeeming): Promise<void> {
   const { origin, pin, secret } = parseInvite(link.trim());
   const folder = roomFolder(room);
-  const invite = createHash("sha256").update(secret).digest("hex");
+  const invite = hashOf(secret);
   const earlier = isJoined(folder) ? readMembership(folder) : undefined;
   if (!earlier && existsSync(join(folder, "room.db")))
     throw new Refusal(`Room ${room} is one of this machine's own. Give the joined one another name, as in: -r shared`);

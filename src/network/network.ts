@@ -1,10 +1,10 @@
 // The room beyond the terminal: the REST API, the page, invites and sharing. None of it loads until it is asked for.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { hashOf, newSecret } from "../agents/tickets.js";
 import type { Invite, Inviting } from "../room/guests/invites.js";
 import type { Server } from "../server/server.js";
 import { inviteLink } from "../shared/network/invite-link.js";
+import { hashOf, newSecret } from "../shared/secrets.js";
 import { appFor } from "./app.js";
 import type { Door } from "./context.js";
 import { Doorkeeper } from "./doorkeeper.js";

@@ -26,8 +26,7 @@ export async function dispatch(command: Command, input: unknown, context: Server
   // Never the input: it may be a private message, or a password typed into a pane.
   console.debug(`${context.caller.member.name} runs ${name}`);
   try {
-    const answer = command.run({ ...context, room } as never, checked as never);
-    const result = await (context.server.far?.unlessCutOff(command, answer) ?? answer);
+    const result = await command.run({ ...context, room } as never, checked as never);
     // What it did to the panes is on disk before it answers.
     await context.server.recovery.saver.saved;
     return result;

@@ -4,7 +4,7 @@ import { format } from "node:util";
 import { type LogLevel, logFiles, logLevels } from "../shared/disk/logs.js";
 import { minuteMs } from "../shared/durations.js";
 import { logBytesMax, logEntryCharsMax } from "../shared/limits.js";
-import { failureOf } from "../shared/refusal.js";
+import { failureOf, Moot } from "../shared/refusal.js";
 import { plainText } from "../shared/text.js";
 
 /** A bug that strikes at every frame is written once in this time. */
@@ -25,7 +25,7 @@ export class Log {
   }
 
   write(level: LogLevel, ...parts: unknown[]): void {
-    if (logLevels.indexOf(level) > logLevels.indexOf(this.level())) return;
+    if (logLevels.indexOf(level) > logLevels.indexOf(this.level()) || parts[0] instanceof Moot) return;
     const { message, kind } = failureOf(parts[0]);
     // A refusal that reached nobody is no bug, and its stack says nothing.
     const isBug = kind === "bug";

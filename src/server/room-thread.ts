@@ -1,15 +1,12 @@
-import { EventEmitter } from "node:events";
 import { Worker } from "node:worker_threads";
-import type { Room, RuleName } from "../room/rules.js";
+import type { RuleName } from "../room/rules.js";
 import type { Fault } from "../room/storage/faults.js";
 import type { CallKey } from "../room/storage/idempotency.js";
 import type { RoomAnswer, RoomCall, RoomWork } from "../room/thread.js";
-import type { RoomEvent } from "../room/types.js";
 import { builtFile } from "../shared/build.js";
 import { minuteMs } from "../shared/durations.js";
 import { errorOf, failureOf, Refusal } from "../shared/refusal.js";
-
-type Listener = (events: readonly RoomEvent[]) => void;
+import { RoomEnd } from "../shared/room-end.js";
 
 interface Waiting {
   readonly call: RoomCall;
@@ -21,15 +18,11 @@ interface Waiting {
 const mendingMs = 2000;
 const quietAfterDeathMs = minuteMs;
 
-/** The main thread's end of the room. If the thread dies, another takes its place. */
-export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined] }> {
-  readonly room = this.keyed(() => undefined);
-  /** Why the room cannot save, while it cannot. */
-  fault: Fault | undefined;
+/** The room of this machine. If the thread dies, another takes its place. */
+export class RoomThread extends RoomEnd {
   private thread: Worker | undefined;
   private begun: Int32Array = new Int32Array(1);
   private waiting: Waiting[] = [];
-  private readonly eventListeners = new Set<Listener>();
   private mendingTimer: NodeJS.Timeout | undefined;
   private isClosed = false;
   private diedAt = 0;
@@ -38,19 +31,6 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
     super();
   }
 
-  /** The room, where a rule that `keyFor` gives a key takes effect only once. */
-  keyed(keyFor: (rule: RuleName) => CallKey | undefined): Room {
-    const listen = (listener: Listener): (() => void) => {
-      this.eventListeners.add(listener);
-      return () => this.eventListeners.delete(listener);
-    };
-    return new Proxy({} as Room, {
-      get: (_, name: RuleName | "listen") =>
-        name === "listen" ? listen : (input: unknown) => this.call({ name, input, key: keyFor(name) }),
-    });
-  }
-
-  /** Resolves to false if another server has the room. */
   async start(): Promise<boolean> {
     this.begun = new Int32Array(new SharedArrayBuffer(4));
     const thread = new Worker(builtFile("room.cjs"), {
@@ -72,6 +52,10 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
     const closed = this.call({ name: "close" });
     this.isClosed = true;
     await closed;
+  }
+
+  protected callRule(name: RuleName, input: unknown, key: CallKey | undefined): Promise<unknown> {
+    return this.call({ name, input, key });
   }
 
   private call(call: RoomCall): Promise<unknown> {
@@ -98,14 +82,7 @@ export class RoomThread extends EventEmitter<{ fault: [fault: Fault | undefined]
       return this.giveUp(new Refusal("Another process has taken this room's database. End it, or run down."));
     }
     this.follow(answer.fault);
-    if (answer.events.length === 0) return;
-    for (const listener of this.eventListeners) {
-      try {
-        listener(answer.events);
-      } catch (error) {
-        console.error(error);
-      }
-    }
+    this.announce(answer.events);
   }
 
   private follow(fault: Fault | undefined): void {

@@ -1,6 +1,5 @@
 // The parts of one running room, which commands reach through their context, and the order in which they end.
 
-import type { EventEmitter } from "node:events";
 import { resolve } from "node:path";
 import type { Caller, Site } from "../agents/site.js";
 import { StickKeeper } from "../agents/stick-keeper.js";
@@ -13,10 +12,10 @@ import { keepIndexed } from "../memory/indexer.js";
 import type { Runs } from "../plans/runs.js";
 import { Recovery } from "../recovery/recovery.js";
 import type { Ending } from "../recovery/saver.js";
-import type { Fault } from "../room/storage/faults.js";
 import { Queue } from "../shared/flow/queue.js";
 import type { Ask } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
+import type { RoomEnd } from "../shared/room-end.js";
 import type { Launched } from "../shared/socket/status.js";
 import { showAwayCard } from "../ui/away.js";
 import { Ui } from "../ui/ui.js";
@@ -28,7 +27,6 @@ import { dispatchLine } from "./dispatch.js";
 import { Gate } from "./gate.js";
 import { Launcher } from "./launch.js";
 import { Layouts } from "./layouts.js";
-import type { RoomThread } from "./room-thread.js";
 
 /** A server whose `up` died before it asked for any pane has no reason to stay. */
 const firstLaunchMsMax = 30_000;
@@ -62,8 +60,7 @@ export class Server {
   private isStopping = false;
 
   constructor(
-    readonly thread: Pick<RoomThread, "room" | "keyed" | "fault" | "close"> &
-      EventEmitter<{ fault: [Fault | undefined] }>,
+    readonly thread: RoomEnd,
     /** Set on a machine that has joined another's room. It then stands in for the thread. */
     readonly far: FarRoom | undefined,
     site: Site,
@@ -189,8 +186,7 @@ export class Server {
     this.closeDoors();
     await this.gate.close();
     await room.vacate().catch(console.error);
-    const recorded = this.team.site.turns.close().catch(console.error);
-    await (this.far?.unlessDown(recorded) ?? recorded);
+    await this.team.site.turns.close().catch(console.error);
     await this.thread.close().catch(console.error);
     return { wasUsed: this.wasUsed, survivors };
   }

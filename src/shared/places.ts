@@ -9,7 +9,8 @@ import { Refusal } from "./refusal.js";
 
 /** The socket lives beside the room's data, where every login finds it and no cleaner removes it. */
 export const socketFile = "server.sock";
-export const localHost = "local";
+/** What a room calls the machine that serves it. */
+export const localMachine = "local";
 
 function xdgFolder(variable: string, fallback: string): string {
   const value = process.env[variable];
@@ -129,16 +130,17 @@ export function projectFolder(checkout: string): string {
 }
 
 /** A room knows a joined machine's checkout as `ann:/src/app`, and its own by their paths alone. */
-export function hostOf(checkout: string): string {
-  return /^([^/:]+):\//.exec(checkout)?.[1] ?? localHost;
+export function machineNameOf(checkout: string): string {
+  return /^([^/:]+):\//.exec(checkout)?.[1] ?? localMachine;
 }
 
-export const isLocal = (checkout: string): boolean => hostOf(checkout) === localHost;
+export const isLocal = (checkout: string): boolean => machineNameOf(checkout) === localMachine;
 
-export const pathOnHost = (checkout: string): string => checkout.slice(checkout.indexOf("/"));
+export const pathOnMachine = (checkout: string): string => checkout.slice(checkout.indexOf("/"));
 
 export function checkIsLocal(checkout: string): void {
-  if (!isLocal(checkout)) throw new Refusal(`That checkout is on ${hostOf(checkout)}'s machine. Run this there.`);
+  if (!isLocal(checkout))
+    throw new Refusal(`That checkout is on ${machineNameOf(checkout)}'s machine. Run this there.`);
 }
 
 /** Whether a real path is a folder itself, or lies below it. */

@@ -9,6 +9,9 @@ export class Refusal extends Error {
   }
 }
 
+/** For work that has lost its purpose, as when its member was removed. A caller is told, and the log is not. */
+export class Moot extends Refusal {}
+
 /** An error on its way across a thread or a socket. */
 export interface Failure {
   readonly message: string;

@@ -6,7 +6,7 @@ import type { Team } from "../agents/team.js";
 import { commitAt } from "../checkout/worktree.js";
 import type { Grant, Offer } from "../room/workers/types.js";
 import { bareName } from "../shared/names.js";
-import { checkoutOf, pathOnHost, withHome } from "../shared/places.js";
+import { checkoutOf, pathOnMachine, withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { visible } from "../shared/texts/file-lists.js";
@@ -52,7 +52,8 @@ function termsOn(terms: Terms, offers: readonly Offer[]): Pick<Grant, "providers
   const { on, repo } = terms;
   if (offers.length === 0) throw new Refusal(`${on}'s machine hosts no workers. Ask them to run: worker host PROVIDER`);
   const [offer, other] = offers.filter(
-    ({ repository }) => repo === undefined || [repository, pathOnHost(repository), basename(repository)].includes(repo),
+    ({ repository }) =>
+      repo === undefined || [repository, pathOnMachine(repository), basename(repository)].includes(repo),
   );
   const listed = `${on}'s machine offers ${offers.map(offerText).join("; ")}`;
   if (!offer || other) throw new Refusal(`${listed}. Choose one with --repo.`, true);

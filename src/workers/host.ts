@@ -26,11 +26,11 @@ export async function offer({ far, team }: Server, asked: Offering, cwd: string)
   if (stop) await far.setOffers([]);
   else if (providers.length > 0 || asked.model || asked.repo) {
     const terms = await termsOf(team, { ...asked, member: "", providers }, cwd);
-    const others = far.offers.filter(({ repository }) => repository !== terms.repository);
+    const others = far.membership.offers.filter(({ repository }) => repository !== terms.repository);
     if (others.length >= offersMax) throw new Refusal(`A machine offers up to ${offersMax} repositories. Use --stop.`);
     await far.setOffers([...others, { ...terms, atOnce: asked.at_once }]);
   }
-  return far.offers;
+  return far.membership.offers;
 }
 
 /** The order with its model filled in. Of its words only the base is not one of the offer's own. */
@@ -52,7 +52,7 @@ async function fill({ team, ui }: Server, far: FarRoom, order: PlacedOrder): Pro
     .flatMap(({ path }) => seatsIn(team, path))
     .filter(({ occupant, state }) => occupant.kind === "agent" && occupant.role === "worker" && state !== "exited");
   team.site.config.refresh();
-  const tree = await startWorkerHere(ui, offered(far.offers, order, running.length));
+  const tree = await startWorkerHere(ui, offered(far.membership.offers, order, running.length));
   try {
     await far.call("fillOrder", { id: order.id, tree });
   } catch {
@@ -63,9 +63,10 @@ async function fill({ team, ui }: Server, far: FarRoom, order: PlacedOrder): Pro
 }
 
 /** In turn with all other launches, so an order is answered before the list is read again. */
-export async function fillOrders(server: Server, far: FarRoom): Promise<void> {
+export async function fillOrders(server: Server): Promise<void> {
+  const { far, ui } = server;
   // A server that has yet to open its own panes would take a worker's for them.
-  if (server.ui.workspace.isEmpty) return;
+  if (!far || ui.workspace.isEmpty) return;
   await server.inTurn(async () => {
     for (const order of (await far.call("openOrders")) as PlacedOrder[]) {
       await fill(server, far, order).catch((error) =>

@@ -4,7 +4,7 @@ import type { Room } from "../room/rules.js";
 import type { Worker, WorkerOrder } from "../room/workers/types.js";
 import { nextEvent } from "../shared/flow/next-event.js";
 import { orderMsMax } from "../shared/limits.js";
-import { hostOf } from "../shared/places.js";
+import { machineNameOf } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 
 export async function startWorkerThere(room: Room, order: WorkerOrder): Promise<Worker> {
@@ -17,7 +17,7 @@ export async function startWorkerThere(room: Room, order: WorkerOrder): Promise<
     try {
       const outcome = await room.collectOrder({ id, isOver: performance.now() >= deadline });
       if (typeof outcome === "string")
-        throw new Refusal(`${hostOf(order.repository)}'s machine started no worker. ${outcome}`);
+        throw new Refusal(`${machineNameOf(order.repository)}'s machine started no worker. ${outcome}`);
       if (outcome) return outcome;
       await news;
     } finally {

@@ -6,7 +6,7 @@ import type { Team } from "../agents/team.js";
 import type { Hiring } from "../room/workers/hiring.js";
 import type { Worker } from "../room/workers/types.js";
 import type { Server } from "../server/server.js";
-import { checkIsLocal, hostOf, isLocal } from "../shared/places.js";
+import { checkIsLocal, isLocal, machineNameOf } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { discard, listWorktrees, stateOf } from "../worktrees/worktrees.js";
@@ -56,7 +56,7 @@ export async function list(team: Team, reader: number) {
   return workers.map((worker) => {
     if (worker.tree && !isLocal(worker.tree.path)) {
       const pane = members.some(({ id }) => id === worker.member) ? "unknown" : null;
-      return { ...worker, pane, need: null, work: `its tree is on ${hostOf(worker.tree.path)}'s machine` };
+      return { ...worker, pane, need: null, work: `its tree is on ${machineNameOf(worker.tree.path)}'s machine` };
     }
     const seat = seatOf(team, worker);
     const work = trees.find(({ path }) => path === worker.tree?.path)?.work ?? null;

@@ -1,7 +1,7 @@
 // The room's end of a link. A machine's calls come in numbered batches, so that each takes effect once and in order.
 import { freeName } from "../../shared/names.js";
 import type { Role } from "../../shared/network/roles.js";
-import { localHost } from "../../shared/places.js";
+import { localMachine } from "../../shared/places.js";
 import { type Failure, failureOf, Refusal } from "../../shared/refusal.js";
 import { mayRead } from "../conversation/channels.js";
 import { isPerson, roleOf } from "../guests/guests.js";
@@ -74,7 +74,7 @@ function openLink(store: Store, { person, session, checkout }: Speaker & { check
   store.run(
     `INSERT INTO machines (person, host, session) VALUES (?, ?, ?)
      ON CONFLICT (person) DO UPDATE SET session = excluded.session, batch = 0, answers = '[]'`,
-    ...[person, freeName(memberWithId(store, person).name, [localHost, ...hosts]), session],
+    ...[person, freeName(memberWithId(store, person).name, [localMachine, ...hosts]), session],
   );
   const machine = machineOf(store, person)!;
   empty(machine);

@@ -1,6 +1,6 @@
 // Workers on a joined machine. The room leaves an order, and the machine decides by its own offers whether to fill it.
 import { bareName } from "../../shared/names.js";
-import { hostOf } from "../../shared/places.js";
+import { machineNameOf } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
 import { quoted } from "../../shared/text.js";
 import { offersNotice } from "../../shared/texts/worker-text.js";
@@ -25,7 +25,7 @@ function offersOf(store: Store, spelling: string): Offer[] {
 
 /** Returns the order's id. */
 function placeOrder(store: Store, order: WorkerOrder): number {
-  const host = hostOf(order.repository);
+  const host = machineNameOf(order.repository);
   const { person } = store.get<{ person: number }>("SELECT person FROM machines WHERE host = ?", host)!;
   const { presence, isOffline } = memberWithId(store, person);
   if (presence !== "here" || isOffline)

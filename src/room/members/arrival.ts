@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { lettersPerCallMax, unreadCountMax } from "../../shared/limits.js";
 import { channelLabel, freeName } from "../../shared/names.js";
-import { localHost } from "../../shared/places.js";
+import { localMachine } from "../../shared/places.js";
 import { admit, channelWithId, generalId } from "../conversation/channels.js";
 import { address, postDirect } from "../conversation/messages.js";
 import { lastId } from "../storage/by-time.js";
@@ -26,7 +26,7 @@ function joinProjectChannel(store: Store, newcomer: Member): void {
     `SELECT members.id, kind, coalesce(origin, c.path) AS project
      FROM members JOIN checkouts c ON c.id = checkout LEFT JOIN worktrees w ON w.path = c.path
      WHERE presence != 'left' AND kind != 'operator' AND host = ?`,
-    localHost,
+    localMachine,
   );
   const channelOf = (project: string) =>
     store.get<{ id: number }>("SELECT id FROM channels WHERE project = ?", project);

@@ -1,5 +1,5 @@
 import { bareName } from "../../shared/names.js";
-import { hostOf } from "../../shared/places.js";
+import { machineNameOf } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
 import { quoted, suggestion } from "../../shared/text.js";
 import type { Store } from "../storage/store.js";
@@ -84,7 +84,7 @@ export function memberEverNamed(store: Store, spelling: string): Member {
 }
 
 export function checkoutAt(store: Store, path: string): number {
-  const host = hostOf(path);
+  const host = machineNameOf(path);
   store.run("INSERT OR IGNORE INTO checkouts (host, path) VALUES (?, ?)", host, path);
   return store.get<{ id: number }>("SELECT id FROM checkouts WHERE host = ? AND path = ?", host, path)!.id;
 }

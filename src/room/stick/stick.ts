@@ -1,6 +1,6 @@
 // The stick is a checkout's one open turn. A unique index makes two holders impossible.
 
-import { localHost } from "../../shared/places.js";
+import { localMachine } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
 import { plainText } from "../../shared/text.js";
 import { changedText } from "../../shared/texts/file-lists.js";
@@ -236,6 +236,6 @@ function textOf({ status, next_action, artifacts, isAutomatic, changed }: Handof
 /** No turn and no queue outlives the server that watched over its members. */
 export function breakOpenTurns(store: Store): void {
   const isHere = "checkout IN (SELECT id FROM checkouts WHERE host = ?)";
-  store.run(`DELETE FROM waiters WHERE ${isHere}`, localHost);
-  for (const turn of store.all<Turn>(`${selectOpenTurns} AND ${isHere}`, localHost)) endTurn(store, turn, "broken");
+  store.run(`DELETE FROM waiters WHERE ${isHere}`, localMachine);
+  for (const turn of store.all<Turn>(`${selectOpenTurns} AND ${isHere}`, localMachine)) endTurn(store, turn, "broken");
 }

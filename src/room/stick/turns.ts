@@ -2,7 +2,7 @@
 
 import { dayMs } from "../../shared/durations.js";
 import { keptDaysMax, keptTurnsMax, namedFilesMax } from "../../shared/limits.js";
-import { localHost } from "../../shared/places.js";
+import { localMachine } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
 import { messageWithId } from "../conversation/messages.js";
 import { checkoutAt } from "../members/members.js";
@@ -20,7 +20,7 @@ export interface UnfinishedTurn {
 }
 
 /** Each machine takes the snapshots of its own checkouts. */
-export function unfinishedTurns(store: Store, host = localHost): UnfinishedTurn[] {
+export function unfinishedTurns(store: Store, host = localMachine): UnfinishedTurn[] {
   const rows = store.all<Omit<UnfinishedTurn, "isOpened" | "isEnded"> & { place: number | null; at: number | null }>(
     `SELECT t.id AS turn, path AS checkout, holder, place, ended_at AS at, before
      FROM turns t JOIN checkouts c ON c.id = checkout LEFT JOIN turn_changes ON turn = t.id
@@ -171,7 +171,7 @@ export function inTurnOrder(store: Store, numbers: readonly [number, number]): T
 }
 
 /** Forgets the snapshots of old turns, and returns the trees that the room still needs of a machine. */
-export function forgetOldSnapshots(store: Store, host = localHost): string[] {
+export function forgetOldSnapshots(store: Store, host = localMachine): string[] {
   store.run(
     `UPDATE turn_changes SET before = NULL, after = NULL WHERE turn IN (
        SELECT id FROM (SELECT id, ended_at, row_number() OVER (PARTITION BY checkout ORDER BY id DESC) AS age FROM turns)
@@ -188,7 +188,7 @@ export function checkoutPath(store: Store, checkout: number): string {
   return store.get<{ path: string }>("SELECT path FROM checkouts WHERE id = ?", checkout)!.path;
 }
 
-export function checkoutsWithAgents(store: Store, host = localHost): string[] {
+export function checkoutsWithAgents(store: Store, host = localMachine): string[] {
   const sql = `SELECT DISTINCT path FROM members JOIN checkouts c ON c.id = checkout
     WHERE kind IN ('agent', 'outside') AND presence != 'left' AND host = ?`;
   return store.all<{ path: string }>(sql, host).map(({ path }) => path);

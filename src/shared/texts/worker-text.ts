@@ -1,6 +1,6 @@
 // Grants and workers in words. What a model reads ends in the call to make next.
 import type { Grant, Offer, Worker, WorkerEvent, WorkerState } from "../../room/workers/types.js";
-import { hostOf, isLocal, pathOnHost } from "../places.js";
+import { isLocal, machineNameOf, pathOnMachine } from "../places.js";
 import { counted, dayAndTime } from "../text.js";
 import { visible } from "./file-lists.js";
 import { taskBrief } from "./task-text.js";
@@ -55,7 +55,7 @@ something blocks you, call report with failed = true and say what you need. Then
 
 export function inductionText({ coordinator, tree }: Worker): string {
   return `The operator lets ${coordinator} start workers, and you are one. Do the one assignment that ${coordinator} \
-sends with this, and talk to ${coordinator} alone. ${pathOnHost(tree!.path)} is your own worktree, on the branch ${tree!.branch} \
+sends with this, and talk to ${coordinator} alone. ${pathOnMachine(tree!.path)} is your own worktree, on the branch ${tree!.branch} \
 from commit ${tree!.base.slice(0, 8)}. Change nothing outside it, and do not merge or push.\n${howToReport}`;
 }
 
@@ -67,10 +67,10 @@ export function reportText({ name, state, report, tree }: Worker): string {
     return `${name} is blocked:\n${report}\n\nWith command: "dm ${name} TEXT" answers it, and "worker stop ${name}" ends it.`;
   }
   if (!isLocal(tree!.path)) {
-    const host = hostOf(tree!.path);
-    return `${name} is done:\n${report}\n\nIts work is on ${host}'s machine, on ${tree!.branch}, where you cannot read it. \
+    const person = machineNameOf(tree!.path);
+    return `${name} is done:\n${report}\n\nIts work is on ${person}'s machine, on ${tree!.branch}, where you cannot read it. \
 With command: "dm ${name} TEXT" asks for details or changes, and "worker stop ${name}" frees its place. When all is \
-good, tell ${host} with say, who merges it.`;
+good, tell ${person} with say, who merges it.`;
   }
   return `${name} is done:\n${report}\n\nIts work is in ${tree!.path}, on ${tree!.branch}. Check it against the criteria. \
 With command: "review ${name}" shows how to read it, "dm ${name} TEXT" asks for changes, and "worker stop ${name}" \
