@@ -13,7 +13,7 @@ interface Span {
 
 const spansMax = 5000;
 /** A file's time comes from a coarser clock than ours. */
-const slackMs = 20;
+export const slackMs = 20;
 
 export class ToolCalls {
   private readonly members = new Map<number, { running: number; readonly spans: Span[] }>();

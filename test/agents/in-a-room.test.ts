@@ -13,7 +13,6 @@ async function start(...names) {
   await world.run("up", ...names.map((name) => `claude:${name}`), "--detach");
   const fakes = await Promise.all(names.map(launched));
   for (const fake of fakes) fake.start();
-  // Otherwise a hook, which goes by HTTP, could overtake the first screen.
   for (const name of names) await world.run("wait", name, "--until", "idle");
   const say = async (text) => (await world.json("say", text)).id;
   return { world, launched, fakes, say };

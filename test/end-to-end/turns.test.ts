@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { slackMs } from "../../src/turns/tool-calls.js";
 import { installFakeClaude } from "../support/fake-program.js";
 import { until } from "../support/until.js";
 import { isAlive, World } from "../support/world.js";
@@ -8,6 +9,12 @@ import { expectRefusal } from "./helpers.js";
 
 const notes = { status: "Wrote it.", next_action: "Review it." };
 const turnsOf = async (world) => (await world.json("turns")).turns;
+
+/** A file that is saved within the slack of a tool call counts as the call's. */
+function leaveSlack() {
+  const since = Date.now();
+  return until(() => Date.now() - since > 3 * slackMs);
+}
 
 test("a handoff says what git saw, and its turn can be listed, read, undone and brought back", async () => {
   const world = new World();
@@ -61,6 +68,7 @@ test("the console flags a change that no turn explains, and one outside the hold
   world.write("repo/parser.js", "parse\n");
   await claude.hook("PostToolUse", tool);
   await expectRefusal(world, ["undo", "2"], 1, /claude holds the stick and is working/);
+  await leaveSlack();
   world.write("repo/notes.md", "saved in an editor\n");
   await terminal.shows("changed outside claude's tool calls: notes.md (turn 2)");
   await claude.finish();
@@ -87,6 +95,7 @@ test("what is saved while the holder waits for permission is marked, and what th
     world.write("repo/mine", "saved");
     return (await turnsOf(world))[0].files[0]?.isOutside;
   });
+  await leaveSlack();
   await world.run("type", "claude", "1");
   world.write("repo/built", "");
   await claude.hook("PostToolUse", tool);
