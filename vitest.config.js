@@ -1,20 +1,37 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-const realAgents = "test/real-agents/**/*.test.ts";
-const slow = [realAgents, "test/package/**/*.test.ts"];
+const testsIn = (folder) =>
+  readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return entry.name === "node_modules" ? [] : testsIn(path);
+    return path.endsWith(".test.ts") ? [path] : [];
+  });
+
+/** Whether a file imports `node:child_process`, itself or through the helpers in test/. */
+function startsPrograms(file, seen = new Set()) {
+  if (!file.startsWith("test/") || seen.has(file) || !existsSync(file)) return false;
+  const text = readFileSync(file, "utf8");
+  const imported = [...text.matchAll(/from "(\..*)\.js"/g)].map(([, path]) => join(dirname(file), `${path}.ts`));
+  return text.includes('"node:child_process"') || imported.some((each) => startsPrograms(each, seen.add(file)));
+}
+
+function projectOf(file) {
+  if (/^test\/(real-agents|package)\//.test(file)) return "external";
+  return startsPrograms(file) ? "programs" : "quick";
+}
+
+// Tests wait for conditions, so these bounds are only met by a failure, even on a loaded machine.
+const project = (name, testTimeout) => ({
+  test: { name, include: testsIn("test").filter((file) => projectOf(file) === name), testTimeout, hookTimeout: 60_000 },
+});
 
 export default defineConfig({
   test: {
-    // Tests wait for conditions, so these bounds are only met by a failure, even on a loaded machine.
-    testTimeout: 300_000,
-    hookTimeout: 60_000,
-    maxWorkers: 2,
-    projects: [
-      {
-        extends: true,
-        test: { name: "quick", include: ["test/**/*.test.ts"], exclude: ["**/node_modules/**", ...slow] },
-      },
-      { extends: true, test: { name: "slow", include: slow, testTimeout: 600_000 } },
-    ],
+    // A test of a program waits for a good part of its time, so two workers would leave two cores idle.
+    maxWorkers: 3,
+    // They start in the order of their names, which puts the long ones first.
+    projects: [project("external", 600_000), project("programs", 300_000), project("quick", 300_000)],
   },
 });

@@ -30,4 +30,4 @@ jobs:
         with:
           node-version: 24
       - run: brew install tmux vttest fish pytest
-      - run: npm run test:quick
+      - run: npm run test:quick -- --project programs

@@ -16,7 +16,8 @@ const endMark = randomUUID();
 const idle = new Set<WarmCli>();
 
 export function runCli(program, args, options): Promise<Outcome> {
-  if (realpathSync(program) !== ownProgram || options.env.NODE_OPTIONS) return runAnew(program, args, options);
+  const canBeWarm = realpathSync(program) === ownProgram && !process.env.TEST_PROGRAM && !options.env.NODE_OPTIONS;
+  if (!canBeWarm) return runAnew(program, args, options);
   const [cli = new WarmCli()] = idle;
   return cli.run(args, options);
 }
