@@ -6,6 +6,8 @@ import { builtInProviders } from "../../providers/index.js";
 import type { Provider } from "../../providers/provider.js";
 import { installChanges } from "../agents/installer.js";
 import { programOf } from "../agents/occupants.js";
+import { settingsProblem } from "../commands/bindings.js";
+import { commands } from "../commands/table.js";
 import { builtFile } from "../shared/build.js";
 import { failureOf } from "../shared/refusal.js";
 import { ask, connectToRoom } from "../shared/socket/connection.js";
@@ -69,7 +71,9 @@ function checkNode(): Finding {
 }
 
 function checkSettings(): Finding {
-  const { userPath, projectFile, problem } = configHere().check();
+  const config = configHere().check();
+  const { userPath, projectFile } = config;
+  const problem = settingsProblem(config, commands);
   if (problem) return ["warn", userPath, problem];
   return ["ok", userPath, ...(existsSync(projectFile) ? [projectFile] : [])];
 }

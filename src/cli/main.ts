@@ -50,7 +50,9 @@ async function run(words: readonly string[]): Promise<void> {
     printLines(items.map((item) => (wantsJson ? jsonText(item) : plainText(command.showItem!(item)))));
   const result = await (isHere || isWithoutRoom
     ? command.run(
-        (isHere ? local : { config: local.setup.configHere().check(), cwd: process.cwd(), ask: asker }) as never,
+        (isHere
+          ? local
+          : { config: local.setup.configHere().check(), commands, cwd: process.cwd(), ask: asker }) as never,
         checked,
       )
     : command.name === "restart"

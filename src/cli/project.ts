@@ -1,5 +1,7 @@
 // What `up` settles before it asks the room for anything: trust in the project's file, and installs.
 import { occupantsFor, type Wishes } from "../agents/occupants.js";
+import { settingsProblem } from "../commands/bindings.js";
+import { commands } from "../commands/table.js";
 import { Config } from "../settings/config.js";
 import { teamOf } from "../settings/team.js";
 import { offerTrust } from "../settings/trust.js";
@@ -34,7 +36,7 @@ async function settledConfig(room: string, isRunning: boolean, cwd: string): Pro
   }
 }
 
-/** Takes the agents whose install was declined out of the wishes. Returns why a file is not in force, if one is not. */
+/** Takes the agents whose install was declined out of the wishes. Returns what is amiss in the settings. */
 export async function prepare(
   room: string,
   isRunning: boolean,
@@ -52,5 +54,5 @@ export async function prepare(
   if (hasTerminal() && team) await offerInstalls(team.agents, config);
   if (hasTerminal() && wishes.agents) wishes.agents = await offerInstalls(wishes.agents, config);
   if (!isRunning && namesPanes) checkWishes(wishes, config);
-  return config.problem;
+  return settingsProblem(config, commands);
 }

@@ -48,7 +48,7 @@ interface Contexts {
   /** On the server, for an attached terminal. */
   client: ServerContext & { readonly viewer: Viewer };
   /** On the server while the room runs, and otherwise in the CLI's own process. */
-  either: Pick<ServerContext, "config" | "cwd" | "ask">;
+  either: Pick<ServerContext, "config" | "commands" | "cwd" | "ask">;
   anywhere: { readonly commands: readonly Command[]; readonly caller?: Caller };
 }
 

@@ -14,6 +14,7 @@ import { checkoutOf, isWithin, worktreesFolder } from "../shared/places.js";
 import { askFirst } from "../shared/question.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
+import { settingsProblem } from "./bindings.js";
 import { defineCommand, inOperatorsShell } from "./command.js";
 import { flag, list, yes } from "./fields.js";
 
@@ -53,14 +54,14 @@ const configShow = defineCommand({
   input: z.strictObject({ key: z.string().optional().meta({ description: "Only this setting or table." }) }),
   runs: "either",
   callers: "operator",
-  run({ config }, { key }) {
+  run({ config, commands }, { key }) {
     config.refresh();
     const plain = (text: string): string => `${text.toLowerCase().replaceAll("-", "_")}.`;
     const settings = listed(config).filter((each) => key === undefined || plain(each.key).startsWith(plain(key)));
     const known = [...new Set([...Object.keys(settingsSchema.shape), ...listed(config).map((each) => each.key)])];
     if (key !== undefined && settings.length === 0 && !known.map(plain).includes(plain(key)))
       throw new Refusal(`There is no setting ${quoted(key)}. ${suggestion(key, known)}`, true);
-    return { checkout: config.checkout, settings, problem: config.problem ?? null };
+    return { checkout: config.checkout, settings, problem: settingsProblem(config, commands) ?? null };
   },
   show({ checkout, settings, problem }) {
     const short = (origin: string): string =>
@@ -91,7 +92,7 @@ const trust = defineCommand({
   }),
   runs: "either",
   callers: "operator",
-  async run({ config, cwd, ask }, { file: named, revoke, yes }) {
+  async run({ config, commands, cwd, ask }, { file: named, revoke, yes }) {
     const path = named === undefined ? projectFileFor(cwd, config) : resolve(cwd, named);
     const file = readTextFile(path);
     if (!file)
@@ -106,9 +107,11 @@ const trust = defineCommand({
     if (question && !yes) await askFirst(ask, question);
     trusted.trust(file);
     config.refresh();
-    return { file: path, isTrusted: true, shown: question && (yes || !ask) ? question.text : "" };
+    const problem = path === config.projectFile ? settingsProblem(config, commands) : undefined;
+    return { file: path, isTrusted: true, shown: question && (yes || !ask) ? question.text : "", problem };
   },
-  show: ({ file, isTrusted, shown }) => `${shown && `${shown}\n`}${file} is ${isTrusted ? "" : "no longer "}trusted.`,
+  show: ({ file, isTrusted, shown, problem }) =>
+    [shown, `${file} is ${isTrusted ? "" : "no longer "}trusted.`, problem].filter(Boolean).join("\n"),
 });
 
 export const settingsCommands = [init, trust, configShow];

@@ -6,6 +6,7 @@ import type { Keymap } from "../../keymaps/presets.js";
 import { type Size, sameSize } from "../../panes/geometry.js";
 import type { Seat } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
+import { inOurWords } from "../commands/bindings.js";
 import { type Candidate, completeLine } from "../commands/completion.js";
 import { commands } from "../commands/table.js";
 import { terminalSizeMin } from "../shared/limits.js";
@@ -17,7 +18,7 @@ import { countText } from "../shared/texts/message-text.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
 import { Attention } from "./attention.js";
-import { inOurWords, keymapFor } from "./bindings.js";
+import { keymapFor } from "./bindings.js";
 import { ChannelList } from "./console/channel-list.js";
 import { ConsoleTile } from "./console/console-tile.js";
 import { Copying } from "./copying.js";
@@ -30,7 +31,7 @@ import { Painter } from "./painter.js";
 import { PaneTile } from "./pane-tile.js";
 import { Pointer } from "./pointer.js";
 import { Roster } from "./roster.js";
-import { announceSettings, settingsProblem } from "./settings-notices.js";
+import { announceSettings, settingsNotice } from "./settings-notices.js";
 import { announceUnguarded } from "./unguarded.js";
 import { type TerminalLink, Viewer } from "./viewer.js";
 import { WorkViews } from "./work/views.js";
@@ -132,7 +133,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
 
   /** Runs a command line as the operator, and resolves to what it prints. */
   async run(line: string, viewer?: Viewer): Promise<string> {
-    return this.dispatch(inOurWords(line), viewer);
+    return this.dispatch(inOurWords(line, commands), viewer);
   }
 
   attach(offer: TerminalOffer, link: TerminalLink): Viewer {
@@ -149,7 +150,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
     this.viewers = [viewer, ...this.viewers];
     if (!offer.isReadOnly) environment.follow(offer.env);
     if (!offer.isReadOnly) this.absence.end();
-    if (!offer.isReadOnly) this.tell(settingsProblem(this), true);
+    if (!offer.isReadOnly) this.tell(settingsNotice(this), true);
     this.followSize();
     this.painter.paintNow();
     this.channels.look();

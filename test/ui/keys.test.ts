@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { keymaps } from "../../keymaps/presets.js";
-import { bindingProblems, inOurWords } from "../../src/ui/bindings.js";
+import { bindingFault, inOurWords } from "../../src/commands/bindings.js";
+import { commands } from "../../src/commands/table.js";
 import { prefix } from "../support/outer-terminal.js";
 import { World } from "../support/world.js";
 import { command, esc, focusIsOn, Puppet } from "./stage.js";
@@ -66,7 +67,7 @@ e = "zooom"
 [root_keys]
 F5 = "window rename five"`);
   const terminal = world.terminal(["agentmux", "up", "--no-console", "--cmd", "pane", "--cmd", "cat"]);
-  await terminal.shows("Your binding for e cannot run", "Did you mean zoom?");
+  await terminal.shows("config.toml:5: keys.e: There is no command");
   await pane.started();
   terminal.type(`\x02z\x02|${prefix}\x02\x02`);
   await terminal.shows("0:piped* ", "Ctrl-b ? help");
@@ -78,7 +79,8 @@ F5 = "window rename five"`);
 });
 
 test.each(Object.entries(keymaps))("every binding of the %s preset is a command line that parses", (_, keymap) => {
-  expect(bindingProblems({ keys: keymap.prefixed, root_keys: keymap.root })).toEqual([]);
+  const lines = [...Object.values(keymap.prefixed), ...Object.values(keymap.root)];
+  expect(lines.flatMap((line) => bindingFault(line, commands) ?? [])).toEqual([]);
 });
 
 test.each([
@@ -93,11 +95,11 @@ test.each([
   ["select-layout tiled", "layout set tiled"],
   ["say split-window", "say split-window"],
 ])("tmux's %s is our %s", (theirs, ours) => {
-  expect(inOurWords(theirs)).toBe(ours);
-  expect(bindingProblems({ keys: { a: theirs }, root_keys: {} })).toEqual([]);
+  expect(inOurWords(theirs, commands)).toBe(ours);
+  expect(bindingFault(theirs, commands)).toBeUndefined();
 });
 
 test("a tmux command or flag that we lack points to what we have", () => {
-  expect(() => inOurWords("split-window -p 30")).toThrow("has no -p. See: help split");
-  expect(() => inOurWords("set -g mouse on")).toThrow("config.toml");
+  expect(() => inOurWords("split-window -p 30", commands)).toThrow("has no -p. See: help split");
+  expect(() => inOurWords("set -g mouse on", commands)).toThrow("config.toml");
 });
