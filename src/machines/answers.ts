@@ -18,11 +18,16 @@ export function answerShapes(isOwn: (checkout: string) => boolean): Partial<Reco
     join: member,
     outlook: object({ count }),
     handOver: object({ letters: z.array(object({ id })) }),
-    ...{ sticks: only(stick), take: stick, holdings: only(object({ path: checkout })) },
+    sticks: only(stick),
+    take: stick,
+    holdings: only(object({ path: checkout })),
     unfinishedTurns: only(object({ turn: id, checkout, before: tree })),
-    ...{ checkoutsWithAgents: only(checkout), checkoutPath: checkout },
+    checkoutsWithAgents: only(checkout),
+    checkoutPath: checkout,
     baseline: object({ tree, stray: object({ before: tree }).optional() }),
-    ...{ turns: only(turn), turnNumbered: turn, inTurnOrder: z.array(turn) },
+    turns: only(turn),
+    turnNumbered: turn,
+    inTurnOrder: z.array(turn),
     // A worker's name is that of a folder and a branch, and chooses among the settings of agents.
     openOrders: only(
       object({

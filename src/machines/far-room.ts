@@ -1,6 +1,5 @@
 // The room as a joined machine has it. It stands where the room's thread stands on the machine that serves the room.
 import type { Command, ServerContext } from "../commands/command.js";
-import type { AllowedName } from "../room/machines/allowed.js";
 import type { RuleName } from "../room/rules.js";
 import { type Connection, lockRoom } from "../room/storage/database.js";
 import type { CallKey } from "../room/storage/idempotency.js";
@@ -14,7 +13,7 @@ import type { RoomStatus } from "../shared/socket/status.js";
 import { answerShapes, member } from "./answers.js";
 import { follow } from "./following.js";
 import { forward } from "./forwarding.js";
-import { inputs } from "./inputs.js";
+import { isAllowed } from "./inputs.js";
 import { Link } from "./link.js";
 import { type Membership, readMembership, writeMembership } from "./membership.js";
 import { ownRules } from "./own-rules.js";
@@ -84,12 +83,11 @@ export class FarRoom extends RoomEnd {
 
   /** Sends a call to the room, and checks the answer. */
   async call(name: string, input?: unknown, key?: CallKey): Promise<unknown> {
-    if (!Object.hasOwn(inputs, name))
-      throw new Refusal("That works only on the machine that serves the room. Ask its operator.");
+    if (!isAllowed(name)) throw new Refusal("That works only on the machine that serves the room. Ask its operator.");
     const result = await this.link.call(name, input, key).catch((error: Error) => {
       throw error.message === notOwnMember ? new Moot(notOwnMember) : error;
     });
-    const checked = this.shapes[name as AllowedName]?.safeParse(result);
+    const checked = this.shapes[name]?.safeParse(result);
     if (checked?.error) throw new Refusal(`The room's answer to ${name} is not one that this machine accepts.`);
     return checked ? checked.data : result;
   }

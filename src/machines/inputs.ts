@@ -57,11 +57,23 @@ export const inputs = {
     checkout: path,
   }),
   exit: object({ member: id, code: z.int() }),
-  ...{ leave: id, vacate: nothing, members: nothing, capabilities: nothing },
+  leave: id,
+  vacate: nothing,
+  members: nothing,
+  capabilities: nothing,
 
   outlook: object({ member: id, settings: object({ chainMax: count, wakesPerHourMax: count }) }),
-  ...{ hold: withReason, fail: withReason, retry: id, countWake: id, wakeCalledOff: id },
-  ...{ confirm: id, offerAgain: id, recap: id, pause: id.optional(), resume: id.optional(), wakesSince: count },
+  hold: withReason,
+  fail: withReason,
+  retry: id,
+  countWake: id,
+  wakeCalledOff: id,
+  confirm: id,
+  offerAgain: id,
+  recap: id,
+  pause: id.optional(),
+  resume: id.optional(),
+  wakesSince: count,
   progress: object({ member: id, since: count }),
   handOver: object({
     member: id,
@@ -98,18 +110,37 @@ export const inputs = {
     reader: id,
     query: z.string().max(lineCharsMax),
     limit: id.max(listMax),
-    ...{ from: name.optional(), channel: name.optional(), kind: name.optional(), cursor: name.optional() },
-    ...{ thread: id.optional(), since: z.number().optional(), until: z.number().optional() },
+    from: name.optional(),
+    channel: name.optional(),
+    kind: name.optional(),
+    cursor: name.optional(),
+    thread: id.optional(),
+    since: z.number().optional(),
+    until: z.number().optional(),
     attachments: z.boolean().optional(),
   }),
-  ...{ boards: nothing, boardOverview: object({ board: name.optional(), closedMax: count.max(listMax) }) },
+  boards: nothing,
+  boardOverview: object({ board: name.optional(), closedMax: count.max(listMax) }),
   attachment: object({ message: id, place: count }),
   findChannel: object({ member: id, channel: name }),
-  ...{ messageWithId: id, channels: id, locate: object({ member: id, id }), reach: place, markRead: place },
+  messageWithId: id,
+  channels: id,
+  locate: object({ member: id, id }),
+  reach: place,
+  markRead: place,
 
-  ...{ sticks: nothing, holdings: nothing, take: id, lapse: id, rest: id },
+  sticks: nothing,
+  holdings: nothing,
+  take: id,
+  lapse: id,
+  rest: id,
   pass: object({
-    ...{ member: id, path, to: name.optional(), status: note, next_action: note, changed },
+    member: id,
+    path,
+    to: name.optional(),
+    status: note,
+    next_action: note,
+    changed,
     artifacts: z.array(z.string().max(lineCharsMax)).max(artifactsMax),
   }),
   decline: object({ member: id, reason: note, path }),
@@ -118,41 +149,59 @@ export const inputs = {
   setStalled: object({ member: id, isStalled: z.boolean() }),
   tellDirtyFiles: object({ turn: id, files: z.array(file).nullable() }),
 
-  ...{ unfinishedTurns: nothing, checkoutsWithAgents: nothing, forgetOldSnapshots: nothing },
-  ...{ checkoutPath: id, baseline: path, turns: id, turnNumbered: id, inTurnOrder: z.tuple([id, id]), warn: line },
+  unfinishedTurns: nothing,
+  checkoutsWithAgents: nothing,
+  forgetOldSnapshots: nothing,
+  checkoutPath: id,
+  baseline: path,
+  turns: id,
+  turnNumbered: id,
+  inTurnOrder: z.tuple([id, id]),
+  warn: line,
   setBaseline: object({ checkout: path, tree }),
   recordOpening: object({ turn: id, tree }),
   recordClosing: object({ turn: id, ...recorded }),
   recordStray: object({ ...recorded, during }),
   flag: object({ turn: id, holder: id.nullable(), paths: z.array(file), during }),
 
-  ...{
-    memberNamed: name,
-    reviews: path,
-    closeReviews: path,
-    forgetWorktree: path,
-    checkMayMerge: path,
-    beginMerge: path,
-  },
+  memberNamed: name,
+  reviews: path,
+  closeReviews: path,
+  forgetWorktree: path,
+  checkMayMerge: path,
+  beginMerge: path,
   review: object({
-    ...{ member: id, checkout: path, snapshot: tree.unwrap(), commit: tree, objection: z.string().nullable() },
-    ...{ subject: line, authors: z.array(name).max(panesMax) },
+    member: id,
+    checkout: path,
+    snapshot: tree.unwrap(),
+    commit: tree,
+    objection: z.string().nullable(),
+    subject: line,
+    authors: z.array(name).max(panesMax),
   }),
   endMerge: object({ origin: path, turn: id.nullable() }),
   beginUndo: object({ checkout: path, undone: id }),
   endUndo: object({
-    ...{ turn: id, undone: id, checkout: id, paths: z.array(file) },
+    turn: id,
+    undone: id,
+    checkout: id,
+    paths: z.array(file),
     lender: object({ member: id, knew: z.boolean() }).nullable(),
   }),
 
   setOffers: z
     .array(object({ repository: path, providers: z.record(provider, z.array(line).max(listMax)), atOnce: id }))
     .max(offersMax),
-  ...{ openOrders: nothing, refuseOrder: object({ id, reason: line }), workersFor: id },
+  openOrders: nothing,
+  refuseOrder: object({ id, reason: line }),
+  workersFor: id,
   fillOrder: object({ id, tree: object({ name, path, branch: line, base: tree.unwrap() }) }),
   reportAsWorker: object({ member: id, summary: z.string().max(messageBytesMax), failed: z.boolean() }),
-  ...{ workerNamed: object({ reader: id, name }), stopWorker: object({ actor: id, name }) },
+  workerNamed: object({ reader: id, name }),
+  stopWorker: object({ actor: id, name }),
 } satisfies Record<AllowedName, z.ZodType>;
+
+export const isAllowed = (name: string): name is AllowedName => Object.hasOwn(inputs, name);
 
 type FieldsOf<Input> = Input extends readonly unknown[] ? never : Input extends object ? keyof Input : never;
 type Unlisted = {
@@ -161,5 +210,8 @@ type Unlisted = {
     FieldsOf<z.input<(typeof inputs)[Name]>>
   >;
 }[AllowedName & RuleName];
-/** A field that a rule gains must be judged here too, or a joined machine's call would be refused. The room sets the one left out. */
-export const unlistedFields: Record<Exclude<Unlisted, "isAutomatic">, never> = {};
+/**
+ * This fails to compile when a rule gains a field that its shape above lacks, since a joined machine's call would then be
+ * refused. Only the room sets `isAutomatic`.
+ */
+({}) satisfies Record<Exclude<Unlisted, "isAutomatic">, never>;

@@ -70,8 +70,12 @@ export class Line {
     const { host, hostname, port } = this.url;
     const { ticket, pin } = this.to;
     const sent = request({
-      ...{ agent: this.agent, method: "POST", path, signal },
-      ...{ host: hostname.replace(/^\[|\]$/g, ""), port: port || (pin ? 443 : 80) },
+      agent: this.agent,
+      method: "POST",
+      path,
+      signal,
+      host: hostname.replace(/^\[|\]$/g, ""),
+      port: port || (pin ? 443 : 80),
       headers: { host, "content-type": "application/json", ...(ticket && { authorization: `Bearer ${ticket}` }) },
       timeout: isPatient ? 0 : linkSilenceMsMax,
     });

@@ -1,4 +1,5 @@
 // Every route, in the order of its checks: the browser's headers, then what is public, then the ticket.
+
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
 import { TooFast } from "../server/call-rate.js";
@@ -8,18 +9,17 @@ import { failureOf } from "../shared/refusal.js";
 import { Assets } from "./assets.js";
 import { download, Uploads } from "./attachments.js";
 import { browserGuards } from "./browser-guards.js";
-import { bodyUpTo, commandRoutes, mayCall, routedCommands } from "./command-routes.js";
+import { commandRoutes, mayCall, routedCommands } from "./command-routes.js";
 import type { Call, Env } from "./context.js";
-import { EventHub } from "./event-hub.js";
 import { HttpRefusal } from "./http-refusal.js";
 import { joining } from "./joining.js";
+import { bodyUpTo } from "./json.js";
 import { linkRoutes } from "./link-routes.js";
+import { liveRoutes } from "./live-routes.js";
 import type { Network } from "./network.js";
 import { openApi } from "./openapi.js";
 import { otherRooms } from "./other-rooms.js";
-import { PaneViews } from "./pane-views.js";
 import { skillPage } from "./skill.js";
-import { Sse } from "./sse.js";
 import type { Me } from "./wire.js";
 
 function refuse(error: Error, c: Call): Response {
@@ -49,34 +49,6 @@ function publicRoutes({ server, doorkeeper }: Network): Hono<Env> {
     .get("*", (c, next) => (assets.has(c.req.path.slice(1)) ? assets.serve(c, c.req.path.slice(1)) : next()));
 }
 
-function liveRoutes({ server }: Network): Hono<Env> {
-  const { room } = server.team.site;
-  const hub = new EventHub(room);
-  const panes = new PaneViews(server.team);
-  return new Hono<Env>()
-    .get("/stream", async (c) => {
-      const { caller, signal } = c.var;
-      const latest = await room.lastEventId();
-      const after = c.req.header("last-event-id") || (c.req.query("after") ?? `${latest}`);
-      if (!/^\d+$/.test(after) || Number(after) > latest)
-        throw new HttpRefusal(400, `That is no event's id. The latest is ${latest}.`);
-      server.work.attendance.sawRequest(caller.member, signal);
-      const stream = new Sse(c);
-      // With this, a reader that is cut off before any event still resumes where it began.
-      stream.write(`id: ${Number(after)}\n`);
-      panes.followList(caller, stream);
-      hub.follow(caller.member.id, stream, Number(after)).catch(() => stream.drop());
-      return stream.answer;
-    })
-    .get("/panes", (c) => c.json({ panes: panes.list(c.var.caller) }))
-    .get("/panes/:pane/screen", (c) => {
-      const seat = panes.seatFor(c.var.caller, c.req.param("pane"));
-      const stream = new Sse(c);
-      panes.followScreen(c.var.caller, seat, stream);
-      return stream.answer;
-    });
-}
-
 export function appFor(network: Network): Hono<Env> {
   const { server, doorkeeper } = network;
   const { room, name } = server.team.site;
@@ -101,7 +73,7 @@ export function appFor(network: Network): Hono<Env> {
     })
     .post("/api/sign-out", (c) => doorkeeper.signOut(c.var.caller.member.id, c).then(() => c.json({})))
     .get("/api/attachments/:message{[0-9]{1,15}}/:place{[0-9]{1,3}}", (c) => download(c, room))
-    .route("/api", liveRoutes(network))
+    .route("/api", liveRoutes(server))
     .route("/api/rooms", otherRooms(name))
     .route("/link", linkRoutes(server, uploads))
     .route("/", commandRoutes(server, uploads))

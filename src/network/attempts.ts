@@ -22,7 +22,7 @@ export class Attempts {
     this.check(address, hash);
     const found = await lookUp();
     if (found !== undefined) return found;
-    // Attempts that came together have all passed the first check.
+    // Checked again, since attempts that came at the same moment have all passed the first check.
     const tried = this.check(address, hash);
     this.failures.set(this.keyFor(address), tried.set(hash, (tried.get(hash) ?? 0) + 1));
     return undefined;

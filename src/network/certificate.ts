@@ -44,7 +44,9 @@ export async function ownCertificate(folder: string, name: string): Promise<Cert
     publicKey: old.publicKey.export({ type: "spki", format: "pem" }).toString(),
   };
   const made = await selfsigned.generate([{ name: "commonName", value: "agentmux" }], {
-    ...{ keyType: "ec", algorithm: "sha256", keyPair },
+    keyType: "ec",
+    algorithm: "sha256",
+    keyPair,
     notBeforeDate: new Date(Date.now() - dayMs),
     notAfterDate: new Date(Date.now() + lifeDays * dayMs),
     extensions: [

@@ -1,6 +1,5 @@
 // The command table as routes: `task add` is POST /api/task/add. A command that only reads also takes GET.
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { Caller } from "../agents/site.js";
 import type { Command } from "../commands/command.js";
 import { fieldsOf } from "../commands/grammar.js";
@@ -11,7 +10,7 @@ import { apiBodyBytesMax, requestBytesMax } from "../shared/limits.js";
 import type { Uploads } from "./attachments.js";
 import type { Call, Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
-import { wireJson } from "./json.js";
+import { bodyUpTo, jsonAnswer, objectIn } from "./json.js";
 import { isRead, leastRoleFor } from "./rights.js";
 
 export const pathOf = ({ name }: Command): string => `/api/${name.replace(" ", "/")}`;
@@ -26,23 +25,6 @@ export const routedCommands = (): Command[] =>
 
 export function mayCall({ remote, member }: Caller, command: Command): boolean {
   return remote ? remote.fieldsOf(command) !== undefined : member.kind === "operator" || command.callers === "anyone";
-}
-
-export const bodyUpTo = (maxSize: number) =>
-  bodyLimit({
-    maxSize,
-    onError() {
-      throw new HttpRefusal(413, `The request is over ${maxSize >> 10} KB. Send less.`);
-    },
-  });
-
-export function objectIn(text: string): Record<string, unknown> {
-  let value: unknown;
-  try {
-    value = JSON.parse(text.trim() || "{}");
-  } catch {}
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>;
-  throw new HttpRefusal(400, 'The body is no JSON object. Send one like {"text": "hello"}.');
 }
 
 /** A query has only texts. One that is no number or flag is left for the command to refuse. */
@@ -81,8 +63,7 @@ export function commandRoutes(server: Server, uploads: Uploads): Hono<Env> {
         const key = takesKey(command) ? c.req.header("idempotency-key") : undefined;
         const input = { ...(form && { text: "" }), ...given, ...(key !== undefined && { idempotency_key: key }) };
         const context = { ...server.contextFor(caller, { signal }), uploads: form?.files, origin: c.var.door.origin };
-        const result = await dispatch(command, input, context);
-        return c.body(`${wireJson(result)}\n`, 200, { "content-type": "application/json" });
+        return jsonAnswer(c, await dispatch(command, input, context));
       },
     );
     app.all(pathOf(command), (c) => {

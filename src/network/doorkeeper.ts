@@ -1,23 +1,17 @@
-// Finds out who is calling, and cuts the connections of those who may no longer.
-import type { ServerResponse } from "node:http";
+// Finds out who is calling, and signs browsers in and out.
+
 import type { MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { Site } from "../agents/site.js";
 import type { Holder } from "../room/guests/rules.js";
-import { minuteMs } from "../shared/durations.js";
-import { browserDaysMax, browsersMax, codeMinutesMax, requestsPerMemberMax } from "../shared/limits.js";
+import { browserDaysMax } from "../shared/limits.js";
 import { hashOf, newSecret } from "../shared/secrets.js";
 import { Attempts } from "./attempts.js";
 import type { Call, Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
 import { Rights } from "./rights.js";
-
-interface Visit {
-  readonly hash: string;
-  readonly holder: Holder;
-  readonly response: ServerResponse;
-  readonly over: AbortController;
-}
+import { SignInCodes } from "./sign-in-codes.js";
+import { Visits } from "./visits.js";
 
 /** A browser sends a host's cookies to all its ports, and each room has one. */
 const cookieName = (c: Call): string => `agentmux-${new URL(c.var.door.origin).port || 0}`;
@@ -26,15 +20,14 @@ export class Doorkeeper {
   private readonly attempts = new Attempts();
   /** The hashes of tickets that were good when last shown. Others' failures at the same address do not stop them. */
   private readonly familiar = new Set<string>();
-  private readonly visits = new Set<Visit>();
-  private codes: { hash: string; member: number; endsAt: number }[] = [];
+  private readonly visits: Visits;
+  readonly codes = new SignInCodes();
 
   constructor(private readonly site: Site) {
-    site.room.listen((events) => {
-      if (events.some(({ type }) => ["left", "access", "renamed"].includes(type))) this.recheck().catch(console.error);
-    });
+    this.visits = new Visits(site.room);
   }
 
+  /** Looks a secret up, unless its address has tried too many wrong ones. */
   attempt<Found>(c: Call, hash: string, lookUp: () => Promise<Found | undefined>): Promise<Found | undefined> {
     return this.attempts.make(c.env.incoming.socket.remoteAddress ?? "", hash, lookUp);
   }
@@ -61,28 +54,19 @@ export class Doorkeeper {
     if (response.closed) throw new HttpRefusal(400, "The caller has gone away.");
     const over = new AbortController();
     response.once("close", () => over.abort());
-    if (holder) this.watch({ hash, holder, response, over });
+    if (holder) this.visits.add({ hash, holder, response, over });
     c.set("caller", caller);
     c.set("ticketHash", hash);
     c.set("signal", over.signal);
     await next();
   };
 
-  /** For an address that signs one browser in, once. */
-  issueCode(member: number): string {
-    const code = newSecret();
-    const own = this.codes.filter((each) => each.member === member).slice(1 - browsersMax);
-    const others = this.codes.filter((each) => each.member !== member && each.endsAt > Date.now());
-    this.codes = [...others, ...own, { hash: hashOf(code), member, endsAt: Date.now() + codeMinutesMax * minuteMs }];
-    return code;
-  }
-
   /** Resolves to whether the browser is signed in by it. */
   async redeemCode(c: Call, code: string): Promise<boolean> {
     const hash = hashOf(code);
-    const found = this.codes.find((each) => each.hash === hash && each.endsAt > Date.now());
-    this.codes = this.codes.filter((each) => each !== found);
-    if (found) return this.signIn(c, found.member);
+    const member = this.codes.useUp(hash);
+    if (member !== undefined) return this.signIn(c, member);
+    // It counts as a failed attempt.
     await this.attempt(c, hash, async () => undefined);
     return false;
   }
@@ -101,12 +85,12 @@ export class Doorkeeper {
     return true;
   }
 
-  /** The browser that makes this call, or else all of the member's. Resolves to how many. */
+  /** Signs out the browser that makes this call, or else all of the member's. Resolves to how many. */
   async signOut(member: number, c?: Call): Promise<number> {
     if (c) deleteCookie(c, cookieName(c));
-    else this.codes = this.codes.filter((each) => each.member !== member);
+    else this.codes.withdraw(member);
     const count = await this.site.room.signOut({ member, hash: c?.var.ticketHash ?? null });
-    await this.recheck();
+    await this.visits.recheck();
     return count;
   }
 
@@ -121,27 +105,5 @@ export class Doorkeeper {
     if (holder) this.familiar.add(hash);
     else this.familiar.delete(hash);
     return holder;
-  }
-
-  private watch(visit: Visit): void {
-    const { id, name } = visit.holder.member;
-    if ([...this.visits].filter(({ holder }) => holder.member.id === id).length >= requestsPerMemberMax)
-      throw new HttpRefusal(429, `${name} has ${requestsPerMemberMax} requests open, the limit. End one first.`);
-    this.visits.add(visit);
-    visit.response.once("close", () => this.visits.delete(visit));
-  }
-
-  /** Whoever still has a ticket connects again, and is then judged by the new role. */
-  private async recheck(): Promise<void> {
-    const visits = [...this.visits];
-    const holders = await this.site.room.holdersOf(visits.map(({ hash }) => hash));
-    const outdated = visits.filter(({ holder: { role, member } }, at) => {
-      return holders[at]?.role !== role || holders[at].member.name !== member.name;
-    });
-    // Streams and waits end at this. A call that is under way, such as the one that made the change, gets its answer.
-    for (const { over, response } of outdated) {
-      over.abort();
-      if (!response.req.complete) response.destroy();
-    }
   }
 }

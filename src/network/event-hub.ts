@@ -1,25 +1,26 @@
 // Sends the room's events to every open stream. Those that are up to date share one read of the log.
+
 import type { Feed } from "../room/guests/feed.js";
 import type { Room } from "../room/rules.js";
+import { coalesced } from "../shared/flow/coalesced.js";
 import { type Sse, sseText } from "./sse.js";
 
 interface Reader {
   readonly member: number;
   readonly stream: Sse;
-  /** The last event that it was sent or passed over for. */
+  /** The last event that it was sent, or was not allowed to see. */
   after: number;
 }
 
 export class EventHub {
   private readonly upToDate = new Set<Reader>();
-  private isSending = false;
-  private hasNews = false;
+  private readonly sendNews = coalesced(() => this.sendFeed());
 
   constructor(private readonly room: Room) {
     room.listen(() => this.sendNews());
   }
 
-  /** The past goes at the reader's own pace. From then on it must keep up. */
+  /** Past events are sent as fast as the reader takes them. After that it is dropped if it falls behind. */
   async follow(member: number, stream: Sse, after: number): Promise<void> {
     const reader = { member, stream, after };
     while (!stream.isOver) {
@@ -33,26 +34,20 @@ export class EventHub {
     await this.sendNews();
   }
 
-  private async sendNews(): Promise<void> {
-    this.hasNews = true;
-    if (this.isSending) return;
-    this.isSending = true;
-    while (this.hasNews && this.upToDate.size > 0) {
-      this.hasNews = false;
-      const readers = [...this.upToDate];
-      try {
-        const feed = await this.room.feed({
-          after: Math.min(...readers.map(({ after }) => after)),
-          readers: [...new Set(readers.map(({ member }) => member))],
-        });
-        deliver(feed, readers);
-        this.hasNews ||= !feed.isLatest;
-      } catch (error) {
-        console.error(error);
-        for (const { stream } of readers) stream.drop();
-      }
+  private async sendFeed(): Promise<void> {
+    const readers = [...this.upToDate];
+    if (readers.length === 0) return;
+    try {
+      const feed = await this.room.feed({
+        after: Math.min(...readers.map(({ after }) => after)),
+        readers: [...new Set(readers.map(({ member }) => member))],
+      });
+      deliver(feed, readers);
+      if (!feed.isLatest) void this.sendNews();
+    } catch (error) {
+      console.error(error);
+      for (const { stream } of readers) stream.drop();
     }
-    this.isSending = false;
   }
 }
 

@@ -7,10 +7,10 @@ import { checkedName, operatorName, systemName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { hashOf, newSecret } from "../shared/secrets.js";
 import type { Assets } from "./assets.js";
-import { bodyUpTo, objectIn } from "./command-routes.js";
 import type { Call, Env } from "./context.js";
 import type { Doorkeeper } from "./doorkeeper.js";
 import { HttpRefusal } from "./http-refusal.js";
+import { bodyUpTo, objectIn } from "./json.js";
 import { skillPage } from "./skill.js";
 
 export const joinInput = z.strictObject({

@@ -2,8 +2,9 @@
 
 import { Hono } from "hono";
 import * as z from "zod";
+import type { Caller } from "../agents/site.js";
 import { commands } from "../commands/table.js";
-import { count, id, inputs, path } from "../machines/inputs.js";
+import { count, id, inputs, isAllowed, path } from "../machines/inputs.js";
 import type { AllowedName } from "../room/machines/allowed.js";
 import type { CheckedCall } from "../room/machines/exchange.js";
 import { CallRate } from "../server/call-rate.js";
@@ -11,15 +12,15 @@ import { dispatch } from "../server/dispatch.js";
 import type { Server } from "../server/server.js";
 import { nextEvent } from "../shared/flow/next-event.js";
 import { idempotencyKeyMax, linkBeatMs, linkCallsMax, linkSilenceMsMax, requestBytesMax } from "../shared/limits.js";
+import { mayNotJoin } from "../shared/network/link-text.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { oneLine, quoted } from "../shared/text.js";
 import { version } from "../shared/version.js";
 import type { Uploads } from "./attachments.js";
-import { bodyUpTo, objectIn } from "./command-routes.js";
 import type { Call, Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
 import { guestName } from "./joining.js";
-import { wireJson } from "./json.js";
+import { bodyUpTo, jsonAnswer, objectIn } from "./json.js";
 import { Rights } from "./rights.js";
 
 const session = z.uuid();
@@ -35,8 +36,8 @@ const bodies = {
   command: call.extend({ session, member: id }),
 };
 
-/** Those that put something before others' eyes. */
-const posting: readonly string[] = [
+/** The calls that post something, and so count against the member's rate. */
+const posting: readonly AllowedName[] = [
   "say",
   "postAnswer",
   "pass",
@@ -60,9 +61,6 @@ async function bodyOf<Schema extends z.ZodType>(c: Call, schema: Schema): Promis
   return checked(schema, c.req.path, objectIn(await c.req.text()));
 }
 
-const answer = (c: Call, value: unknown): Response =>
-  c.body(wireJson(value), 200, { "content-type": "application/json" });
-
 const superseded = (): HttpRefusal => new HttpRefusal(410, "Another server has joined with this machine's ticket.");
 
 export function linkRoutes(server: Server, uploads: Uploads): Hono<Env> {
@@ -78,16 +76,20 @@ export function linkRoutes(server: Server, uploads: Uploads): Hono<Env> {
     silences.set(member.id, setTimeout(() => room.loseLink(member.id).catch(console.error), linkSilenceMsMax).unref());
   };
 
-  const checkedCall = (c: Call, { name, input, key }: z.output<typeof keyedCall>): CheckedCall => {
+  const checkedCall = ({ member }: Caller, { name, input, key }: z.output<typeof keyedCall>): CheckedCall => {
     try {
-      if (!Object.hasOwn(inputs, name)) throw new Refusal(`A joined machine cannot call ${quoted(name)}.`);
-      if (posting.includes(name)) rate.count(c.var.caller.member, performance.now());
-      for (const { base64 } of name === "say" ? checked(inputs.say, name, input).files : [])
-        uploads.count(c.var.caller.member.id, Buffer.byteLength(base64, "base64"));
-      if (name !== "join")
-        return { name: name as AllowedName, input: checked(inputs[name as AllowedName], name, input), key };
-      const joining = checked(inputs.join, name, input);
-      return { name, input: { ...joining, name: guestName(joining.name, team) } };
+      if (!isAllowed(name)) throw new Refusal(`A joined machine cannot call ${quoted(name)}.`);
+      if (posting.includes(name)) rate.count(member, performance.now());
+      if (name === "say") {
+        const saying = checked(inputs.say, name, input);
+        for (const { base64 } of saying.files) uploads.count(member.id, Buffer.byteLength(base64, "base64"));
+        return { name, input: saying, key };
+      }
+      if (name === "join") {
+        const joining = checked(inputs.join, name, input);
+        return { name, input: { ...joining, name: guestName(joining.name, team) } };
+      }
+      return { name, input: checked(inputs[name], name, input), key };
     } catch (error) {
       return { failure: failureOf(error) };
     }
@@ -96,8 +98,7 @@ export function linkRoutes(server: Server, uploads: Uploads): Hono<Env> {
   return new Hono<Env>()
     .use(async (c, next) => {
       const role = c.var.caller.remote?.role;
-      if (role !== "member" && role !== "admin")
-        throw new HttpRefusal(403, "Only a teammate with the role member or admin can host agents. Ask the operator.");
+      if (role !== "member" && role !== "admin") throw new HttpRefusal(403, mayNotJoin);
       await next();
     }, bodyUpTo(requestBytesMax))
     .post("/open", async (c) => {
@@ -106,40 +107,35 @@ export function linkRoutes(server: Server, uploads: Uploads): Hono<Env> {
         throw new Refusal(`The room runs agentmux ${version}, and this machine ${oneLine(theirs)}. Install the same.`);
       const opened = await room.openLink({ ...opening, person: c.var.caller.member.id });
       heardFrom(c);
-      return answer(c, opened);
+      return jsonAnswer(c, opened);
     })
     .post("/close", async (c) => {
       await room.closeLink({ ...(await bodyOf(c, bodies.close)), person: c.var.caller.member.id });
-      return answer(c, {});
+      return jsonAnswer(c, {});
     })
     .post("/exchange", async (c) => {
       const body = await bodyOf(c, bodies.exchange);
-      const calls = body.calls.map((each) => checkedCall(c, each));
+      const calls = body.calls.map((each) => checkedCall(c.var.caller, each));
       const request = { ...body, calls, person: c.var.caller.member.id };
       // Listening first, so that no event slips in between the look and the wait.
-      const isOver = new AbortController();
-      const news = nextEvent(room, () => true, linkBeatMs, AbortSignal.any([c.var.signal, isOver.signal]));
-      try {
-        let exchanged = await room.exchange(request);
-        if (exchanged) heardFrom(c);
-        if (exchanged?.last === body.after && calls.length === 0) {
-          await news;
-          if (!c.var.signal.aborted) exchanged = await room.exchange(request);
-        }
-        if (!exchanged) throw superseded();
-        return answer(c, exchanged);
-      } finally {
-        isOver.abort();
+      const news = nextEvent(room, () => true, linkBeatMs, c.var.signal);
+      let exchanged = await room.exchange(request);
+      if (exchanged) heardFrom(c);
+      if (exchanged?.last === body.after && calls.length === 0) {
+        await news;
+        if (!c.var.signal.aborted) exchanged = await room.exchange(request);
       }
+      if (!exchanged) throw superseded();
+      return jsonAnswer(c, exchanged);
     })
     .post("/command", async (c) => {
       const { name, input, ...speaker } = await bodyOf(c, bodies.command);
-      const hosted = await room.hostedMember({ ...speaker, person: c.var.caller.member.id });
-      if (!hosted) throw superseded();
+      const found = await room.machineMember({ ...speaker, person: c.var.caller.member.id });
+      if (!found) throw superseded();
       const command = commands.find((each) => each.name === name);
       if (!command) throw new HttpRefusal(404, `The room has no command ${quoted(name)}.`);
-      const caller = { member: hosted.member, remote: new Rights(hosted.role) };
+      const caller = { member: found.member, remote: new Rights(found.role) };
       const context = { ...server.contextFor(caller, { signal: c.var.signal }), origin: c.var.door.origin };
-      return answer(c, { result: await dispatch(command, input, context) });
+      return jsonAnswer(c, { result: await dispatch(command, input, context) });
     });
 }

@@ -37,7 +37,7 @@ export class Network {
 
   /** An address that signs one browser in as this member. */
   signInAddress(member: number, origin: string): string {
-    return `${origin}/?code=${this.doorkeeper.issueCode(member)}`;
+    return `${origin}/?code=${this.doorkeeper.codes.issue(member)}`;
   }
 
   async invite(inviting: Omit<Inviting, "hash">): Promise<MadeInvite> {

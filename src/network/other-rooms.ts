@@ -3,9 +3,9 @@ import { Hono } from "hono";
 import type { ChannelSummary } from "../room/conversation/unread.js";
 import { apiBodyBytesMax } from "../shared/limits.js";
 import { askRoom, runningRooms } from "../shared/socket/connection.js";
-import { bodyUpTo, objectIn } from "./command-routes.js";
 import type { Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
+import { bodyUpTo, objectIn } from "./json.js";
 import type { RoomEntry } from "./wire.js";
 
 async function entryFor(room: string, current: string): Promise<RoomEntry> {

@@ -1,9 +1,11 @@
 // Who may see which pane, and the live streams of those who do.
+
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Seat } from "../agents/seat.js";
 import type { Caller } from "../agents/site.js";
 import type { Team } from "../agents/team.js";
+import { coalesced } from "../shared/flow/coalesced.js";
 import { bareName } from "../shared/names.js";
 import { quoted } from "../shared/text.js";
 import { HttpRefusal } from "./http-refusal.js";
@@ -48,20 +50,15 @@ export class PaneViews {
 
   /** A viewer that reads slowly gets fewer frames, and always the last. */
   followScreen(caller: Caller, seat: Seat, stream: Sse): void {
-    let [sent, isDue, isSending] = ["", false, false];
-    const send = async (): Promise<void> => {
-      isDue = true;
-      if (isSending) return;
-      isSending = true;
-      while (isDue && !stream.isOver) {
-        const { text, isStale } = this.frameFor(seat);
-        isDue = isStale;
-        if (text !== sent) stream.write(text);
-        sent = text;
-        await Promise.all([sleep(frameGapMs), stream.drained()]);
-      }
-      isSending = false;
-    };
+    let sent = "";
+    const send = coalesced(async () => {
+      if (stream.isOver) return;
+      const { text, isStale } = this.frameFor(seat);
+      if (isStale) void send();
+      if (text !== sent) stream.write(text);
+      sent = text;
+      await Promise.all([sleep(frameGapMs), stream.drained()]);
+    });
     const redraw = (): void => {
       const frame = this.frames.get(seat);
       if (frame) frame.isStale = true;

@@ -110,7 +110,7 @@ export const writes: Opened = {
     "invite revoke": "id",
     "member role": "member role",
     "member assign": "member owner",
-    // These put words before every agent without a message.
+    // Every agent reads pinned notes and capabilities, though no message announces them.
     "note set": "pin",
     "note pin": "key",
     "note unpin": "key",
@@ -137,23 +137,30 @@ export const writes: Opened = {
   },
 };
 
+/** For each command that is open to a role, the fields that are: its own rows above, and those of the lower roles. */
+function fieldsOpenTo(role: Role): Map<string, string[]> {
+  const open = new Map<string, string[]>();
+  for (const lower of roles.filter((each) => isAtLeast(role, each))) {
+    for (const [name, fields] of [...Object.entries(reads[lower]), ...Object.entries(writes[lower])])
+      open.set(name, [...(open.get(name) ?? ["idempotency_key"]), ...fields.split(" ")]);
+  }
+  return open;
+}
+
+const openFields = new Map(roles.map((role) => [role, fieldsOpenTo(role)]));
+
 export const isRead = ({ name }: Command): boolean => roles.some((role) => Object.hasOwn(reads[role], name));
 
-export const leastRoleFor = (command: Command): Role | undefined =>
-  roles.find((role) => new Rights(role).fieldsOf(command));
+export const leastRoleFor = ({ name }: Command): Role | undefined =>
+  roles.find((role) => openFields.get(role)!.has(name));
 
 export class Rights {
   constructor(readonly role: Role) {}
 
   /** Undefined if the command is closed. */
   fieldsOf({ name, input }: Command): string[] | undefined {
-    const lists = roles
-      .filter((role) => isAtLeast(this.role, role))
-      .flatMap((role) => [reads[role], writes[role]])
-      .flatMap((opened) => (Object.hasOwn(opened, name) ? [opened[name]!] : []));
-    if (lists.length === 0) return undefined;
-    const open = [...lists.join(" ").split(" "), "idempotency_key"];
-    return Object.keys(input.shape).filter((field) => open.includes(field));
+    const open = openFields.get(this.role)!.get(name);
+    return open && Object.keys(input.shape).filter((field) => open.includes(field));
   }
 
   check(command: Command, input: unknown): void {

@@ -3,16 +3,17 @@
 import { once } from "node:events";
 import type { RequestListener } from "node:http";
 import { createServer } from "node:https";
-import { type AddressInfo, isIPv6, type Socket } from "node:net";
+import { type AddressInfo, isIPv6 } from "node:net";
 import type { Site } from "../agents/site.js";
 import { Queue } from "../shared/flow/queue.js";
 import { connectionsMax, connectionsPerAddressMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { type Certificate, ownCertificate, readCertificate } from "./certificate.js";
+import { limitConnections } from "./connections.js";
 import type { Door } from "./context.js";
 
-export interface ShareWish {
+interface ShareWish {
   /** What to listen on. */
   readonly address: string;
   /** Default: the last one while it is free, else any. */
@@ -40,7 +41,8 @@ const causes: Readonly<Record<string, string>> = {
   ENOTFOUND: "no such name is known",
 };
 
-function hostOf({ address, name = address }: ShareWish): string {
+/** The host part of the room's URL. Refuses a name that cannot be one. */
+function urlHostOf({ address, name = address }: ShareWish): string {
   if (everyAddress.includes(name))
     throw new Refusal(`Nobody can call ${name}. Name one address, or add --name with what others call you.`, true);
   const host = isIPv6(name) ? `[${name}]` : name;
@@ -91,20 +93,14 @@ export class Sharing {
   }
 
   private async certificateFor(wish: ShareWish): Promise<Certificate> {
-    hostOf(wish);
+    urlHostOf(wish);
     return wish.files ? readCertificate(...wish.files) : ownCertificate(this.site.folder, wish.name ?? wish.address);
   }
 
   private async listen(wish: ShareWish, { cert, key, pin }: Certificate): Promise<void> {
     const { room, name } = this.site;
     const https = createServer({ cert, key, handshakeTimeout: handshakeMsMax }, this.serve);
-    https.maxConnections = connectionsMax;
-    const sockets = new Set<Socket>();
-    https.on("connection", (socket: Socket) => {
-      const fellows = [...sockets].filter(({ remoteAddress }) => remoteAddress === socket.remoteAddress);
-      if (fellows.length >= connectionsPerAddressMax) return void socket.destroy();
-      sockets.add(socket.once("close", () => sockets.delete(socket)));
-    });
+    const endConnections = limitConnections(https, connectionsMax, connectionsPerAddressMax);
     const listenOn = (port: number) => once(https.listen(port, wish.address), "listening");
     await listenOn(wish.port ?? Number((await room.fact("share port")) ?? 0))
       .catch((error) => (wish.port === undefined && error.code === "EADDRINUSE" ? listenOn(0) : Promise.reject(error)))
@@ -113,7 +109,7 @@ export class Sharing {
         throw new Refusal(`Cannot listen on ${place}: ${causes[code] ?? code}. Choose another. See: help share`);
       });
     const { address, port } = https.on("error", console.error).address() as AddressInfo;
-    const door = { origin: new URL(`https://${hostOf(wish)}:${port}`).origin, pin };
+    const door = { origin: new URL(`https://${urlHostOf(wish)}:${port}`).origin, pin };
     // mDNS here is IPv4, and nobody else can reach the loopback.
     const isAnnounced = wish.isAnnounced && !isIPv6(address) && !address.startsWith("127.");
     const withdraw = isAnnounced
@@ -121,7 +117,7 @@ export class Sharing {
       : undefined;
     const close = async (): Promise<void> => {
       https.close();
-      for (const socket of sockets) socket.destroy();
+      endConnections();
       await withdraw?.();
     };
     this.listening = { wish: { ...wish, port }, door, isAnnounced, close };

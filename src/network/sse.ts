@@ -5,7 +5,7 @@ import { unreadStreamBytesMax } from "../shared/limits.js";
 import type { Call } from "./context.js";
 import { wireJson } from "./json.js";
 
-/** The system then finds a peer that vanished, with no timer of ours. */
+/** With TCP keep-alive the system notices a reader that has vanished, so we need no timer. */
 const keepAliveMs = 30_000;
 
 export function sseText(data: unknown, { id, event }: { id?: number; event?: string } = {}): string {

@@ -30,7 +30,7 @@ interface Runtime {
 const neverLoaded =
   /^(node_modules|deps|third_party|obj|obj\.target|fonts|plugins|themes|examples?|win32-.*)$|\.(c|cpp|cc|h|hpp|a|o|mk|ts|md|map|min\.js|test\.js)$/;
 const forInstalling = ["prebuild-install", "node-addon-api"];
-/** A server that was started at the same time has given up by then, and its id may be another process's. */
+/** A copy this old is no longer that of a server that is starting beside us, even if some process has its id. */
 const rivalMsMax = 600_000;
 
 const copiesFolder = (): string => join(dataFolder(), "programs");

@@ -15,7 +15,8 @@ import { startWorkerHere } from "./start-here.js";
 import { startWorkerThere } from "./start-there.js";
 
 export { termsOf } from "./granting.js";
-export { fillOrders, offer } from "./host.js";
+export { offer } from "./offering.js";
+export { fillOrders } from "./orders.js";
 
 export async function start(server: Server, caller: Caller, asked: Omit<Hiring, "coordinator" | "taken">) {
   const { team, ui } = server;
@@ -35,7 +36,7 @@ export async function start(server: Server, caller: Caller, asked: Omit<Hiring, 
   }
 }
 
-/** One that could not be restored has a pane and no member in it. */
+/** A worker that could not be restored has a pane with no member, which is found by its name. */
 function seatOf({ seats }: Team, { member, name }: Worker): Seat | undefined {
   return seats.find((seat) => seat.member?.id === member || (seat.unstarted && seat.name === name));
 }

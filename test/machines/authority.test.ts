@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { answerShapes } from "../../src/machines/answers.js";
 import { inputs } from "../../src/machines/inputs.js";
 import { allowed } from "../../src/room/machines/allowed.js";
+import { offersMax, panesMax } from "../../src/shared/limits.js";
 import { brakeSettings, notes, operator, testRoom } from "../room/test-room.js";
 
 const tree = "a".repeat(40);
@@ -286,6 +287,17 @@ test("a revoked person leaves no ticket or reminder with an agent that had left,
   const again = machineOf(room, "ann");
   expect(again.host("gone")).not.toBe(gone);
   again.host("present");
+});
+
+test("a machine hosts only so many members, and offers only so many repositories", () => {
+  const ann = machineOf(testRoom(), "ann");
+  const [first] = Array.from({ length: panesMax }, (_, at) => ann.host(`agent-${at}`));
+  expect(() => ann.host("more")).toThrow(`at most ${panesMax} members`);
+  ann.call("leave", first);
+  ann.host("more");
+  const offers = (length) => Array.from({ length }, (_, at) => ({ repository: `/${at}`, providers: {}, atOnce: 1 }));
+  ann.call("setOffers", offers(offersMax));
+  expect(() => ann.call("setOffers", offers(offersMax + 1))).toThrow(`${offersMax}`);
 });
 
 test("a file is fetched in a batch of its own", () => {

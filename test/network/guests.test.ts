@@ -1,7 +1,7 @@
 // Invites and roles: the rules on a clock of the test's own, then what they do to live connections.
 import { expect, test } from "vitest";
 import { Attempts } from "../../src/network/attempts.js";
-import { browserDaysMax, browsersMax, failedAttemptsMax } from "../../src/shared/limits.js";
+import { browserDaysMax, browsersMax, failedAttemptsMax, invitesMax } from "../../src/shared/limits.js";
 import { envelope } from "../../src/shared/texts/envelope.js";
 import { addStandIn } from "../end-to-end/helpers.js";
 import { operator, testRoom } from "../room/test-room.js";
@@ -36,6 +36,15 @@ test("an invite ends with its uses, its time or its revoking, and a refused name
   expect(room.invites()).toHaveLength(1);
   room.now += 1;
   expect([accept("old", "fay"), room.invites()]).toEqual([undefined, []]);
+});
+
+test("only so many invites are open, and one that has ended frees its place", () => {
+  const { room, invite, accept } = roomWithInvites();
+  for (let count = 0; count < invitesMax; count++) invite(`${count}`);
+  expect(() => invite("more")).toThrow("invite revoke");
+  accept("0", "dana");
+  invite("more");
+  expect(room.invites()).toHaveLength(invitesMax);
 });
 
 test("an agent belongs to who brought it, can do no more than they, and goes with them", () => {

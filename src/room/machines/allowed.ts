@@ -1,44 +1,34 @@
 // The rules that a joined machine may call, each behind a check of whose it is. src/machines/inputs.ts checks the shapes.
 import { readFileSync } from "node:fs";
-import { panesMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
 import { channelNamed } from "../conversation/channels.js";
 import { remind } from "../conversation/messages.js";
 import { postAnswer, reach, type Saying, say } from "../conversation/saying.js";
 import { locate, type TimelineQuery, timeline } from "../conversation/timeline.js";
 import { channels, markRead } from "../conversation/unread.js";
-import { forgetGuest } from "../guests/guests.js";
 import { countWake, outlook, pause, progress, resume, wakesSince } from "../mail/brake.js";
 import { confirm, fail, handOver, hold, offerAgain, retry, takeBack, wakeCalledOff } from "../mail/receipts.js";
 import { members, memberWithId } from "../members/members.js";
-import { exit, type Joining, join, leave } from "../members/presence.js";
+import { exit } from "../members/presence.js";
 import { setCause } from "../memory/event-log.js";
 import { recap } from "../memory/recap.js";
 import type { Filters } from "../search/filters.js";
 import { search } from "../search/search.js";
 import { type Claim, claim } from "../stick/claims.js";
 import { type Passing, pass, sticks, take } from "../stick/stick.js";
-import {
-  decline,
-  giveUp,
-  holdings,
-  lapse,
-  passForIdle,
-  rest,
-  setStalled,
-  tellDirtyFiles,
-} from "../stick/succession.js";
+import { decline, holdings, lapse, passForIdle, rest, setStalled, tellDirtyFiles } from "../stick/succession.js";
 import * as turns from "../stick/turns.js";
 import type { Store } from "../storage/store.js";
-import type { Member } from "../types.js";
 import { capabilities } from "../work/capabilities.js";
 import { boardOverview, boards } from "../work/tasks.js";
 import { finishing } from "./finishing.js";
-import { hosting, openOrders } from "./hosting.js";
 import type { Machine } from "./machine.js";
+import { ordering } from "./orders.js";
+import { admit, dismiss, vacate } from "./presence.js";
 
 type Rule<Input, Result> = (store: Store, input: Input) => Result;
 
+// Each of these puts a check before a rule: that the member, turn or checkout in its input is the machine's own.
 const ofMember =
   <Result>(rule: Rule<number, Result>) =>
   (machine: Machine, member: number): Result =>
@@ -67,44 +57,12 @@ const withCheckout =
 const oneOrAllAgents =
   (rule: Rule<number, void>) =>
   (machine: Machine, agent: number | undefined): void => {
-    for (const id of agent === undefined ? machine.agents.map(({ id }) => id) : [machine.agent(agent)])
-      rule(machine.store, id);
+    for (const id of agent === undefined ? machine.agentIds : [machine.agent(agent)]) rule(machine.store, id);
   };
 
-/** A name that another has or had would bring that member's mail and private channels with it. */
-function host(machine: Machine, joining: Joining): Member {
-  const { store, person } = machine;
-  const { name } = joining;
-  const sql =
-    "SELECT m.id, host FROM members m LEFT JOIN checkouts c ON c.id = checkout WHERE name = ? AND NOT is_removed";
-  const known = store.get<{ id: number; host: string | null }>(sql, name);
-  const isTag = members(store).some(({ tags }) => tags.includes(name));
-  const isOrdered = openOrders(machine).some(({ member }) => member === known?.id);
-  if (isTag || (known && !isOrdered && (known.host !== machine.host || known.id === person)))
-    throw new Refusal(`The name "${name}" is taken in the room, or once was. Choose another, as in claude:${name}-2.`);
-  if (machine.agents.filter(({ id }) => id !== known?.id).length >= panesMax)
-    throw new Refusal(`A machine hosts at most ${panesMax} members. Close one.`);
-  const member = join(store, { ...joining, checkout: machine.path(joining.checkout) });
-  store.run("INSERT OR IGNORE INTO guests (member, role, owner) VALUES (?, 'member', ?)", member.id, person);
-  return member;
-}
-
-export function dismiss(store: Store, agent: number): void {
-  leave(store, agent);
-  forgetGuest(store, agent);
-}
-
-/** The queue goes first, so that no stick is granted to one who is about to leave. */
-export function empty(machine: Machine): void {
-  const { store, person } = machine;
-  for (const { id } of machine.members) store.run("DELETE FROM waiters WHERE member = ?", id);
-  for (const { id } of machine.agents) dismiss(store, id);
-  giveUp(store, memberWithId(store, person));
-}
-
 const presence = {
-  vacate: empty,
-  join: host,
+  vacate,
+  join: admit,
   exit: withAgent(exit),
   leave: (machine: Machine, agent: number) => dismiss(machine.store, machine.agent(agent)),
   members: ({ store }: Machine) => members(store),
@@ -112,15 +70,25 @@ const presence = {
 };
 
 const waking = {
-  ...{ outlook: withMember(outlook), hold: withAgent(hold), fail: withAgent(fail), retry: ofMember(retry) },
-  ...{ countWake: ofMember(countWake), wakeCalledOff: ofMember(wakeCalledOff), progress: withAgent(progress) },
-  ...{ handOver: withMember(handOver), confirm: ofMember(confirm), offerAgain: ofMember(offerAgain) },
-  ...{ takeBack: withAgent(takeBack), remind: withAgent(remind), recap: ofMember(recap) },
-  ...{ pause: oneOrAllAgents(pause), resume: oneOrAllAgents(resume) },
+  outlook: withMember(outlook),
+  hold: withAgent(hold),
+  fail: withAgent(fail),
+  retry: ofMember(retry),
+  countWake: ofMember(countWake),
+  wakeCalledOff: ofMember(wakeCalledOff),
+  progress: withAgent(progress),
+  handOver: withMember(handOver),
+  confirm: ofMember(confirm),
+  offerAgain: ofMember(offerAgain),
+  takeBack: withAgent(takeBack),
+  remind: withAgent(remind),
+  recap: ofMember(recap),
+  pause: oneOrAllAgents(pause),
+  resume: oneOrAllAgents(resume),
   setCause: (machine: Machine, { member, message }: { member: number; message: null }) =>
     setCause(machine.store, { member: machine.agent(member), message }),
   wakesSince: (machine: Machine, since: number) => {
-    const names = machine.agents.map(({ name }) => name);
+    const names = machine.agentIds.map((id) => memberWithId(machine.store, id).name);
     return wakesSince(machine.store, since).filter(({ name }) => names.includes(name));
   },
 };
@@ -168,8 +136,10 @@ const talking = {
   ),
   search: (machine: Machine, query: Filters & { query: string; limit: number }) =>
     search(machine.store, { ...query, reader: machine.member(query.reader) }),
-  ...{ channels: ofMember(channels), locate: withMember(locate) },
-  ...{ reach: withPlace(reach), markRead: withPlace(markRead) },
+  channels: ofMember(channels),
+  locate: withMember(locate),
+  reach: withPlace(reach),
+  markRead: withPlace(markRead),
 };
 
 const stick = {
@@ -196,30 +166,33 @@ const stick = {
     if (holding) machine.author(holding.holder);
     withTurn(passForIdle)(machine, idle);
   },
-  ...{ rest: ofMember(rest), setStalled: withAgent(setStalled), tellDirtyFiles: withTurn(tellDirtyFiles) },
+  rest: ofMember(rest),
+  setStalled: withAgent(setStalled),
+  tellDirtyFiles: withTurn(tellDirtyFiles),
 };
 
 const snapshots = {
-  unfinishedTurns: (machine: Machine) => machine.own(turns.unfinishedTurns(machine.store, machine.host)),
-  checkoutsWithAgents: (machine: Machine) => machine.ownPaths(turns.checkoutsWithAgents(machine.store, machine.host)),
+  unfinishedTurns: (machine: Machine) => machine.own(turns.unfinishedTurns(machine.store, machine.name)),
+  checkoutsWithAgents: (machine: Machine) => machine.ownPaths(turns.checkoutsWithAgents(machine.store, machine.name)),
   checkoutPath: (machine: Machine, id: number) =>
     machine.ownPaths([turns.checkoutPath(machine.store, machine.checkout(id))])[0],
   baseline: (machine: Machine, path: string) => turns.baseline(machine.store, machine.path(path)),
-  ...{ setBaseline: withCheckout(turns.setBaseline), recordStray: withCheckout(turns.recordStray) },
+  setBaseline: withCheckout(turns.setBaseline),
+  recordStray: withCheckout(turns.recordStray),
   recordOpening: withTurn(turns.recordOpening),
   recordClosing: (machine: Machine, closing: turns.Closing) =>
     withCheckout(turns.recordClosing)(machine, { ...closing, turn: machine.turn(closing.turn) }),
-  turns: (machine: Machine, limit: number) => machine.own(turns.turnsOn(machine.store, machine.host, limit)),
+  turns: (machine: Machine, limit: number) => machine.own(turns.turnsOn(machine.store, machine.name, limit)),
   turnNumbered: (machine: Machine, turn: number) =>
     machine.own([turns.turnNumbered(machine.store, machine.turn(turn))])[0],
   inTurnOrder: (machine: Machine, [from, to]: readonly [number, number]) =>
     machine.own(turns.inTurnOrder(machine.store, [machine.turn(from), machine.turn(to)])),
-  forgetOldSnapshots: ({ store, host }: Machine) => turns.forgetOldSnapshots(store, host),
+  forgetOldSnapshots: ({ store, name }: Machine) => turns.forgetOldSnapshots(store, name),
   flag: (machine: Machine, flag: turns.Flag) =>
     withTurn(turns.flag)(machine, { ...flag, holder: flag.holder && machine.member(flag.holder) }),
-  warn: ({ store, host }: Machine, text: string) => turns.warn(store, `on ${host}'s machine: ${text}`),
+  warn: ({ store, name }: Machine, text: string) => turns.warn(store, `on ${name}'s machine: ${text}`),
 };
 
-export const allowed = { ...presence, ...waking, ...talking, ...stick, ...snapshots, ...finishing, ...hosting };
+export const allowed = { ...presence, ...waking, ...talking, ...stick, ...snapshots, ...finishing, ...ordering };
 
 export type AllowedName = keyof typeof allowed;

@@ -1,9 +1,9 @@
 // The room's end of a link. A machine's calls come in numbered batches, so that each takes effect once and in order.
 import { freeName } from "../../shared/names.js";
+import { mayNotJoin } from "../../shared/network/link-text.js";
 import type { Role } from "../../shared/network/roles.js";
 import { localMachine } from "../../shared/places.js";
 import { type Failure, failureOf, Refusal } from "../../shared/refusal.js";
-import { mayRead } from "../conversation/channels.js";
 import { isPerson, roleOf } from "../guests/guests.js";
 import { hold } from "../mail/receipts.js";
 import { checkoutAt, memberWithId } from "../members/members.js";
@@ -12,11 +12,12 @@ import { lastId } from "../storage/by-time.js";
 import { type CallKey, once } from "../storage/idempotency.js";
 import { isoTime, type Store } from "../storage/store.js";
 import type { Member, RoomEvent } from "../types.js";
-import { type AllowedName, allowed, dismiss, empty } from "./allowed.js";
-import { hostingRules } from "./hosting.js";
+import { type AllowedName, allowed } from "./allowed.js";
 import { Machine } from "./machine.js";
+import { orderRules } from "./orders.js";
+import { dismiss, vacate } from "./presence.js";
 
-export interface Speaker {
+interface Speaker {
   readonly person: number;
   readonly session: string;
 }
@@ -25,9 +26,9 @@ export interface Speaker {
 export type CheckedCall =
   | { readonly name: AllowedName; readonly input: unknown; readonly key?: CallKey | undefined }
   | { readonly failure: Failure };
-export type Answer = { readonly result?: unknown } | { readonly failure: Failure };
+type Answer = { readonly result?: unknown } | { readonly failure: Failure };
 
-export interface Exchange extends Speaker {
+interface Exchange extends Speaker {
   readonly batch: number;
   readonly calls: readonly CheckedCall[];
   /** The last event that the machine has looked at. */
@@ -43,41 +44,42 @@ export interface Exchanged {
 const sliceEvents = 500;
 
 function machineOf(store: Store, person: number): Machine | undefined {
-  const host = store.get<{ host: string }>("SELECT host FROM machines WHERE person = ?", person)?.host;
-  return host === undefined ? undefined : new Machine(store, person, host);
+  const name = store.get<{ host: string }>("SELECT host FROM machines WHERE person = ?", person)?.host;
+  return name === undefined ? undefined : new Machine(store, person, name);
 }
 
-function checkMayHost(store: Store, person: number): void {
-  if (!isPerson(store, person) || !["member", "admin"].includes(roleOf(store, person)!))
-    throw new Refusal("Only a teammate with the role member or admin can host agents. Ask the operator.");
+function checkMayJoin(store: Store, person: number): void {
+  if (!isPerson(store, person) || !["member", "admin"].includes(roleOf(store, person)!)) throw new Refusal(mayNotJoin);
 }
 
 /** Undefined once a later session has begun. */
 function machineFor(store: Store, { person, session }: Speaker): Machine | undefined {
-  checkMayHost(store, person);
+  checkMayJoin(store, person);
   const isCurrent = store.get("SELECT 1 FROM machines WHERE person = ? AND session = ?", person, session);
   return isCurrent ? machineOf(store, person) : undefined;
 }
 
-function setLinked(machine: Machine, isLinked: boolean): void {
-  const { store } = machine;
-  for (const { id, name, isOffline } of machine.members) {
+function setLinked({ store, person, memberIds }: Machine, isLinked: boolean): void {
+  for (const id of memberIds) {
+    const { name, isOffline } = memberWithId(store, id);
     if (Boolean(isOffline) === isLinked) setOffline(store, { member: id, isOffline: !isLinked });
-    if (!isLinked && id !== machine.person) hold(store, { member: id, reason: `${name} is offline` });
+    if (!isLinked && id !== person) hold(store, { member: id, reason: `${name} is offline` });
   }
 }
 
 /** A server has started on the person's machine. Whatever its last one left behind is over. */
 function openLink(store: Store, { person, session, checkout }: Speaker & { checkout: string }) {
-  checkMayHost(store, person);
-  const hosts = store.all<{ host: string }>("SELECT host FROM machines").map(({ host }) => host);
+  checkMayJoin(store, person);
+  const taken = store.all<{ host: string }>("SELECT host FROM machines").map(({ host }) => host);
   store.run(
     `INSERT INTO machines (person, host, session) VALUES (?, ?, ?)
      ON CONFLICT (person) DO UPDATE SET session = excluded.session, batch = 0, answers = '[]'`,
-    ...[person, freeName(memberWithId(store, person).name, [localMachine, ...hosts]), session],
+    person,
+    freeName(memberWithId(store, person).name, [localMachine, ...taken]),
+    session,
   );
   const machine = machineOf(store, person)!;
-  empty(machine);
+  vacate(machine);
   store.run("UPDATE members SET checkout = ? WHERE id = ?", checkoutAt(store, machine.path(checkout)), person);
   return { person: memberWithId(store, person), last: lastId(store, "events") };
 }
@@ -85,12 +87,12 @@ function openLink(store: Store, { person, session, checkout }: Speaker & { check
 function closeLink(store: Store, speaker: Speaker): void {
   const machine = machineFor(store, speaker);
   if (!machine) return;
-  empty(machine);
+  vacate(machine);
   setLinked(machine, false);
   store.run("UPDATE machines SET session = '', answers = '[]' WHERE person = ?", speaker.person);
 }
 
-/** Its agents keep their sticks: they may be in the middle of an edit. */
+/** The machine has gone silent. Its agents keep their sticks, since they may be in the middle of an edit. */
 function loseLink(store: Store, person: number): void {
   const machine = machineOf(store, person);
   if (machine) setLinked(machine, false);
@@ -116,7 +118,7 @@ function answerTo(machine: Machine, call: CheckedCall): Answer {
 function answersTo(machine: Machine, batch: number, calls: readonly CheckedCall[]): Answer[] {
   const { store, person } = machine;
   if (calls.length === 0) return [];
-  // Else the room would hold them all in memory, and store them with the answers.
+  // In a larger batch the room would hold all the files in memory, and store them with its answers.
   if (calls.length > 1 && calls.some((call) => "name" in call && call.name === "attachment"))
     throw new Refusal("Attachments are fetched one at a time.", true);
   const sql = "SELECT batch, answers FROM machines WHERE person = ?";
@@ -126,21 +128,23 @@ function answersTo(machine: Machine, batch: number, calls: readonly CheckedCall[
   const changes = (): number => store.get<{ count: number }>("SELECT total_changes() AS count")!.count;
   const before = changes();
   const answers = calls.map((call) => answerTo(machine, call));
+  // A batch that only reads can simply run again, so it costs no write.
   if (changes() > before)
     store.run("UPDATE machines SET batch = ?, answers = ? WHERE person = ?", batch, JSON.stringify(answers), person);
   return answers;
 }
 
 function eventsFor(machine: Machine, after: number): Omit<Exchanged, "answers"> {
-  const { store, members } = machine;
+  const { store } = machine;
   const latest = lastId(store, "events");
   const last = Math.min(latest, after + sliceEvents);
   const rows = store.all<{ at: number; channel: number; detail: string }>(
     "SELECT id, at, type, member, message, channel, detail FROM events WHERE id > ? AND id <= ? ORDER BY id",
-    ...[after, last],
+    after,
+    last,
   );
   const channels = [...new Set(rows.map(({ channel }) => channel))];
-  const open = channels.filter((channel) => members.some(({ id }) => mayRead(store, id, channel)));
+  const open = channels.filter((channel) => machine.mayRead(channel));
   const events = rows
     .filter(({ channel }) => open.includes(channel))
     .map(({ detail, ...event }) => ({ ...JSON.parse(detail), ...event, at: isoTime(event.at) }));
@@ -158,9 +162,9 @@ function exchange(store: Store, request: Exchange): Exchanged | null {
 }
 
 /** For a command that a machine forwards. */
-function hostedMember(store: Store, request: Speaker & { member: number }): { member: Member; role: Role } | null {
+function machineMember(store: Store, request: Speaker & { member: number }): { member: Member; role: Role } | null {
   const id = machineFor(store, request)?.member(request.member);
   return id === undefined ? null : { member: memberWithId(store, id), role: roleOf(store, id)! };
 }
 
-export const machineRules = { openLink, closeLink, loseLink, exchange, hostedMember, dismiss, ...hostingRules };
+export const machineRules = { openLink, closeLink, loseLink, exchange, machineMember, dismiss, ...orderRules };

@@ -26,7 +26,7 @@ export const finishing = {
       checkout: machine.checkout(undo.checkout),
     };
     // The operator, who may have held this stick, takes it back when they like.
-    const isOwn = machine.members.some(({ id }) => id === lender?.member);
+    const isOwn = lender && machine.memberIds.includes(lender.member);
     endUndo(machine.store, { ...undo, ...own, lender: isOwn ? lender : null }, machine.person);
   },
 };

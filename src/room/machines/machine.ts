@@ -6,28 +6,34 @@ import { messageWithId } from "../conversation/messages.js";
 import { roleOf } from "../guests/guests.js";
 import { memberWithId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
-import type { Member, Message } from "../types.js";
+import type { Message } from "../types.js";
 
 export class Machine {
   constructor(
     readonly store: Store,
     readonly person: number,
-    readonly host: string,
+    /** What its checkouts' paths begin with. The tables call it `host`. */
+    readonly name: string,
   ) {}
 
-  /** The person, and the agents that have not left. */
-  get members(): Member[] {
+  /** Of the person, and of the agents that have not left. It is not kept, since any call of a batch may change it. */
+  get memberIds(): number[] {
     const sql = `SELECT m.id FROM members m JOIN checkouts c ON c.id = m.checkout
       WHERE presence != 'left' AND host = ? ORDER BY m.id`;
-    return this.store.all<{ id: number }>(sql, this.host).map(({ id }) => memberWithId(this.store, id));
+    return this.store.all<{ id: number }>(sql, this.name).map(({ id }) => id);
   }
 
-  get agents(): Member[] {
-    return this.members.filter(({ id }) => id !== this.person);
+  get agentIds(): number[] {
+    return this.memberIds.filter((id) => id !== this.person);
   }
 
+  mayRead(channel: number): boolean {
+    return this.memberIds.some((member) => mayRead(this.store, member, channel));
+  }
+
+  /** This and the checks below return what they are given if it is the machine's own, and else refuse. */
   member(id: number): number {
-    if (this.members.some((member) => member.id === id)) return id;
+    if (this.memberIds.includes(id)) return id;
     throw new Refusal(notOwnMember);
   }
 
@@ -48,31 +54,30 @@ export class Machine {
   }
 
   checkout(id: number): number {
-    if (this.store.get("SELECT 1 FROM checkouts WHERE id = ? AND host = ?", id, this.host)) return id;
+    if (this.store.get("SELECT 1 FROM checkouts WHERE id = ? AND host = ?", id, this.name)) return id;
     throw new Refusal("That checkout is on another machine. Run this there.");
   }
 
   turn(id: number): number {
     const sql = "SELECT 1 FROM turns t JOIN checkouts c ON c.id = checkout WHERE t.id = ? AND host = ?";
-    if (this.store.get(sql, id, this.host)) return id;
+    if (this.store.get(sql, id, this.name)) return id;
     throw new Refusal(`There is no turn ${id} on this machine. Look its number up with turns.`);
   }
 
   channel(id: number): number {
-    if (this.members.some((member) => mayRead(this.store, member.id, id))) return id;
+    if (this.mayRead(id)) return id;
     throw new Refusal("There is no such channel, or nobody on this machine is in it.");
   }
 
   message(id: number): Message {
     const channel = this.store.get<{ channel: number }>("SELECT channel FROM messages WHERE id = ?", id)?.channel;
-    if (channel && this.members.some((member) => mayRead(this.store, member.id, channel)))
-      return messageWithId(this.store, id);
+    if (channel && this.mayRead(channel)) return messageWithId(this.store, id);
     throw new Refusal(`There is no message ${id}. Look its number up with history.`);
   }
 
-  /** A path of this machine as the room stores it. So whatever it sends, it names no checkout but its own. */
+  /** A path of this machine as the room stores it. So no path that it sends can name another machine's checkout. */
   path(path: string): string {
-    return `${this.host}:${path}`;
+    return `${this.name}:${path}`;
   }
 
   /** Those of the room's paths that are on this machine, as it knows them. */

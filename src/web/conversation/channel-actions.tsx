@@ -1,7 +1,7 @@
 import { Archive, Bell, BellOff, LogOut, Pencil, UserPlus } from "lucide-preact";
 import type { ChannelSummary } from "../../room/conversation/unread.js";
 import { askForm } from "../parts/form.js";
-import { matching, pick } from "../parts/picker.js";
+import { pickFrom } from "../parts/picker.js";
 import { call } from "../state/api.js";
 import { labelOf, members } from "../state/room.js";
 import { go, href } from "../state/route.js";
@@ -58,5 +58,5 @@ export function pickChannelAction({
       ? { choose: () => act(`channel ${action.verb}`, { channel }), ...action }
       : [],
   );
-  pick(labelOf(channel), "What to do", (typed) => matching(actions, typed));
+  pickFrom(labelOf(channel), "What to do", actions);
 }

@@ -18,7 +18,7 @@ function problemWith(files: readonly File[]): string | undefined {
   return files.length > attachmentsMax ? `A message takes up to ${attachmentsMax} attachments.` : undefined;
 }
 
-/** Give it a key for each place. */
+/** It reads its draft only when it mounts, so give it the place as its `key`. */
 export function Composer({ place, label, onSent }: { place: Place; label: string; onSent?: () => void }) {
   const draftKey = `draft ${me.value.room} ${place.thread ?? place.channel}`;
   const field = useRef<HTMLTextAreaElement>(null);

@@ -62,7 +62,7 @@ interface Props {
   readonly children?: ComponentChildren;
 }
 
-/** Give it the feed as its key. */
+/** Its scroll position belongs to one feed, so give it the feed as its `key`. */
 export function MessageList({ feed, unread = 0, children }: Props) {
   const page = feed.page.value;
   const { messages = [], next, isPast } = page ?? {};

@@ -1,19 +1,21 @@
 import { CornerUpLeft, Link, MessageSquareText, Pencil, SmilePlus, Trash2 } from "lucide-preact";
 import { mentionsIn } from "../../shared/mentions.js";
 import { oneLine } from "../../shared/text.js";
-import { Avatar } from "../parts/avatar.js";
-import { IconButton, Tag } from "../parts/controls.js";
+import { AuthorTag, Avatar } from "../parts/avatar.js";
+import { IconButton } from "../parts/controls.js";
 import { askForm } from "../parts/form.js";
 import { withoutMarks } from "../parts/markdown.js";
 import { Time } from "../parts/time.js";
 import { call } from "../state/api.js";
-import { keyOf, memberNamed } from "../state/room.js";
+import { keyOf } from "../state/room.js";
 import { go, href } from "../state/route.js";
 import { may, me } from "../state/session.js";
 import { copy } from "../state/toasts.js";
 import type { Message } from "../state/types.js";
+import { Attachments } from "./attachments.js";
 import { Body } from "./body.js";
-import { Attachments, pickReaction, Reactions, Receipts } from "./extras.js";
+import { pickReaction, Reactions } from "./reactions.js";
+import { Receipts } from "./receipts.js";
 
 const threadOf = ({ id, channel, thread }: Message): string =>
   href("channel", keyOf(channel), { thread: thread ?? id });
@@ -48,14 +50,6 @@ function Actions({ message, isInThread }: { message: Message; isInThread: boolea
       {isMine && may("delete") && <IconButton label="Delete" shortcut="Delete" icon={Trash2} onClick={remove} />}
     </div>
   );
-}
-
-/** Says what kind of member wrote it, so that nobody passes for another. */
-export function AuthorTag({ name }: { name: string }) {
-  const { kind, provider, guest } = memberNamed(name) ?? {};
-  if (guest) return <Tag>{guest.isPerson ? "teammate" : `${guest.owner}'s agent`}</Tag>;
-  if (kind === "outside" || kind === "command") return <Tag>program</Tag>;
-  return kind === "agent" ? <Tag>{provider === name ? "agent" : provider}</Tag> : null;
 }
 
 interface Props {

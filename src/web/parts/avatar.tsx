@@ -2,7 +2,7 @@ import type { PaneState } from "../../../providers/verdict.js";
 import { systemName } from "../../shared/names.js";
 import { isPerson, memberNamed } from "../state/room.js";
 import type { Member } from "../state/types.js";
-import type { Tone } from "./controls.js";
+import { Tag, type Tone } from "./controls.js";
 
 const hues = [275, 40, 160, 330, 235, 75, 195, 10, 130, 305];
 
@@ -36,4 +36,12 @@ export function Avatar({ name, hasDot }: { name: string; hasDot?: boolean }) {
       {hasDot && member && <i class={`dot ${standingOf(member)[1]}`} />}
     </span>
   );
+}
+
+/** Says what kind of member wrote it, so that nobody passes for another. */
+export function AuthorTag({ name }: { name: string }) {
+  const { kind, provider, guest } = memberNamed(name) ?? {};
+  if (guest) return <Tag>{guest.isPerson ? "teammate" : `${guest.owner}'s agent`}</Tag>;
+  if (kind === "outside" || kind === "command") return <Tag>program</Tag>;
+  return kind === "agent" ? <Tag>{provider === name ? "agent" : provider}</Tag> : null;
 }

@@ -89,3 +89,7 @@ function Picker({ hint, choicesFor }: { hint: string; choicesFor: (typed: string
 export function pick(title: string, hint: string, choicesFor: (typed: string) => readonly Choice[]): void {
   openDialog(title, <Picker hint={hint} choicesFor={choicesFor} />);
 }
+
+export function pickFrom(title: string, hint: string, choices: readonly Choice[]): void {
+  pick(title, hint, (typed) => matching(choices, typed));
+}

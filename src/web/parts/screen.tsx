@@ -30,7 +30,7 @@ function styleOf({ fg, bg, bold, dim, italic, underline, inverse, wide }: Span) 
   };
 }
 
-/** Give it the pane as its key. */
+/** It follows the pane that it was mounted with, so give it the pane as its `key`. */
 export function Screen({ pane }: { pane: string }) {
   const frame = useSignal<ScreenFrame | undefined>();
   const isWatched = isVisible.value && link.value === "open";

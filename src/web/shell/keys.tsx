@@ -3,8 +3,8 @@ import { openDialog } from "../parts/dialog.js";
 import { isDrawerOpen, toggleDrawer } from "../parts/view.js";
 import { go, href, route } from "../state/route.js";
 import { conversations } from "./conversations.js";
-import { places } from "./places.js";
-import { pickPlace } from "./switchers.js";
+import { pickDestination } from "./switchers.js";
+import { openViews } from "./views.js";
 
 export function showKeys(): void {
   const keys = [
@@ -15,7 +15,7 @@ export function showKeys(): void {
     ["t r l e", "On a message: thread, react, link, edit"],
     ["Esc", "Back to the message box, close the panel, or leave the box"],
     ["/", "Search"],
-    ...places().map(({ key, label }) => [`g ${key}`, label]),
+    ...openViews().map(({ key, label }) => [`g ${key}`, label]),
     ["?", "This list"],
   ];
   const rows = keys.flatMap(([combination, meaning]) => [
@@ -49,13 +49,13 @@ export function onKey(event: KeyboardEvent): void {
   const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
   if (event.defaultPrevented || event.isComposing || document.querySelector("dialog")) return;
   const isBare = !(ctrlKey || metaKey || altKey || (event.target as Element).matches("input, textarea, select"));
-  const place = isBare && lastKey === "g" && places().find((each) => each.key === key);
+  const entry = isBare && lastKey === "g" && openViews().find((each) => each.key === key);
   const by = altKey && { ArrowUp: -1, ArrowDown: 1 }[key];
   lastKey = isBare ? key : "";
-  if ((ctrlKey || metaKey) && key === "k") pickPlace();
+  if ((ctrlKey || metaKey) && key === "k") pickDestination();
   else if (by) step(by, shiftKey);
   else if (key === "Escape") backOut();
-  else if (place) go(href(place.view));
+  else if (entry) go(href(entry.view));
   else if (isBare && key === "/") go(href("search"));
   else if (isBare && key === "?") showKeys();
   else return;

@@ -14,8 +14,8 @@ import { complain, dismiss, toast } from "../state/toasts.js";
 import { conversations } from "./conversations.js";
 import { Entrance, SignedOut } from "./entrance.js";
 import { onKey } from "./keys.js";
-import { places } from "./places.js";
 import { Sidebar } from "./sidebar.js";
+import { openViews } from "./views.js";
 
 export function start(): void {
   follow();
@@ -44,7 +44,7 @@ function Nowhere() {
 function CurrentView() {
   const [error] = useErrorBoundary();
   const { view } = route.value;
-  const Page = view === "channel" ? ChannelView : (places().find((place) => place.view === view)?.Page ?? Nowhere);
+  const Page = view === "channel" ? ChannelView : (openViews().find((entry) => entry.view === view)?.Page ?? Nowhere);
   if (!error) return <Page />;
   return (
     <View title="This view has failed">

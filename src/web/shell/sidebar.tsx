@@ -13,8 +13,8 @@ import { may, me } from "../state/session.js";
 import { Sticks } from "../views/stick.js";
 import { type Conversation, channelEntries, directEntries } from "./conversations.js";
 import { showKeys } from "./keys.js";
-import { places } from "./places.js";
 import { pickRoom } from "./switchers.js";
+import { openViews } from "./views.js";
 
 const themes = {
   system: { icon: Monitor, next: "light" },
@@ -122,7 +122,7 @@ export function Sidebar() {
     <nav class={isDrawerOpen.value ? "sidebar open" : "sidebar"} aria-label="Room">
       <RoomName />
       <div class="sidebar-list">
-        {places().map(({ view, label, icon: Icon }) => (
+        {openViews().map(({ view, label, icon: Icon }) => (
           <Row key={view} to={href(view)} isCurrent={route.value.view === view}>
             <Icon />
             <span class="grow">{label}</span>

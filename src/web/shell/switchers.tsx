@@ -7,18 +7,19 @@ import { rooms } from "../state/room.js";
 import { go, href } from "../state/route.js";
 import { complain } from "../state/toasts.js";
 import { conversations } from "./conversations.js";
-import { places } from "./places.js";
+import { openViews } from "./views.js";
 
-export function pickPlace(): void {
+export function pickDestination(): void {
   pick("Go to", "A channel, a member or a view", (typed) => {
     const talks = conversations.value
       .toSorted((a, b) => b.mentions - a.mentions || b.unread - a.unread)
       .map(({ key, label, mark, unread, mentions }) => ({
-        ...{ label, mark },
+        label,
+        mark,
         aside: <Unread unread={unread} mentions={mentions} />,
         choose: () => go(href("channel", key)),
       }));
-    const views = places().map(({ view, label, icon: Icon }) => ({
+    const views = openViews().map(({ view, label, icon: Icon }) => ({
       label,
       mark: <Icon />,
       choose: () => go(href(view)),

@@ -1,6 +1,8 @@
 // An answer of the room's that is asked for again when an event may have changed it.
+
 import { signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
+import { coalesced } from "../../shared/flow/coalesced.js";
 import { onEvent } from "./session.js";
 
 /** However many events come, one question is asked no more often than this. */
@@ -9,8 +11,6 @@ const gapMs = 250;
 export class Query<Result> {
   readonly result = signal<Result | undefined>();
   readonly error = signal<string | undefined>();
-  private isBusy = false;
-  private isStale = false;
 
   constructor(
     private readonly load: () => Promise<Result>,
@@ -22,22 +22,15 @@ export class Query<Result> {
     return onEvent(({ type }) => (type === "connected" || this.changedBy.test(type)) && this.refresh());
   }
 
-  readonly refresh = async (): Promise<void> => {
-    this.isStale = true;
-    if (this.isBusy) return;
-    this.isBusy = true;
-    while (this.isStale) {
-      this.isStale = false;
-      try {
-        this.result.value = await this.load();
-        this.error.value = undefined;
-      } catch (error) {
-        this.error.value = (error as Error).message;
-      }
-      await new Promise((resolve) => setTimeout(resolve, gapMs));
+  readonly refresh = coalesced(async () => {
+    try {
+      this.result.value = await this.load();
+      this.error.value = undefined;
+    } catch (error) {
+      this.error.value = (error as Error).message;
     }
-    this.isBusy = false;
-  };
+    await new Promise((resolve) => setTimeout(resolve, gapMs));
+  });
 }
 
 export const noEvent = /^$/;

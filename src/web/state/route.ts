@@ -1,7 +1,7 @@
 // The address after the #, as in #/channel/ops?thread=12.
 import { signal } from "@preact/signals";
 
-export interface Route {
+interface Route {
   readonly view: string;
   readonly item: string;
   readonly params: URLSearchParams;

@@ -1,11 +1,10 @@
 import { Ellipsis, MessageSquare, SquareTerminal, UserPlus, Users } from "lucide-preact";
 import type { Guest } from "../../room/guests/guests.js";
 import { guestRoles } from "../../shared/network/roles.js";
-import { AuthorTag } from "../conversation/message.js";
-import { Avatar, standingOf } from "../parts/avatar.js";
+import { AuthorTag, Avatar, standingOf } from "../parts/avatar.js";
 import { Button, IconButton, Tag } from "../parts/controls.js";
 import { askForm } from "../parts/form.js";
-import { matching, pick } from "../parts/picker.js";
+import { pickFrom } from "../parts/picker.js";
 import { Scroll, View } from "../parts/view.js";
 import { call } from "../state/api.js";
 import { useQuery } from "../state/query.js";
@@ -34,7 +33,7 @@ function manage({ name: member, role, owner }: Guest): void {
     ...(owner ? [choose("Give it to another person", "member assign", "owner", owner, people)] : []),
     { label: "Revoke", choose: revoke },
   ];
-  pick(member, "What to do", (typed) => matching(actions, typed));
+  pickFrom(member, "What to do", actions);
 }
 
 function MemberRow({ member }: { member: Member }) {

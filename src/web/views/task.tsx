@@ -6,7 +6,7 @@ import { Thread } from "../conversation/thread.js";
 import { Button, Facts, Problem } from "../parts/controls.js";
 import { askForm, type Field, type Values } from "../parts/form.js";
 import { Markdown } from "../parts/markdown.js";
-import { matching, pick } from "../parts/picker.js";
+import { pickFrom } from "../parts/picker.js";
 import { Panel, Scroll } from "../parts/view.js";
 import { call } from "../state/api.js";
 import { useQuery } from "../state/query.js";
@@ -32,7 +32,8 @@ const fieldsOf = ({ title, details, criteria = [], board }: Partial<Task>): Fiel
 ];
 
 const inputOf = ({ criteria = "", details = "", ...rest }: Values) => ({
-  ...{ ...rest, details },
+  ...rest,
+  details,
   criteria: criteria.split(/\r?\n/).filter((line) => line.trim()),
 });
 
@@ -79,8 +80,8 @@ function Actions({ task: whole }: { task: Task }) {
     );
   return (
     <div class="row">
-      <Button label="Move" onClick={() => pick(`Move ${task}`, "A state", (typed) => matching(states, typed))} />
-      <Button label="Assign" onClick={() => pick(`Assign ${task}`, "A member", (typed) => matching(owners, typed))} />
+      <Button label="Move" onClick={() => pickFrom(`Move ${task}`, "A state", states)} />
+      <Button label="Assign" onClick={() => pickFrom(`Assign ${task}`, "A member", owners)} />
       <Button label="Edit" onClick={edit} />
       {whole.state === "proposed" && (
         <>

@@ -25,11 +25,11 @@ function offersOf(store: Store, spelling: string): Offer[] {
 
 /** Returns the order's id. */
 function placeOrder(store: Store, order: WorkerOrder): number {
-  const host = machineNameOf(order.repository);
-  const { person } = store.get<{ person: number }>("SELECT person FROM machines WHERE host = ?", host)!;
+  const name = machineNameOf(order.repository);
+  const { person } = store.get<{ person: number }>("SELECT person FROM machines WHERE host = ?", name)!;
   const { presence, isOffline } = memberWithId(store, person);
   if (presence !== "here" || isOffline)
-    throw new Refusal(`${host}'s machine is offline, so no worker starts there. Try later, or tell the operator.`);
+    throw new Refusal(`${name}'s machine is offline, so no worker starts there. Try later, or tell the operator.`);
   store.append({ type: "order" }, order.member);
   return store.run("INSERT INTO orders (person, terms) VALUES (?, ?)", person, JSON.stringify(order));
 }
@@ -44,7 +44,8 @@ function collectOrder(store: Store, { id, isOver }: { id: number; isOver: boolea
   return worker.state === "starting" ? (refusal ?? "It did not answer in time.") : worker;
 }
 
-export const hostingRules = { offersOf, placeOrder, collectOrder };
+/** For the room's own machine. */
+export const orderRules = { offersOf, placeOrder, collectOrder };
 
 export function openOrders(machine: Machine): PlacedOrder[] {
   const sql = `SELECT id, terms FROM orders JOIN workers ON member = terms ->> 'member'
@@ -62,20 +63,21 @@ function openOrder(machine: Machine, id: number): PlacedOrder {
 }
 
 /** The machine's person sees the workers that it hosts, and a worker itself. Their trees are as the machine knows them. */
-function hostedWorkers(machine: Machine, reader: number): Worker[] {
+function ownWorkers(machine: Machine, reader: number): Worker[] {
   const known = workersFor(machine.store, machine.member(reader) === machine.person ? operatorId : reader);
   return known.flatMap(({ tree, ...worker }) =>
     tree ? machine.ownPaths([tree.path]).map((path) => ({ ...worker, tree: { ...tree, path } })) : [],
   );
 }
 
-function hostedWorker(machine: Machine, { reader, name }: { reader: number; name: string }): Worker {
-  const worker = hostedWorkers(machine, reader).find((each) => each.name === bareName(name));
+function ownWorker(machine: Machine, { reader, name }: { reader: number; name: string }): Worker {
+  const worker = ownWorkers(machine, reader).find((each) => each.name === bareName(name));
   if (worker) return worker;
   throw new Refusal(`You have no worker ${quoted(name)} on this machine. workers lists them.`);
 }
 
-export const hosting = {
+/** What a joined machine may call. */
+export const ordering = {
   setOffers(machine: Machine, offers: readonly Offer[]): void {
     const { store, person } = machine;
     const text = JSON.stringify(offers.map((offer) => ({ ...offer, repository: machine.path(offer.repository) })));
@@ -94,11 +96,11 @@ export const hosting = {
   },
   reportAsWorker: (machine: Machine, report: Parameters<typeof reportAsWorker>[1]) =>
     reportAsWorker(machine.store, { ...report, member: machine.author(machine.worker(report.member)) }),
-  workersFor: hostedWorkers,
-  workerNamed: hostedWorker,
+  workersFor: ownWorkers,
+  workerNamed: ownWorker,
   /** Its pane is closed next, and that is what its coordinator hears of. */
   stopWorker(machine: Machine, { actor, name }: { actor: number; name: string }): Worker {
-    if (actor === machine.person) return hostedWorker(machine, { reader: actor, name });
+    if (actor === machine.person) return ownWorker(machine, { reader: actor, name });
     throw new Refusal("Only its coordinator stops a worker. If that is you, call report, and end your turn.");
   },
 };

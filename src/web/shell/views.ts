@@ -20,19 +20,19 @@ import { SearchView } from "../views/search.js";
 import { TasksView } from "../views/tasks.js";
 import { TurnsView } from "../views/turns.js";
 
-export interface Place {
+interface ViewEntry {
   readonly view: string;
   readonly label: string;
   readonly icon: LucideIcon;
   readonly Page: ComponentType;
-  /** It follows `g`. */
+  /** Typed after `g`, it opens the view. */
   readonly key: string;
   readonly isOpen?: () => boolean;
 }
 
 const hasPanes = (): boolean => me.value.role === "operator" || panes.value.length > 0;
 
-const all: readonly Place[] = [
+const all: readonly ViewEntry[] = [
   { view: "search", label: "Search", icon: Search, Page: SearchView, key: "s" },
   {
     view: "attention",
@@ -49,4 +49,5 @@ const all: readonly Place[] = [
   { view: "members", label: "Members", icon: Users, Page: MembersView, key: "m" },
 ];
 
-export const places = (): Place[] => all.filter(({ isOpen }) => isOpen?.() ?? true);
+/** Those that the reader may open. */
+export const openViews = (): ViewEntry[] => all.filter(({ isOpen }) => isOpen?.() ?? true);
