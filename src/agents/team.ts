@@ -163,7 +163,7 @@ export class Team extends EventEmitter<{
   }
 
   /** An agent that the user starts by hand in a pane's shell. It is a member until `end` is called. */
-  async host(seat: Seat, occupant: AgentOccupant, env: Env): Promise<{ program: Program; end(): void }> {
+  async execIn(seat: Seat, occupant: AgentOccupant, env: Env): Promise<{ program: Program; end(): void }> {
     if (seat.agent) throw new Refusal(`${seat.name} runs an agent already. Open a shell pane with split.`);
     const group = seat.pane.foregroundGroup();
     const member = (await this.join(occupant))!;

@@ -79,7 +79,7 @@ const host = defineCommand({
     if (!caller.seat) throw new Refusal("exec works only in a pane of a room. From here, run: agentmux add PROVIDER");
     const [wanted] = team.occupantsFor({ agents: [agent] }, cwd, { path: env.PATH ?? "" });
     if (wanted?.kind !== "agent") throw new Error("An agent became something else.");
-    const { program, end } = await team.host(
+    const { program, end } = await team.execIn(
       caller.seat,
       { ...wanted, args: [...wanted.args, ...args], own: { args, env: {} } },
       env,

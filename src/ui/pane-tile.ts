@@ -13,7 +13,7 @@ import type { Tile, Typing } from "./tile.js";
 const updateMsMax = 200;
 const emptyRow = new Row(0);
 
-export interface PaneTileHost {
+export interface PaneTileOwner {
   changed(tile: Tile): void;
   notice(text: string): void;
   run(line: string): void;
@@ -28,11 +28,11 @@ export class PaneTile implements Tile {
 
   constructor(
     readonly seat: Seat,
-    private readonly host: PaneTileHost,
+    private readonly owner: PaneTileOwner,
   ) {
     this.emulator = seat.pane.emulator;
     this.cursor = this.emulator.cursor;
-    seat.pane.on("output", () => this.onOutput()).on("resized", () => host.changed(this));
+    seat.pane.on("output", () => this.onOutput()).on("resized", () => owner.changed(this));
   }
 
   get name(): string {
@@ -68,7 +68,7 @@ export class PaneTile implements Tile {
     const { unsent } = this;
     this.unsent = "";
     if (unsent && !this.seat.type(unsent))
-      this.host.notice(`${this.name} is not reading its input, so that was not sent.`);
+      this.owner.notice(`${this.name} is not reading its input, so that was not sent.`);
   }
 
   focusChanged(isFocused: boolean): void {
@@ -94,8 +94,8 @@ export class PaneTile implements Tile {
 
   private inputAfterExit(typing: Typing): void {
     if (typing.type !== "key" || typing.action !== "press") return;
-    if (typing.name === "Enter") this.host.run(`respawn ${this.name}`);
-    if (typing.name === "Ctrl-d") this.host.run(`close ${this.name}`);
+    if (typing.name === "Enter") this.owner.run(`respawn ${this.name}`);
+    if (typing.name === "Ctrl-d") this.owner.run(`close ${this.name}`);
   }
 
   private onOutput(): void {
@@ -106,10 +106,10 @@ export class PaneTile implements Tile {
     } else if (!this.isUpdateOverdue) {
       this.updateTimer ??= setTimeout(() => {
         this.isUpdateOverdue = true;
-        this.host.changed(this);
+        this.owner.changed(this);
       }, updateMsMax);
       return;
     }
-    this.host.changed(this);
+    this.owner.changed(this);
   }
 }

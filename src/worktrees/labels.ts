@@ -1,21 +1,22 @@
 // What a pane's border says of a checkout other than the room's own.
+
 import { basename } from "node:path";
 import type { Seat } from "../agents/seat.js";
+import type { Team } from "../agents/team.js";
 import { branchOf } from "../checkout/worktree.js";
 import { checkoutOf } from "../shared/places.js";
-import type { Host } from "./worktrees.js";
 
 /** An agent may switch branches, so the label is read again whenever a turn ends. */
-export function keepLabels(host: Host): void {
-  host.site.room.listen((events) => {
+export function keepLabels(team: Team): void {
+  team.site.room.listen((events) => {
     if (!events.some(({ type }) => type === "joined" || type === "turn-ended")) return;
     // A checkout that has gone keeps its last label.
-    for (const seat of host.seats) if (seat.occupant.kind !== "shell") label(host, seat).catch(() => {});
+    for (const seat of team.seats) if (seat.occupant.kind !== "shell") label(team, seat).catch(() => {});
   });
 }
 
 /** The branch, after the repository's name if that is another. */
-async function label({ site }: Host, seat: Seat): Promise<void> {
+async function label({ site }: Team, seat: Seat): Promise<void> {
   const [home, checkout] = [checkoutOf(site.cwd), checkoutOf(seat.occupant.cwd)];
   if (checkout === home) return;
   const origin = (await site.room.worktrees()).find(({ path }) => path === checkout)?.origin ?? checkout;

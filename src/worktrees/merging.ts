@@ -1,5 +1,7 @@
 // `merge`: shows what would happen, and does exactly that once the operator agrees.
+
 import { existsSync } from "node:fs";
+import type { Team } from "../agents/team.js";
 import { applyMerge, type CheckedMerge, checkedMerge } from "../checkout/merge.js";
 import type { Worktree } from "../room/worktrees/worktrees.js";
 import { mergeListedMax } from "../shared/limits.js";
@@ -9,7 +11,7 @@ import { counted } from "../shared/text.js";
 import { visible } from "../shared/texts/file-lists.js";
 import { reviewLine } from "../shared/texts/review-text.js";
 import { type JudgedReview, reviewsOf } from "./reviewing.js";
-import { type Host, seatsIn, worktreeNamed } from "./worktrees.js";
+import { seatsIn, worktreeNamed } from "./worktrees.js";
 
 export interface Proposal extends CheckedMerge {
   readonly name: string;
@@ -22,8 +24,8 @@ export interface Merging extends Proposal {
   readonly text: string;
 }
 
-async function proposalFor(host: Host, { name, origin, path }: Worktree): Promise<Proposal> {
-  return { name, ...(await checkedMerge(origin, path)), reviews: await reviewsOf(host, path) };
+async function proposalFor(team: Team, { name, origin, path }: Worktree): Promise<Proposal> {
+  return { name, ...(await checkedMerge(origin, path)), reviews: await reviewsOf(team, path) };
 }
 
 function section(heading: string, items: readonly string[]): string[] {
@@ -56,7 +58,7 @@ function described(
 }
 
 /** As a turn of the operator's, between two snapshots. */
-function applyInTurn({ site }: Host, { name, origin, path }: Worktree, checked: CheckedMerge): Promise<string> {
+function applyInTurn({ site }: Team, { name, origin, path }: Worktree, checked: CheckedMerge): Promise<string> {
   return site.turns.withLedger(origin, async (ledger) => {
     const turn = await site.room.beginMerge(origin);
     try {
@@ -69,15 +71,15 @@ function applyInTurn({ site }: Host, { name, origin, path }: Worktree, checked: 
   });
 }
 
-export async function merge(host: Host, name: string, isAgreed: boolean, ask: Ask | undefined): Promise<Merging> {
-  const { room } = host.site;
-  const tree = await worktreeNamed(host, name);
+export async function merge(team: Team, name: string, isAgreed: boolean, ask: Ask | undefined): Promise<Merging> {
+  const { room } = team.site;
+  const tree = await worktreeNamed(team, name);
   const { origin, path } = tree;
   if (!existsSync(path))
     throw new Refusal(`${path} is gone. Merge its branch with git, and run: worktree remove ${name}`);
   await room.checkMayMerge(origin);
-  const proposal = await proposalFor(host, tree);
-  const busy = seatsIn(host, path).filter(({ state }) => state === "working" || state === "blocked");
+  const proposal = await proposalFor(team, tree);
+  const busy = seatsIn(team, path).filter(({ state }) => state === "working" || state === "blocked");
   const text = described(
     proposal,
     busy.map((seat) => seat.name),
@@ -85,10 +87,10 @@ export async function merge(host: Host, name: string, isAgreed: boolean, ask: As
   if (!isAgreed && !ask) return { ...proposal, text, commit: null };
   if (!isAgreed) {
     await askFirst(ask, { title: `Merge ${proposal.branch} into ${proposal.target}?`, text });
-    if (JSON.stringify(await proposalFor(host, tree)) !== JSON.stringify(proposal))
+    if (JSON.stringify(await proposalFor(team, tree)) !== JSON.stringify(proposal))
       throw new Refusal(`The work or its reviews changed while you were asked. Look again with: merge ${name}`);
   }
-  const commit = await applyInTurn(host, tree, proposal);
+  const commit = await applyInTurn(team, tree, proposal);
   await room.closeReviews(path);
   return { ...proposal, text, commit };
 }

@@ -1,8 +1,10 @@
 // `add --worktree`: moves what is about to start into a worktree, new or kept.
+
 import { existsSync } from "node:fs";
 import { mkdir, readdir, realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
 import type { Occupant } from "../agents/occupants.js";
+import type { Team } from "../agents/team.js";
 import {
   branchesOf,
   branchOf,
@@ -18,7 +20,7 @@ import type { Worktree } from "../room/worktrees/worktrees.js";
 import { freeName } from "../shared/names.js";
 import { checkoutOf, worktreesFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
-import { type Host, ownBranches, worktreeOn } from "./worktrees.js";
+import { ownBranches, worktreeOn } from "./worktrees.js";
 
 export interface Placement extends Worktree {
   readonly occupant: Occupant;
@@ -31,7 +33,7 @@ export interface Placement extends Worktree {
  * With the id of a `base` commit, each tree is new and begins there. If `start` fails, the new trees are taken away again.
  */
 export async function startInWorktrees(
-  host: Host,
+  team: Team,
   occupants: readonly Occupant[],
   branch: string | undefined,
   start: (occupants: Occupant[]) => Promise<unknown>,
@@ -45,7 +47,7 @@ export async function startInWorktrees(
     const moved: Occupant[] = [];
     for (const occupant of occupants) {
       const wanted = branch ?? (occupant.worktree === true ? "" : occupant.worktree || undefined);
-      const placement = wanted === undefined ? undefined : await place(host, occupant, wanted, undoings, base);
+      const placement = wanted === undefined ? undefined : await place(team, occupant, wanted, undoings, base);
       if (placement) placements.push(placement);
       moved.push(placement?.occupant ?? occupant);
     }
@@ -58,7 +60,7 @@ export async function startInWorktrees(
 }
 
 async function place(
-  { site }: Host,
+  { site }: Team,
   occupant: Occupant,
   wanted: string | undefined,
   undoings: (() => Promise<void>)[],

@@ -1,5 +1,7 @@
 // Reviews of a checkout as it is now.
+
 import { existsSync } from "node:fs";
+import type { Team } from "../agents/team.js";
 import { commitAt, sharedCommit } from "../checkout/worktree.js";
 import type { Member } from "../room/types.js";
 import type { Review } from "../room/worktrees/reviews.js";
@@ -7,7 +9,7 @@ import { bareName } from "../shared/names.js";
 import { checkIsLocal } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
-import { findWorktree, type Host, seatsIn } from "./worktrees.js";
+import { findWorktree, seatsIn } from "./worktrees.js";
 
 export interface JudgedReview extends Review {
   /** The files have changed since. */
@@ -33,7 +35,7 @@ export interface Verdict {
 }
 
 /** Takes a snapshot only if there is a review to hold against it. */
-export async function reviewsOf({ site }: Host, checkout: string): Promise<JudgedReview[]> {
+export async function reviewsOf({ site }: Team, checkout: string): Promise<JudgedReview[]> {
   const reviews = await site.room.reviews(checkout);
   return judged(reviews, reviews.length > 0 && existsSync(checkout) ? await site.turns.snapshot(checkout) : "");
 }
@@ -42,20 +44,20 @@ function judged(reviews: readonly Review[], snapshot: string): JudgedReview[] {
   return reviews.map((review) => ({ ...review, isStale: review.snapshot !== snapshot }));
 }
 
-async function subjectOf(host: Host, caller: Member, name: string | undefined) {
-  const { room, turns } = host.site;
+async function subjectOf(team: Team, caller: Member, name: string | undefined) {
+  const { room, turns } = team.site;
   if (name === undefined) return { checkout: await turns.checkoutOf(caller), authors: [] };
   const isPresent = (await room.members()).some((member) => member.name === bareName(name));
-  const tree = isPresent ? undefined : await findWorktree(host, name);
-  if (tree) return { checkout: tree.path, authors: seatsIn(host, tree.path).map((seat) => seat.name) };
+  const tree = isPresent ? undefined : await findWorktree(team, name);
+  if (tree) return { checkout: tree.path, authors: seatsIn(team, tree.path).map((seat) => seat.name) };
   const author = await room.memberNamed(name);
   return { checkout: await turns.checkoutOf(author), authors: [author.name] };
 }
 
 /** Records the verdict, if there is one, and tells how the work stands. */
-export async function review(host: Host, caller: Member, name?: string, verdict?: Verdict): Promise<Standing> {
-  const { room, turns } = host.site;
-  const { checkout, authors } = await subjectOf(host, caller, name);
+export async function review(team: Team, caller: Member, name?: string, verdict?: Verdict): Promise<Standing> {
+  const { room, turns } = team.site;
+  const { checkout, authors } = await subjectOf(team, caller, name);
   checkIsLocal(checkout);
   if (!existsSync(checkout))
     throw new Refusal(`${checkout} is gone, so there is nothing to review. See: worktree list`);

@@ -1,7 +1,8 @@
 // The room's worktrees: finding them, what is in them, and removing one whose work is safe elsewhere.
+
 import { existsSync } from "node:fs";
 import type { Seat } from "../agents/seat.js";
-import type { Site } from "../agents/site.js";
+import type { Team } from "../agents/team.js";
 import { ignoredIn, uncommittedIn, unmergedCommits } from "../checkout/work.js";
 import { branchOf, commitAt, deleteBranch, removeWorktree } from "../checkout/worktree.js";
 import type { Worktree } from "../room/worktrees/worktrees.js";
@@ -28,24 +29,19 @@ export interface WorktreeState extends Worktree {
   readonly work: string | null;
 }
 
-export interface Host {
-  readonly site: Site;
-  readonly seats: readonly Seat[];
-}
-
-export function seatsIn({ seats }: Host, checkout: string): Seat[] {
+export function seatsIn({ seats }: Team, checkout: string): Seat[] {
   return seats.filter(({ occupant }) => `${occupant.cwd}/`.startsWith(`${checkout}/`));
 }
 
-export async function worktreeOf(host: Host, seat: Seat): Promise<Worktree | undefined> {
-  return (await host.site.room.worktrees()).find(({ path }) => seatsIn(host, path).includes(seat));
+export async function worktreeOf(team: Team, seat: Seat): Promise<Worktree | undefined> {
+  return (await team.site.room.worktrees()).find(({ path }) => seatsIn(team, path).includes(seat));
 }
 
 /** By the name of a pane in it, its own name, or its branch. */
-export async function findWorktree(host: Host, name: string): Promise<Worktree | undefined> {
-  const trees = await host.site.room.worktrees();
+export async function findWorktree(team: Team, name: string): Promise<Worktree | undefined> {
+  const trees = await team.site.room.worktrees();
   const named =
-    trees.find(({ path }) => seatsIn(host, path).some((seat) => seat.name === bareName(name))) ??
+    trees.find(({ path }) => seatsIn(team, path).some((seat) => seat.name === bareName(name))) ??
     trees.find((tree) => tree.name === bareName(name));
   return named ?? worktreeOn(trees, name);
 }
@@ -55,17 +51,17 @@ export async function worktreeOn(trees: readonly Worktree[], branch: string): Pr
   return trees[branches.indexOf(branch)];
 }
 
-export async function worktreeNamed(host: Host, name: string): Promise<Worktree> {
-  const tree = await findWorktree(host, name);
+export async function worktreeNamed(team: Team, name: string): Promise<Worktree> {
+  const tree = await findWorktree(team, name);
   if (tree) return tree;
-  const names = (await host.site.room.worktrees()).map((each) => each.name);
+  const names = (await team.site.room.worktrees()).map((each) => each.name);
   const advice = names.length > 0 ? suggestion(name, names) : "Make one with: add PROVIDER --worktree";
   throw new Refusal(`${quoted(name)} is no worktree of this room, and no agent in one. ${advice}`);
 }
 
-export async function stateOf(host: Host, tree: Worktree): Promise<WorktreeState> {
+export async function stateOf(team: Team, tree: Worktree): Promise<WorktreeState> {
   const { path, origin } = tree;
-  const panes = seatsIn(host, path).map(({ name }) => name);
+  const panes = seatsIn(team, path).map(({ name }) => name);
   const unread = { ...tree, panes, branch: null, target: null, uncommitted: [], unmerged: [] };
   if (!existsSync(path)) return { ...unread, problem: "its folder is gone", work: null };
   try {
@@ -89,12 +85,12 @@ export async function stateOf(host: Host, tree: Worktree): Promise<WorktreeState
   }
 }
 
-export async function listWorktrees(host: Host): Promise<WorktreeState[]> {
-  return Promise.all((await host.site.room.worktrees()).map((tree) => stateOf(host, tree)));
+export async function listWorktrees(team: Team): Promise<WorktreeState[]> {
+  return Promise.all((await team.site.room.worktrees()).map((tree) => stateOf(team, tree)));
 }
 
-async function checkRemovable(host: Host, tree: Worktree): Promise<WorktreeState> {
-  const state = await stateOf(host, tree);
+async function checkRemovable(team: Team, tree: Worktree): Promise<WorktreeState> {
+  const state = await stateOf(team, tree);
   const { name, path, panes, work, problem } = state;
   if (work) {
     const wayOut = problem ?? `Bring it in with: merge ${name}. To throw it away: git worktree remove --force ${path}`;
@@ -104,16 +100,16 @@ async function checkRemovable(host: Host, tree: Worktree): Promise<WorktreeState
   return state;
 }
 
-export async function remove(host: Host, name: string, ask: Ask | undefined): Promise<Worktree> {
-  const { room, turns } = host.site;
-  const tree = await worktreeNamed(host, name);
+export async function remove(team: Team, name: string, ask: Ask | undefined): Promise<Worktree> {
+  const { room, turns } = team.site;
+  const tree = await worktreeNamed(team, name);
   const { path, origin } = tree;
-  await checkRemovable(host, tree);
+  await checkRemovable(team, tree);
   const ignored = existsSync(path) ? await ignoredIn(path) : [];
   const text = `Its work is merged. These ignored files go with it: ${namedPaths(ignored)}`;
   if (ignored.length > 0) await askFirst(ask, { title: `Remove the worktree ${tree.name}?`, text });
   await turns.settled();
-  const { branch } = await checkRemovable(host, tree);
+  const { branch } = await checkRemovable(team, tree);
   await removeWorktree(origin, path);
   await room.forgetWorktree(path);
   if (branch?.startsWith(ownBranches)) await deleteBranch(origin, branch);
@@ -121,7 +117,7 @@ export async function remove(host: Host, name: string, ask: Ask | undefined): Pr
 }
 
 /** Removes a tree whatever it holds, and its own branch if it is still on that. No pane may run in it. */
-export async function discard({ site }: Host, { path, origin }: Worktree, ownBranch: string): Promise<void> {
+export async function discard({ site }: Team, { path, origin }: Worktree, ownBranch: string): Promise<void> {
   await site.turns.settled();
   const branch = await branchOf(path);
   await removeWorktree(origin, path, true);

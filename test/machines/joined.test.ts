@@ -187,6 +187,10 @@ test("a message on its way when the link drops is refused if the ticket is revok
   await home.run("member", "revoke", "ann");
   relay.isCut = false;
   await refused;
+  const screen = await away.open(["attach"]);
+  await screen.shows("cut off from the room");
+  await away.run("close", "standin-ann");
+  await expectRefusal(away, ["stick", "take"], 1, /ticket was revoked/);
 });
 
 test("join says what is wrong with an invite, a role or a room", async () => {
