@@ -83,11 +83,17 @@ const runtime = {
   packages: Object.keys(dependencies).filter(isLoadedByName),
 };
 
+/** esbuild escapes all but regular expressions. One wide character makes V8 keep a file's whole source at double size. */
+const inAscii = ({ path, text }) => ({
+  path,
+  contents: text.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+});
+
 // Running servers have hard links to these files, so each is replaced and never rewritten.
 mkdirSync("dist/web", { recursive: true });
 const { outputFiles: pageFiles } = await page;
 for (const { path, contents } of [
-  ...outputs,
+  ...outputs.map(inAscii),
   ...pageFiles,
   { path: "dist/runtime.json", contents: JSON.stringify(runtime) },
 ]) {
