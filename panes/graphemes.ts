@@ -37,10 +37,14 @@ const table: IUnicodeVersionProvider = {
   charProperties: (code, preceding) => addonTable.charProperties(standIn(code), preceding),
 };
 
-/** Latin, Greek, Cyrillic, box drawing and braille: one cell in every terminal, and never part of a longer grapheme. */
+/**
+ * Latin, Greek, Cyrillic, dashes, quotes and dots, box drawing and braille: one cell in every terminal, and never part
+ * of a longer grapheme.
+ */
 export function isPlainBeyondAscii(code: number): boolean {
   if (code < 0x483) return code >= 0xaf && (code < 0x300 || code >= 0x370);
-  return (code >= 0x2500 && code < 0x25a0) || (code >= 0x2800 && code < 0x2900);
+  if (code < 0x2500) return code >= 0x2010 && code <= 0x2027;
+  return code < 0x25a0 || (code >= 0x2800 && code < 0x2900);
 }
 
 /** A mark or a joiner, which has no cell of its own. A skin tone alone is drawn as a swatch. */

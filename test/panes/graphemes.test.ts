@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { widthOf } from "../../panes/graphemes.js";
+import { graphemesOf, isPlainBeyondAscii, widthOf } from "../../panes/graphemes.js";
 import { emulatorOf } from "./terminals.js";
 
 test.each([
@@ -37,4 +37,11 @@ test("a mark with nothing before it takes no cell", () => {
   write("\ufeff\u0301a\x1b[2C\u200bb");
   expect(rows()[0]).toBe("a  b");
   expect(widthOf("\ufeff\u0301a")).toBe(1);
+});
+
+test("each character that skips the width table is one cell in it, and joins neither neighbour", () => {
+  const codes = Array.from({ length: 0x3000 }, (_, code) => code).filter(isPlainBeyondAscii);
+  const widths = (code) => graphemesOf(String.fromCharCode(0x61, code, code, 0x61)).map(({ width }) => width);
+  expect(codes).toContain("…".charCodeAt(0));
+  expect(codes.filter((code) => widths(code).join() !== "1,1,1,1")).toEqual([]);
 });
