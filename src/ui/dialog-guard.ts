@@ -6,6 +6,8 @@ import type { Ui } from "./ui.js";
 
 /** A person needs about this long to notice that the screen has changed under their fingers. */
 const reactionMs = 600;
+/** The terminal is often woken on our core, and its echo would wait for the look. */
+const lookAfterEchoMs = 2;
 
 /** A usage limit's menu counts too: some of its choices cost money. */
 function showsDialog({ agent }: Seat): boolean {
@@ -17,7 +19,7 @@ export class DialogGuard {
   /** The tile with text that Enter has not ended yet, and the time of its last key. */
   private writing: Tile | undefined;
   private lastKeyAt = 0;
-  private pendingLook: NodeJS.Immediate | undefined;
+  private pendingLook: NodeJS.Timeout | undefined;
   private readonly kept = new WeakMap<Seat, string>();
 
   constructor(private readonly ui: Ui) {
@@ -75,10 +77,10 @@ export class DialogGuard {
   private readonly onOutput = (): void => {
     const agent = this.writing?.seat?.agent;
     if (!agent || this.pendingLook || performance.now() - this.lastKeyAt >= reactionMs) return;
-    this.pendingLook = setImmediate(() => {
+    this.pendingLook = setTimeout(() => {
       this.pendingLook = undefined;
       this.writing?.seat?.agent?.tracker.look();
-    });
+    }, lookAfterEchoMs);
   };
 
   /** Line breaks become spaces, so that what is kept can never submit itself. */
