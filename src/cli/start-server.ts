@@ -13,10 +13,10 @@ import type { ServerOptions, StartReport } from "../shared/socket/protocol.js";
 const startMsMax = 30_000;
 const retryMs = 100;
 /**
- * A small young generation and one helper thread save 6 MB and cost no measurable time. The last flag spares
- * the three full collections that V8 would make eight seconds after the start, while the user is typing.
+ * A small young generation and one helper thread save 6 MB and cost no measurable time. The last flag has V8 clear
+ * away the start's garbage at once, and not eight seconds later, while the user is typing.
  */
-const serverFlags = ["--max-semi-space-size=1", "--v8-pool-size=1", "--no-memory-reducer-for-small-heaps"];
+const serverFlags = ["--max-semi-space-size=1", "--v8-pool-size=1", "--gc-memory-reducer-start-delay-ms=500"];
 
 /** Of several servers started at once, one gets the room's lock. The others end, and everyone connects to that one. */
 export async function connectOrStart(options: ServerOptions): Promise<Socket> {
