@@ -38,6 +38,7 @@ const tmux: Bindings = {
   z: "zoom",
   o: "focus --next",
   ";": "focus --last",
+  q: "choose pane",
   ...arrows("", (direction) => `focus --toward ${direction}`),
   "%": "split --toward right",
   '"': "split --toward down",
@@ -58,10 +59,13 @@ const tmux: Bindings = {
   p: "window previous",
   l: "window last",
   ...digits(0, (digit) => [`${digit}`, `window select ${digit}`]),
+  "'": "prompt --for 'window select'",
   w: "choose window",
   s: "choose room",
-  ",": "prompt 'window rename '",
-  ".": "prompt 'rename '",
+  "(": "switch --previous",
+  ")": "switch",
+  ",": "prompt --for 'window rename'",
+  ".": "prompt --for rename",
   "&": "confirm 'Close this window and its panes?' 'window close'",
   "[": "copy-mode",
   PageUp: "copy-mode --page-up",
@@ -80,12 +84,12 @@ const screen: Bindings = {
   "Ctrl-p": "window previous",
   Backspace: "window previous",
   '"': "choose window",
-  A: "prompt 'window rename '",
-  k: "confirm 'Close this window and its panes?' 'window close'",
+  A: tmux[","]!,
+  k: tmux["&"]!,
   S: "split --toward down",
   "|": "split --toward right",
   Tab: "focus --next",
-  X: "confirm 'Close this pane?' close",
+  X: tmux.x!,
   Esc: "copy-mode",
 };
 
@@ -96,6 +100,28 @@ export const keymaps = {
   tmux: { prefix: "Ctrl-b", prefixed: tmux, root },
   screen: { prefix: "Ctrl-a", prefixed: screen, root },
 } satisfies Record<string, Keymap>;
+
+/** Whether a binding works again without the prefix. Of those that move the focus only arrows do: a letter may be typing. */
+export function repeats(key: string, line = ""): boolean {
+  return line.startsWith("resize") || (/^(Left|Right|Up|Down)$/.test(key) && line.startsWith("focus "));
+}
+
+/** For tmux's keys that have no binding here: the command line that comes nearest. */
+export const nearest: Bindings = {
+  L: "choose room",
+  f: "choose window",
+  i: "choose pane",
+  E: "layout set",
+  "Alt-6": "layout set",
+  "Alt-7": "layout set",
+  "Ctrl-o": "swap",
+  "Alt-o": "swap --previous",
+  "Alt-n": "attend",
+  "Alt-p": "attend",
+  "=": "paste",
+  "Ctrl-z": "detach",
+  D: "detach --others",
+};
 
 /** What the hint line offers after the prefix, most wanted first: a word, and the command line that it stands for. */
 export const hints: readonly (readonly [string, string])[] = [

@@ -13,12 +13,13 @@ import { hasTerminal } from "./attach.js";
 import { exitWith } from "./exit.js";
 import { Local } from "./local.js";
 import { printLines } from "./stream.js";
+import { inOurWords } from "./tmux-words.js";
 
 /** Moves the options that every command takes from before its name to after it. With no name, the command is `up`. */
-function withCommandFirst(words: readonly string[]): string[] {
+async function withCommandFirst(words: readonly string[]): Promise<string[]> {
   let count = 0;
   while (/^(-r|--room|--json$)/.test(words[count] ?? "")) count += ["-r", "--room"].includes(words[count]!) ? 2 : 1;
-  const [options, rest] = [words.slice(0, count), words.slice(count)];
+  const [options, rest] = [words.slice(0, count), await inOurWords(words.slice(count))];
   if (rest[0] === "-h" || rest[0] === "--help") return ["help", ...options];
   if (rest.length === 0 || rest[0]!.startsWith("-")) return ["up", ...words];
   if (builtInProviders.some(({ name }) => name === rest[0]!.split(":")[0])) {
@@ -37,7 +38,7 @@ function checkLocalCaller(command: Command): void {
 
 async function run(words: readonly string[]): Promise<void> {
   if (words[0] === "--version" || words[0] === "-V") return console.log(version);
-  const { command, input, room, wantsHelp, wantsJson } = parseWords(withCommandFirst(words), commands);
+  const { command, input, room, wantsHelp, wantsJson } = parseWords(await withCommandFirst(words), commands);
   if (wantsHelp) return console.log(helpFor(command));
   const local = new Local(commands, room, run, wantsJson);
   const checked = checkedInput(command, input, true);

@@ -1,18 +1,17 @@
 // The command lines that the operator binds to keys or types, which may be tmux's.
-import { fromTmux, isTmuxCommand } from "../../keymaps/tmux-commands.js";
 import type { Config } from "../settings/config.js";
 import { lineOf, wordsOf } from "../shared/command-line.js";
-import { failureOf, Refusal } from "../shared/refusal.js";
+import { failureOf } from "../shared/refusal.js";
 import type { Command } from "./command.js";
 import { checkedInput, parseWords, wordsIn } from "./grammar.js";
+import { fromTmux, isTmuxLine, isTmuxName } from "./tmux/translate.js";
 
 /** The line itself, unless it is one of tmux's. */
 export function inOurWords(line: string, commands: readonly Command[]): string {
-  const name = /\S*/.exec(line.trimStart())![0];
-  if (!isTmuxCommand(name) || commands.some((command) => command.name.split(" ")[0] === name)) return line;
-  const words = fromTmux(wordsOf(line));
-  if ("advice" in words) throw new Refusal(words.advice, true);
-  return lineOf(words);
+  // Other lines may be free text, which cannot be split into words.
+  if (!isTmuxName(/\S*/.exec(line.trimStart())![0])) return line;
+  const words = wordsOf(line);
+  return isTmuxLine(words, commands, ["r"]) ? lineOf(fromTmux(words)) : line;
 }
 
 /** Why a key could never run this line. */

@@ -8,6 +8,7 @@ export const paneOrFocused = pane.optional().meta({ description: "Default: the f
 export const direction = z.enum(["left", "right", "up", "down"]);
 
 export const flag = (description: string) => z.boolean().optional().meta({ description });
+export const background = flag("Leave the focus where it is.");
 export const yes = flag("Go ahead without asking.");
 export const text = (value: string, description: string) => z.string().optional().meta({ description, value });
 /** A flag that may be given many times. If `value` ends in `...`, it also takes several words at once. */

@@ -6,7 +6,7 @@ import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { visible } from "../shared/texts/file-lists.js";
 import { defineCommand, forAnyone, forOperator, type ServerContext } from "./command.js";
-import { direction, flag, pane, paneOrFocused, text, wishes } from "./fields.js";
+import { background, direction, flag, pane, paneOrFocused, text, wishes } from "./fields.js";
 
 const states = ["starting", "idle", "draft", "working", "blocked", "limit", "exited", "unknown"] as const;
 /** The longest that a timer can run: 24 days. */
@@ -54,9 +54,10 @@ const split = defineCommand({
     pane: paneOrFocused,
     toward: direction.default("down").meta({ description: "The side that the new pane takes.", value: "SIDE" }),
     cmd: text("COMMAND", "Run this and not a shell."),
+    background,
   }),
-  async run({ ui }, { pane, toward, cmd }) {
-    return { pane: (await ui.opener.beside(ui.workspace.tileFor(pane), toward, cmd)).name };
+  async run({ ui }, { pane, toward, cmd, background }) {
+    return { pane: (await ui.opener.beside(ui.workspace.tileFor(pane), toward, cmd, background)).name };
   },
 });
 
@@ -130,17 +131,14 @@ const press = defineCommand({
   name: "press",
   summary: "Press keys in a pane by their names, such as Enter or Ctrl-c, encoded as its program wants them.",
   positional: "<pane> <keys...>",
-  input: z.strictObject({ pane, keys: z.array(z.string()) }),
-  run(context, { pane, keys }) {
+  input: z.strictObject({ pane, keys: z.array(z.string()), or_type: flag("Type a word that names no key.") }),
+  run(context, { pane, keys, or_type }) {
     const { modes } = context.ui.seatFor(pane).pane.emulator;
     const encoded = keys.map((spelling) => {
       const name = parseKeyName(spelling);
-      if (!name)
-        throw new Refusal(
-          `${quoted(spelling)} is no key. Name one like Enter or Ctrl-c, and send text with type.`,
-          true,
-        );
-      return encodeKey(keyNamed(name), modes);
+      if (name) return encodeKey(keyNamed(name), modes);
+      if (or_type) return spelling;
+      throw new Refusal(`${quoted(spelling)} is no key. Name one like Enter or Ctrl-c, and send text with type.`, true);
     });
     typeInto(context, pane, encoded.join(""));
   },

@@ -5,7 +5,7 @@ import { Refusal } from "../shared/refusal.js";
 import { runningRooms } from "../shared/socket/connection.js";
 import { table } from "../shared/text.js";
 import { atTerminal, defineCommand, forOperator } from "./command.js";
-import { flag, nothing, paneOrFocused } from "./fields.js";
+import { flag, nothing, paneOrFocused, text } from "./fields.js";
 
 const copyMode = defineCommand({
   ...forOperator,
@@ -44,11 +44,12 @@ const keyNotes: Partial<Record<string, string>> = {
   "layout set": "the next preset",
   "copy-mode": "scroll, search and copy",
   prompt: "type a command",
+  switch: "to the next room",
 };
 
 function readable(line: string): string {
   const [, asked] = /^confirm '[^']*' '?(.*?)'?$/.exec(line) ?? [];
-  const plain = asked ?? line.replace(/^prompt '(.*) '$/, "$1 …");
+  const plain = asked ?? line.replace(/^prompt --for '?(.*?)'?$/, "$1 …");
   const notes = [keyNotes[plain], asked && "asks first"].filter(Boolean);
   return notes.length > 0 ? `${plain} (${notes.join("; ")})` : plain;
 }
@@ -92,8 +93,11 @@ const prompt = defineCommand({
   name: "prompt",
   summary: "Open the command prompt.",
   positional: "[text]",
-  input: z.strictObject({ text: z.string().default("").meta({ description: "What it starts with." }) }),
-  run: ({ ui }, { text }) => ui.dialogs.command(text),
+  input: z.strictObject({
+    text: z.string().default("").meta({ description: "What it starts with." }),
+    for: text("LINE", "Ask only for the last word of this command line."),
+  }),
+  run: ({ ui }, { text, for: line }) => (line ? ui.dialogs.lastWordOf(line, text) : ui.dialogs.command(text)),
 });
 
 const confirm = defineCommand({
@@ -132,11 +136,12 @@ const handOver = defineCommand({
 const choose = defineCommand({
   ...atTerminal,
   name: "choose",
-  summary: "Pick a window, or another of your rooms, from a list.",
+  summary: "Pick a pane, a window or another of your rooms, from a list.",
   positional: "<what>",
-  input: z.strictObject({ what: z.enum(["window", "room"]) }),
+  input: z.strictObject({ what: z.enum(["pane", "window", "room"]) }),
   async run({ ui }, { what }) {
-    if (what === "window") ui.dialogs.windows();
+    if (what === "pane") ui.dialogs.panes();
+    else if (what === "window") ui.dialogs.windows();
     else ui.dialogs.rooms(await runningRooms());
   },
 });
@@ -145,13 +150,17 @@ const switchRoom = defineCommand({
   ...atTerminal,
   name: "switch",
   summary: "Move this terminal to another running room.",
-  positional: "<name>",
-  input: z.strictObject({ name: z.string() }),
-  async run({ ui, viewer }, { name }) {
-    const rooms = await runningRooms();
-    if (!rooms.some(({ room }) => room === name))
-      throw new Refusal("No room of that name is running. Pick one with: choose room");
-    ui.detach(viewer, { next: ["attach", "-r", name] });
+  positional: "[name]",
+  input: z.strictObject({
+    name: z.string().optional().meta({ description: "Default: the next one." }),
+    previous: flag("The one before this room."),
+  }),
+  async run({ ui, viewer }, { name, previous }) {
+    const rooms = (await runningRooms()).map(({ room }) => room);
+    if (!name && rooms.length < 2) throw new Refusal("No other room is running.");
+    const chosen = name ?? rooms.at((rooms.indexOf(ui.roomName) + (previous ? -1 : 1)) % rooms.length)!;
+    if (!rooms.includes(chosen)) throw new Refusal("No room of that name is running. Pick one with: choose room");
+    ui.detach(viewer, { next: ["attach", "-r", chosen] });
   },
 });
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { oneLine, table } from "../shared/text.js";
 import { defineCommand, forOperator } from "./command.js";
-import { nothing, paneOrFocused, text } from "./fields.js";
+import { background, direction, nothing, paneOrFocused, text } from "./fields.js";
 
 const windowNameMax = 32;
 const window = z.string().meta({ description: "A window's number or name.", value: "WINDOW" });
@@ -12,10 +12,10 @@ const windowNew = defineCommand({
   name: "window new",
   summary: "Open a window with a shell, or a command, in it.",
   positional: "[name]",
-  input: z.strictObject({ name: name.optional(), cmd: text("COMMAND", "Run this and not a shell.") }),
-  async run({ ui }, { name, cmd }) {
-    const seat = await ui.opener.inWindow(name && oneLine(name), cmd);
-    return { window: ui.workspace.window.number, pane: seat.name };
+  input: z.strictObject({ name: name.optional(), cmd: text("COMMAND", "Run this and not a shell."), background }),
+  async run({ ui }, { name, cmd, background }) {
+    const seat = await ui.opener.inWindow(name && oneLine(name), cmd, background);
+    return { window: ui.workspace.windowOf(ui.workspace.tileFor(seat.name)).number, pane: seat.name };
   },
 });
 
@@ -34,10 +34,7 @@ const stepping = (word: string, step: 1 | -1) =>
     name: `window ${word}`,
     summary: `Go to the ${word} window.`,
     input: nothing,
-    run({ ui: { workspace } }) {
-      const { windows } = workspace;
-      workspace.select(windows.at((windows.indexOf(workspace.window) + step) % windows.length)!);
-    },
+    run: ({ ui: { workspace } }) => workspace.select(workspace.windowAfter(step)),
   });
 const windowNext = stepping("next", 1);
 const windowPrevious = stepping("previous", -1);
@@ -61,6 +58,18 @@ const windowRename = defineCommand({
   },
 });
 
+const windowSwap = defineCommand({
+  ...forOperator,
+  name: "window swap",
+  summary: "Let two windows change numbers, or give one a number that is free.",
+  positional: "<target>",
+  input: z.strictObject({ target: window, window: window.optional() }),
+  run({ ui: { workspace } }, { target, window }) {
+    const number = /^\d{1,3}$/.test(target) ? Number(target) : workspace.windowFor(target).number;
+    workspace.renumber(workspace.windowFor(window), number);
+  },
+});
+
 const windowMove = defineCommand({
   ...forOperator,
   name: "window move",
@@ -69,9 +78,10 @@ const windowMove = defineCommand({
   input: z.strictObject({
     window: window.optional().meta({ description: "Default: a new one." }),
     pane: paneOrFocused,
+    toward: direction.optional().meta({ description: "Put it on this side of the focused pane there.", value: "SIDE" }),
   }),
-  run({ ui: { workspace } }, { pane, window }) {
-    workspace.move(workspace.tileFor(pane), window === undefined ? undefined : workspace.windowFor(window));
+  run({ ui: { workspace } }, { pane, window, toward }) {
+    workspace.move(workspace.tileFor(pane), window === undefined ? undefined : workspace.windowFor(window), toward);
   },
 });
 
@@ -119,6 +129,7 @@ export const windowCommands = [
   windowPrevious,
   windowLast,
   windowRename,
+  windowSwap,
   windowMove,
   windowClose,
   windowList,

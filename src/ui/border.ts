@@ -22,7 +22,7 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
   const { seat, name } = tile;
   const isFocused = tile === window.focused;
   const rule = isFocused ? plain("━", colours.green) : dim("─");
-  const number = seat ? window.tiles.filter((each) => each.seat).indexOf(tile) + 1 : 0;
+  const number = window.numberOf(tile);
   const colour = seat?.provider ? ui.roster.colourOf(name) : undefined;
   const label = isFocused
     ? { ...inverse(` ${number} ${name} `, colour), isBold: true }

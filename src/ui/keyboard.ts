@@ -1,14 +1,17 @@
 // Where a key goes: to a binding, the open overlay, copy mode or the focused tile.
 import type { Input } from "../../keymaps/decoder.js";
 import { type Key, keyNamed } from "../../keymaps/key.js";
+import { repeats } from "../../keymaps/presets.js";
+import { unboundText } from "./status-line.js";
 import type { Typing } from "./tile.js";
 import type { Ui } from "./ui.js";
 import type { Viewer } from "./viewer.js";
 
 /** Keys wait for the command before them, so that they reach the pane it opens. A slow command does not hold them. */
 const commandWaitMsMax = 1000;
-/** A resize key can be pressed again without the prefix for this long. */
+/** A key that resizes or moves the focus can be pressed again without the prefix for this long. */
 const repeatMs = 600;
+const cancelKeys = ["Esc", "Ctrl-c", "Ctrl-g"];
 
 export class Keyboard {
   /** When the latest input was read. Gaps between keys are judged by this, so a busy server does not widen them. */
@@ -97,12 +100,12 @@ export class Keyboard {
     const isPrefixed = viewer.isAfterPrefix;
     if (isPrefixed) this.setPrefixed(viewer, false);
     if (key.name === prefix) return isPrefixed ? this.deliver(key) : this.setPrefixed(viewer, true);
-    const resizes = prefixed[key.name]?.startsWith("resize ") === true;
-    const repeats = resizes && this.readAt < this.repeatUntil;
-    const line = isPrefixed || repeats ? prefixed[key.name] : ui.overlays.current ? undefined : root[key.name];
-    this.repeatUntil = resizes && (isPrefixed || repeats) ? this.readAt + repeatMs : 0;
+    const canRepeat = (isPrefixed || this.readAt < this.repeatUntil) && repeats(key.name, prefixed[key.name]);
+    const line = isPrefixed || canRepeat ? prefixed[key.name] : ui.overlays.current ? undefined : root[key.name];
+    this.repeatUntil = canRepeat ? this.readAt + repeatMs : 0;
     if (line) this.runBound(line, viewer);
     else if (!isPrefixed) this.deliver(key);
+    else if (!cancelKeys.includes(key.name)) ui.tell(unboundText(ui, key.name));
   }
 
   private deliver(typing: Typing): void {

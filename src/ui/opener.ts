@@ -41,20 +41,20 @@ export class Opener {
     return seats;
   }
 
-  beside(tile: Tile, side: Direction, command: string | undefined): Promise<Seat> {
+  beside(tile: Tile, side: Direction, command: string | undefined, isBackground = false): Promise<Seat> {
     const { workspace } = this.ui;
     if (!workspace.windowOf(tile).canSplit(tile, side)) {
       throw new Refusal("There is no room for another pane here. Close one, or open a window.");
     }
     // The tile may be closed while the new seat is being made.
     return this.openOne(command, tile, (added) =>
-      workspace.split(workspace.tiles.includes(tile) ? tile : workspace.focused, added, side),
+      workspace.split(workspace.tiles.includes(tile) ? tile : workspace.focused, added, side, isBackground),
     );
   }
 
-  inWindow(name: string | undefined, command: string | undefined): Promise<Seat> {
+  inWindow(name: string | undefined, command: string | undefined, isBackground = false): Promise<Seat> {
     const { workspace } = this.ui;
-    return this.openOne(command, workspace.focused, (added) => workspace.addWindow(added, name));
+    return this.openOne(command, workspace.focused, (added) => workspace.addWindow(added, name, isBackground));
   }
 
   async close(tile: Tile): Promise<void> {

@@ -1,5 +1,5 @@
 // The last row: the windows, who needs you and the stick. After the prefix it shows what can follow.
-import { hints } from "../../keymaps/presets.js";
+import { hints, nearest } from "../../keymaps/presets.js";
 import { bold, colours, dim, fit, inverse, type Line, lineWidth, plain, type Span, spread } from "./spans.js";
 import type { Ui } from "./ui.js";
 import type { Window } from "./window.js";
@@ -76,6 +76,15 @@ function boundKey({ keymap }: Ui, line: string): string | undefined {
 export function keyFor(ui: Ui, line: string): string {
   const key = boundKey(ui, line);
   return key ? `${ui.keymap.prefix} ${key}` : `/${line}`;
+}
+
+/** For a key that does nothing after the prefix. */
+export function unboundText(ui: Ui, key: string): string {
+  const line = nearest[key];
+  const advice = line
+    ? `The nearest is ${boundKey(ui, line) ? `${keyFor(ui, line)} (${line})` : `:${line}`}.`
+    : `${keyFor(ui, "keys")} lists the keys.`;
+  return `${ui.keymap.prefix} ${key} is not bound. ${advice}`;
 }
 
 function hintLine(ui: Ui, width: number): Line {

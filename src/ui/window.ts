@@ -35,7 +35,7 @@ export class Window {
   private recent: Tile[];
 
   constructor(
-    readonly number: number,
+    public number: number,
     first: Tile,
     private area: Rect,
   ) {
@@ -127,6 +127,18 @@ export class Window {
   after(tile: Tile, step: 1 | -1): Tile {
     const { tiles } = this;
     return tiles.at((tiles.indexOf(tile) + step) % tiles.length)!;
+  }
+
+  /** By the number on its border, or `+` and `-` for the next and the one before. Without either, the program used last. */
+  tileAt(spelling: string | undefined): Tile | undefined {
+    if (spelling === undefined) return this.recent.find(({ seat }) => seat) ?? this.focused;
+    if (spelling === "+" || spelling === "-") return this.after(this.focused, spelling === "+" ? 1 : -1);
+    return this.tiles.find((tile) => `${this.numberOf(tile)}` === spelling);
+  }
+
+  /** The console is 0, and the panes count from 1. */
+  numberOf(tile: Tile): number {
+    return this.tiles.filter(({ seat }) => seat).indexOf(tile) + 1;
   }
 
   neighbour(toward: Direction): Tile {

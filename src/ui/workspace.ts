@@ -46,16 +46,16 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     return this.windows.flatMap(({ tiles }) => tiles);
   }
 
-  /** By name, or by its number in the shown window. Without either, the focused one. */
+  /** By name, by its number in the shown window, or as `:WINDOW.NUMBER`. What is left out is the focused one. */
   tileFor(spelling: string | undefined): Tile {
     if (spelling === undefined) return this.focused;
+    const [, window, number] = /^:([^.]*)(?:\.([-+]|\d+))?$/.exec(spelling) ?? [];
     const name = bareName(spelling);
-    if (name === consoleName) return this.console();
+    if (name === consoleName || name === "0") return this.console();
     // A pane that runs `./dev.sh` is named `dev-sh`, and found under its program's name too.
     const names = [name, name.replaceAll(".", "-")];
     const named = this.tiles.find((tile) => names.includes(tile.name) || tile.seat?.occupant.name === name);
-    const tile =
-      named ?? (/^\d+$/.test(name) ? this.window.tiles.filter(({ seat }) => seat)[Number(name) - 1] : undefined);
+    const tile = window === undefined ? (named ?? this.window.tileAt(name)) : this.windowFor(window).tileAt(number);
     if (tile) return tile;
     throw new Refusal(
       `There is no pane ${quoted(spelling)}. ${suggestion(
@@ -65,15 +65,24 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     );
   }
 
+  /** By number, by name, or so many on or back, as `+1`. Without any, the shown one. */
   windowFor(spelling: string | undefined): Window {
-    if (spelling === undefined) return this.window;
+    if (!spelling || spelling === ":") return this.window;
     const { windows } = this;
+    const [, sign, steps] = /^([-+])(\d{0,3})$/.exec(spelling) ?? [];
     const window =
-      windows.find(({ number }) => `${number}` === spelling) ?? windows.find(({ name }) => name === spelling);
+      windows.find(({ number }) => `${number}` === spelling) ??
+      windows.find(({ name }) => name === spelling) ??
+      (sign && this.windowAfter(Number(sign + (steps || 1))));
     if (window) return window;
     throw new Refusal(
       `There is no window ${quoted(spelling)}. There are: ${windows.map(({ number, name }) => `${number}:${name}`).join(", ")}.`,
     );
+  }
+
+  windowAfter(steps: number): Window {
+    const { windows } = this;
+    return windows.at((windows.indexOf(this.window) + steps) % windows.length)!;
   }
 
   windowOf(tile: Tile): Window {
@@ -101,10 +110,19 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     });
   }
 
-  addWindow(tile: Tile, name?: string): void {
+  addWindow(tile: Tile, name?: string, isBackground = false): void {
     const window = this.createWindow(tile);
     if (name) window.rename(name);
-    this.select(window);
+    if (isBackground) this.settle(window);
+    else this.select(window);
+  }
+
+  /** A window that has the number already gets this one's. */
+  renumber(window: Window, number: number): void {
+    const other = this.recent.find((each) => each.number === number);
+    if (other) other.number = window.number;
+    window.number = number;
+    this.settle();
   }
 
   /** Opens these windows for these new tiles, and shows one of them. */
@@ -141,9 +159,9 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     );
   }
 
-  split(at: Tile, tile: Tile, side: Direction): void {
-    this.windowOf(at).split(at, tile, side);
-    this.focus(tile);
+  split(at: Tile, tile: Tile, side: Direction, isBackground = false): void {
+    this.change(this.windowOf(at), (window) => window.split(at, tile, side));
+    if (!isBackground) this.focus(tile);
   }
 
   remove(tile: Tile): void {
@@ -152,12 +170,13 @@ export class Workspace extends EventEmitter<{ changed: []; focused: [tile: Tile]
     else this.settle();
   }
 
-  /** To a new window if none is given. */
-  move(tile: Tile, to: Window | undefined): void {
+  /** To a new window if none is given. With a side, it splits the pane that has the focus there. */
+  move(tile: Tile, to: Window | undefined, side?: Direction): void {
     const from = this.windowOf(tile);
     if (from === to || (!to && from.tiles.length === 1)) return;
     this.takeOut(tile);
-    if (to) to.add(tile);
+    if (to && side && to.canSplit(to.focused, side)) to.split(to.focused, tile, side);
+    else if (to) to.add(tile);
     else this.createWindow(tile);
     this.focus(tile);
   }

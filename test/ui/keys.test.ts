@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { keymaps } from "../../keymaps/presets.js";
-import { bindingFault, inOurWords } from "../../src/commands/bindings.js";
+import { bindingFault } from "../../src/commands/bindings.js";
 import { commands } from "../../src/commands/table.js";
 import { prefix } from "../support/outer-terminal.js";
 import { World } from "../support/world.js";
@@ -52,6 +52,10 @@ test("the prefix shows what can follow, ? lists the bindings, and : completes an
   await terminal.shows("Did you mean zoom?");
   command(terminal, "rename-window work");
   await terminal.shows("0:work*Z");
+  terminal.type(`${prefix}~`);
+  await terminal.shows("Ctrl-\\ ~ is not bound. Ctrl-\\ ? lists the keys.");
+  terminal.type(`${prefix}\x1a`);
+  await terminal.shows("The nearest is Ctrl-\\ d (detach).");
   command(terminal, "layout set sideways");
   await terminal.shows("q closes", /help[\s│]+layout[\s│]+set/);
 });
@@ -81,25 +85,4 @@ F5 = "window rename five"`);
 test.each(Object.entries(keymaps))("every binding of the %s preset is a command line that parses", (_, keymap) => {
   const lines = [...Object.values(keymap.prefixed), ...Object.values(keymap.root)];
   expect(lines.flatMap((line) => bindingFault(line, commands) ?? [])).toEqual([]);
-});
-
-test.each([
-  ["split-window -h", "split --toward right"],
-  ["splitw -v tail -f log", "split --toward down --cmd 'tail -f log'"],
-  ["new-window -n logs", "window new logs"],
-  ["kill-pane -t 2", "close 2"],
-  ["select-pane -L", "focus --toward left"],
-  ["select-window -t :1", "window select 1"],
-  ["resize-pane -D 5", "resize down 5"],
-  ["resize-pane -Z", "zoom"],
-  ["select-layout tiled", "layout set tiled"],
-  ["say split-window", "say split-window"],
-])("tmux's %s is our %s", (theirs, ours) => {
-  expect(inOurWords(theirs, commands)).toBe(ours);
-  expect(bindingFault(theirs, commands)).toBeUndefined();
-});
-
-test("a tmux command or flag that we lack points to what we have", () => {
-  expect(() => inOurWords("split-window -p 30", commands)).toThrow("has no -p. See: help split");
-  expect(() => inOurWords("set -g mouse on", commands)).toThrow("config.toml");
 });

@@ -32,6 +32,10 @@ test("tmux's keys split, move, swap, zoom, resize, arrange, rename and close pan
     terminal.type(prefix + key);
     await focusIsOn(terminal, name);
   }
+  terminal.type(`${prefix}\x1b[A\x1b[D`);
+  await focusIsOn(terminal, "sh");
+  terminal.type(`${prefix}q3`);
+  await focusIsOn(terminal, "shell-2");
   terminal.type(`${prefix}{`);
   await titleAt(terminal, "2 shell-2", 51, 0);
   terminal.type(`${prefix}\x1b[1;3D\x1b[1;5D`);
@@ -44,7 +48,7 @@ test("tmux's keys split, move, swap, zoom, resize, arrange, rename and close pan
   await focusIsOn(terminal, "logs");
 
   const { pid } = (await world.json("status")).panes.find(({ name }) => name === "logs");
-  terminal.type(`${prefix}xn${prefix}x`);
+  terminal.type(`${prefix}xn${prefix}x\r${prefix}x`);
   await terminal.shows("Close this pane?", "│ logs");
   terminal.type("y");
   await titleAt(terminal, "2 shell", 0, 15);
@@ -56,7 +60,7 @@ test("tmux's keys split, move, swap, zoom, resize, arrange, rename and close pan
 test("windows are opened, named, switched by key, list and click, filled and closed", async () => {
   const world = new World();
   const terminal = await world.open(["up", "--cmd", "cat", "--cmd", "tee"]);
-  terminal.type(`${prefix}c${prefix},logs\r`);
+  terminal.type(`${prefix}c${prefix},wrong\x15logs\r`);
   await terminal.shows("0:cat  1:logs*");
   for (const [keys, tab] of [
     ["n", "0:cat*"],
@@ -64,6 +68,8 @@ test("windows are opened, named, switched by key, list and click, filled and clo
     ["l", "0:cat*"],
     ["1", "1:logs*"],
     ["wk\r", "0:cat*"],
+    ["'logs\r", "1:logs*"],
+    ["w0", "0:cat*"],
   ]) {
     terminal.type(prefix + keys);
     await terminal.shows(tab);
@@ -173,4 +179,6 @@ test("the chooser moves the terminal to another room, and both go on", async () 
     ["alpha", 1],
     ["beta", 0],
   ]);
+  terminal.type(`${prefix})`);
+  await terminal.shows(" beta  0:cat*");
 });

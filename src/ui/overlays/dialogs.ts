@@ -58,6 +58,14 @@ export class Dialogs {
     ui.overlays.open(promptOverlay({ title: "Command", hint, editor, complete: (line) => ui.complete(line), submit }));
   }
 
+  /** Asks for the word that ends a command line, such as a new name. */
+  lastWordOf(line: string, start: string): void {
+    const editor = new Editor();
+    editor.replace(0, 0, start);
+    const submit = (word: string): void => this.finishWith(word.trim() && `${line} ${lineOf(["--", word.trim()])}`);
+    this.ui.overlays.open(promptOverlay({ title: oneLine(line), hint: "Enter runs · Esc closes", editor, submit }));
+  }
+
   search(direction: "up" | "down", find: (query: string) => void): void {
     const editor = this.editors.search;
     editor.clear();
@@ -85,7 +93,7 @@ export class Dialogs {
     const affected = line.startsWith("window") ? workspace.window.tiles.filter(({ seat }) => seat) : [focused];
     overlays.open({
       title: oneLine(question),
-      hint: "y or Enter: yes · other keys: no",
+      hint: "y: yes · other keys: no",
       view: ({ cols }) => ({
         lines: [
           line.startsWith("stick") ? roster.stickLine(cols, focused) : affected.map(({ name }) => bold(`${name} `)),
@@ -93,7 +101,7 @@ export class Dialogs {
       }),
       // If the focus has moved meanwhile, a yes would hit a pane that the question was not about.
       input: (typing) =>
-        this.finishWith(["y", "Y", "Enter"].includes(nameOf(typing)) && focused === workspace.focused ? line : ""),
+        this.finishWith(nameOf(typing).toLowerCase() === "y" && focused === workspace.focused ? line : ""),
     });
   }
 
@@ -164,15 +172,24 @@ export class Dialogs {
     });
   }
 
+  panes(): void {
+    const { window } = this.ui.workspace;
+    const tiles = window.tiles.toSorted((a, b) => window.numberOf(a) - window.numberOf(b));
+    const numbers = tiles.map((tile) => window.numberOf(tile));
+    const lines = tiles.map(({ name }, index) => [bold(`${numbers[index]} ${name}`)]);
+    const chosen = (index: number): void => this.finishWith(lineOf(["focus", tiles[index]!.name]));
+    this.choose("Panes", lines, tiles.indexOf(window.focused), chosen, numbers);
+  }
+
   windows(): void {
     const { windows, window: shown } = this.ui.workspace;
     const lines = windows.map(({ number, name, tiles }) => [
       bold(`${number}:${name}`),
       dim(`  ${tiles.map((tile) => tile.name).join(" ")}`),
     ]);
-    this.choose("Windows", lines, windows.indexOf(shown), (index) =>
-      this.finishWith(`window select ${windows[index]!.number}`),
-    );
+    const numbers = windows.map(({ number }) => number);
+    const chosen = (index: number): void => this.finishWith(`window select ${numbers[index]}`);
+    this.choose("Windows", lines, windows.indexOf(shown), chosen, numbers);
   }
 
   rooms(rooms: readonly RoomStatus[]): void {
@@ -192,11 +209,19 @@ export class Dialogs {
     else if (output) this.ui.tell(output);
   }
 
-  private choose(title: string, lines: readonly Line[], selected: number, chosen: (index: number) => void): void {
+  /** A line that has one of the `numbers` is also picked by that digit. */
+  private choose(
+    title: string,
+    lines: readonly Line[],
+    selected: number,
+    chosen: (index: number) => void,
+    numbers: readonly number[] = [],
+  ): void {
     const key = (name: string, index: number): boolean => {
-      if (name === "Enter") chosen(index);
+      const picked = name === "Enter" ? index : numbers.map(String).indexOf(name);
+      if (picked >= 0) chosen(picked);
       if (name === "q") this.finishWith("");
-      return name === "Enter" || name === "q";
+      return picked >= 0 || name === "q";
     };
     this.ui.overlays.open(
       listOverlay({ title, hint: "Enter picks · ↑ ↓ move · Esc closes", selected, items: () => lines, key }),
