@@ -86,6 +86,13 @@ export class Waker extends EventEmitter<{ changed: []; ended: [outcome: WakeOutc
     });
   }
 
+  /** Makes `isDue` count mail that was sent a moment ago, whose review is still on its way. */
+  async catchUp(): Promise<void> {
+    const { room, member, brake } = this.target;
+    const outlook = await room.outlook({ member: member.id, settings: brake });
+    this.publish(this.hold, outlook);
+  }
+
   /**
    * The operator's own wake. It goes into a screen that no rule knows, but never into a known draft or dialog.
    * Resolves to why it was not submitted, if it was not.

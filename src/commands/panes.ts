@@ -159,8 +159,10 @@ const wait = defineCommand({
       .optional()
       .meta({ description: "Fail after this long.", value: "SECONDS" }),
   }),
-  async run({ ui, team, signal }, { pane, until, timeout }) {
+  async run({ ui, team, server, signal }, { pane, until, timeout }) {
     const seat = ui.seatFor(pane);
+    // A far room may not answer for a long time.
+    if (until === "idle" && !server.far) await seat.agent?.waker.catchUp();
     const isReached = (): boolean => seat.state === until && !(until === "idle" && seat.agent?.waker.isDue);
     await team.until(seat, () => isReached() || seat.state === "exited", timeout && timeout * 1000, signal);
     const isClosed = !team.seats.includes(seat);

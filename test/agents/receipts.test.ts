@@ -16,6 +16,15 @@ test("mail that was handed over is delivered only at the next sign of life", asy
   expect(receipt().state).toBe("delivered");
 });
 
+test("a waker that has caught up knows of mail that was sent just before", async () => {
+  const room = new FakeTimeRoom();
+  const { agent, fake } = await room.add();
+  fake.stopReading();
+  room.say("@claude news");
+  expect(agent.waker.isDue).toBe(false);
+  expect(await room.settled(agent.waker.catchUp().then(() => agent.waker.isDue))).toBe(true);
+});
+
 test("the hook of an exit confirms nothing", async () => {
   const room = new FakeTimeRoom();
   const { fake } = await room.add();
