@@ -1,8 +1,5 @@
 import { request } from "node:http";
-import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { briefing } from "../../src/agents/instructions.js";
 import { memberNameMax } from "../../src/shared/limits.js";
 import { until } from "../support/until.js";
@@ -127,13 +124,10 @@ test("a request without a ticket gets 401, and one from a foreign Origin or Host
 test("a stdio client joins as a member, waits for its mail, loses none to a cancelled wait, and leaves", async () => {
   const world = new World();
   await world.run("up", "--detach");
-  const client = new Client({ name: "test", version: "1" });
-  onTestFinished(() => client.close());
-  const program = { command: join(world.bin, "agentmux"), args: ["mcp", "--name", "Ide"], cwd: world.repo };
-  await client.connect(new StdioClientTransport({ ...program, env: world.env }));
+  const ide = await world.mcpOverStdio("Ide");
+  const { client } = ide;
   expect(client.getInstructions()).toContain('You are "ide"');
-  const call = async (name, input = {}, options = {}) =>
-    (await client.callTool({ name, arguments: input }, undefined, options)).content[0].text;
+  const call = async (...request) => (await ide.call(...request)).text;
   await expectRefusal(world, ["mcp", "--name", "ide"], 1, 'The name "ide" is taken');
 
   const waiting = call("inbox", { wait: 100 });

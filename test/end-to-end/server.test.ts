@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { until } from "../support/until.js";
 import { isAlive, World } from "../support/world.js";
-import { expectRefusal, launchOf, paneNamed } from "./helpers.js";
+import { crash, expectRefusal, launchOf, paneNamed } from "./helpers.js";
 
 const processLines = () => execFileSync("ps", ["-A", "-ww", "-o", "args="], { encoding: "utf8" }).split("\n");
 
@@ -84,9 +84,8 @@ test("after kill -9 the stale socket is no obstacle, and the history, the unread
   const old = await world.variablesOf("ada");
   await world.run("say", "@ada remember this");
   await world.run("stick", "pass", "--to", "ada");
-  const { pid, mcpUrl, room, panes } = await world.json("status");
-  process.kill(pid, "SIGKILL");
-  await until(() => !isAlive(pid) && !isAlive(panes[0].pid));
+  const { mcpUrl, room, panes } = await crash(world);
+  await until(() => !isAlive(panes[0].pid));
   expect(existsSync(join(world.rooms, room, "server.sock"))).toBe(true);
   await expectRefusal(world, ["status"], 1, `is not running. Start it with: agentmux up -r ${room}`);
 

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { slackMs } from "../../src/turns/tool-calls.js";
 import { installFakeClaude } from "../support/fake-program.js";
 import { until } from "../support/until.js";
-import { isAlive, World } from "../support/world.js";
-import { expectRefusal } from "./helpers.js";
+import { World } from "../support/world.js";
+import { crash, expectRefusal } from "./helpers.js";
 
 const notes = { status: "Wrote it.", next_action: "Review it." };
 const turnsOf = async (world) => (await world.json("turns")).turns;
@@ -110,9 +110,7 @@ test("a turn that a killed server left open is recorded by the next", async () =
   await world.run("up", "--cmd", "cat", "--detach");
   await world.run("stick", "take");
   world.write("repo/half-done", "x");
-  const { pid } = await world.json("status");
-  process.kill(pid, "SIGKILL");
-  await until(() => !isAlive(pid));
+  await crash(world);
   await world.run("up", "--cmd", "cat", "--detach");
   expect(await turnsOf(world)).toMatchObject([{ holder: "operator", files: [{ path: "half-done" }] }]);
 });

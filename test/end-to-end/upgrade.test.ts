@@ -2,9 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utim
 import { connect } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { isOlder, version } from "../../src/shared/version.js";
 import { installFakeClaude } from "../support/fake-program.js";
 import { until } from "../support/until.js";
@@ -36,13 +34,10 @@ function install(world, as, { folder = join(world.root, "installed"), isWhole = 
 
 /** What `who` answers through the installed program's `mcp`. */
 async function whoOverStdio(world) {
-  const client = new Client({ name: "test", version: "1" });
-  onTestFinished(() => client.close());
-  const program = { command: join(world.bin, "agentmux"), args: ["mcp", "--name", "ide"], cwd: world.repo };
-  await client.connect(new StdioClientTransport({ ...program, env: world.env }));
-  const { content } = await client.callTool({ name: "who" });
+  const { client, call } = await world.mcpOverStdio("ide");
+  const { text } = await call("who");
   await client.close();
-  return content[0].text;
+  return text;
 }
 
 test("versions are ordered by their numbers, with a pre-release before its release", () => {

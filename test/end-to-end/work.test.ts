@@ -1,14 +1,11 @@
 // Tasks, reminders, capabilities and members through the built program.
 import { createServer } from "node:http";
-import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
 
 import { until } from "../support/until.js";
-import { isAlive, World } from "../support/world.js";
-import { addStandIn, expectRefusal } from "./helpers.js";
+import { World } from "../support/world.js";
+import { addStandIn, crash, expectRefusal } from "./helpers.js";
 
 async function roomOf(world, ...names) {
   await world.run("up", "--detach", ...names.flatMap((name) => ["--cmd", world.member(name)]));
@@ -41,9 +38,7 @@ test("a reminder that was set before the server was killed wakes its agent once"
   await world.run("remind", "@ada", "every", "2h", "stretch");
   await world.run("pause");
   await world.run("remind", "--to", "ada", "--when", "in 1s", "look at CI");
-  const { pid } = await world.json("status");
-  process.kill(pid, "SIGKILL");
-  await until(() => !isAlive(pid));
+  await crash(world);
   await world.run("up", "--detach", "standin:ada");
   await world.run("resume");
   await until(() => world.read("home/ada.mail").includes("look at CI"));
@@ -138,17 +133,8 @@ test("an outside member goes offline when silent, comes back, is renamed, and lo
   const world = new World();
   world.settings("offline_seconds = 1");
   const [ada] = await roomOf(world, "ada", "bob");
-  const ide = new Client({ name: "ide", version: "1" });
-  await ide.connect(
-    new StdioClientTransport({
-      command: join(world.bin, "agentmux"),
-      args: ["mcp", "--name", "ide"],
-      env: world.env,
-      cwd: world.repo,
-    }),
-  );
-  onTestFinished(() => ide.close());
-  const ask = async (name, input = {}) => (await ide.callTool({ name, arguments: input })).content[0].text;
+  const ide = await world.mcpOverStdio("ide");
+  const ask = async (...request) => (await ide.call(...request)).text;
   const listed = async (name) =>
     JSON.parse((await ada.call("who")).text).members.find((member) => member.name === name);
   await ask("command", { line: "member set --description 'An editor' --tag tools" });

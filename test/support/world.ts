@@ -14,8 +14,6 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished } from "vitest";
 import { OuterTerminal } from "./outer-terminal.js";
 import { ownProgram, runCli } from "./run-cli.js";
@@ -26,9 +24,11 @@ export const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
 /** `.ci/installs` names an installed copy instead. */
 const program = process.env.TEST_PROGRAM ?? ownProgram;
 
+/** A killed process shows as a zombie while its other threads, the `l`, still hold its sockets and locks. */
 export function isAlive(pid) {
   try {
-    return !execFileSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).startsWith("Z");
+    process.kill(pid, 0);
+    return !/^Z[^l]*$/.test(execFileSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }));
   } catch {
     return false;
   }
@@ -154,12 +154,26 @@ export class World {
 
   /** The SDK's own client, with a member's ticket. `call` resolves to `{ text, isError }`. */
   async mcp({ AGENTMUX_URL, AGENTMUX_TICKET }) {
-    const client = new Client({ name: "test", version: "1" });
+    const { StreamableHTTPClientTransport } = await import("@modelcontextprotocol/sdk/client/streamableHttp.js");
     const requestInit = { headers: { Authorization: `Bearer ${AGENTMUX_TICKET}` } };
-    await client.connect(new StreamableHTTPClientTransport(new URL(`${AGENTMUX_URL}/mcp`), { requestInit }));
+    return this.connect(new StreamableHTTPClientTransport(new URL(`${AGENTMUX_URL}/mcp`), { requestInit }));
+  }
+
+  /** As `mcp`, for an outside member that comes through `agentmux mcp`. */
+  async mcpOverStdio(name) {
+    const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
+    const program = { command: join(this.bin, "agentmux"), args: ["mcp", "--name", name] };
+    return this.connect(new StdioClientTransport({ ...program, cwd: this.repo, env: this.env }));
+  }
+
+  /** The SDK is slow to load, and most test files do without it. */
+  private async connect(transport) {
+    const { Client } = await import("@modelcontextprotocol/sdk/client/index.js");
+    const client = new Client({ name: "test", version: "1" });
     this.closers.push(() => client.close());
-    const call = async (name, input = {}) => {
-      const { content, isError = false } = await client.callTool({ name, arguments: input });
+    await client.connect(transport);
+    const call = async (name, input = {}, options = {}) => {
+      const { content, isError = false } = await client.callTool({ name, arguments: input }, undefined, options);
       return { text: content[0].text, isError };
     };
     return { client, call };
