@@ -4,10 +4,12 @@ import * as z from "zod";
 import { parseToml, type TextFile } from "../settings/toml.js";
 import { durationAdvice, durationMs } from "../shared/durations.js";
 import { commandStepMsDefault, planStepsMax, promptCharsMax, stepAttemptsMax } from "../shared/limits.js";
+import { namePattern } from "../shared/names.js";
 import { faultIn } from "./faults.js";
 import { ends, type Plan, type PlanStep } from "./plan.js";
 
 const word = z.string().trim().toLowerCase().min(1);
+const roleOrAgent = word.regex(namePattern, "it must be the name of a role or an agent");
 const text = z.string().trim().min(1).max(promptCharsMax);
 
 const writtenStep = z.strictObject({
@@ -15,9 +17,9 @@ const writtenStep = z.strictObject({
   failure: word.default("failed"),
   attempts: z.int().min(1).max(stepAttemptsMax).optional(),
   timeout: z.union([z.string(), z.number()]).optional(),
-  agent: word.optional(),
+  agent: roleOrAgent.optional(),
   prompt: text.optional(),
-  stand_in: word.optional(),
+  stand_in: roleOrAgent.optional(),
   review: z.boolean().optional(),
   read_only: z.boolean().optional(),
   run: text.optional(),

@@ -35,7 +35,8 @@ export function explained(
     case "invalid_key":
       return { path, problem: sentence(issue.issues[0]!.message) };
     case "invalid_type": {
-      const advice = shapeAt(schema, path.slice(0, -1)) instanceof z.ZodRecord ? moveAdvice(path, schema) : "";
+      const isAstray = shapeAt(schema, path.slice(0, -1)) instanceof z.ZodRecord;
+      const advice = (isAstray && moveAdvice(path, schema)) || quotesAdvice(issue);
       const wanted = typeWanted({ ...issue, path: [] });
       return { path, problem: `it ${issue.input === undefined ? "is missing, and " : ""}must be ${wanted}. ${advice}` };
     }
@@ -58,6 +59,12 @@ export function explained(
 /** Everything after a [table] line belongs to that table, which surprises people. */
 function moveAdvice(path: Path, schema: z.ZodType): string {
   return path.length > 1 && keysAt(schema, []).includes(path.at(-1)!) ? "Move it above the first [table]." : "";
+}
+
+/** "It must be a number" makes no sense to someone who sees one there. */
+function quotesAdvice({ expected, input }: z.core.$ZodIssueInvalidType): string {
+  const meant = { number: /^\d+$/, boolean: /^(true|false)$/ }[expected as string];
+  return typeof input === "string" && meant?.test(input) ? "Leave the quotes out." : "";
 }
 
 const sentence = (text: string): string => (/[.?…]$/.test(text) ? text : `${text}.`);

@@ -10,12 +10,12 @@ export const everyone = "everyone";
 export const wholeChannel = "channel";
 
 const reserved = [operatorName, systemName, consoleName, everyone, wholeChannel];
-const wellFormed = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
+export const namePattern = /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u;
 
 /** A name for a pane or a member, in the lower case that it is stored in. */
 export function checkedName(spelling: string): string {
   const name = spelling.normalize().toLowerCase();
-  if (!wellFormed.test(name) || name.length > memberNameMax) {
+  if (!namePattern.test(name) || name.length > memberNameMax) {
     throw new Refusal(
       `${quoted(spelling)} cannot be a name. Use up to ${memberNameMax} letters, digits, - and _.`,
       true,

@@ -33,6 +33,7 @@ test.each([
   ["the task in a command", step("a", 'run = "echo {{task}}"'), /:2: .*\$AGENTMUX_TASK/],
   ["an unknown placeholder", step("a", 'agent = "x"', 'prompt = "{{tsak}}"'), /:3: .*Did you mean task\?/],
   ["a step that does two things", step("a", runs, 'ask = "?"'), /:3: .*does one thing/],
+  ["an agent that nobody can be named", step("a", 'agent = "author."', 'prompt = "x"'), /:2: .*name of a role/],
   ["a step that does nothing", step("a", "attempts = 1"), /:1: .*does nothing/],
   ["a key of another kind", step("a", runs, 'prompt = "x"'), /:3: .*belongs to a step with agent/],
   ["a misspelt key", step("a", runs, 'sucess = "done"'), /:3: .*success/],

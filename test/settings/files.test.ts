@@ -26,6 +26,8 @@ test("a file from Windows, with other capitals and dashes, means the same", () =
 
 test.each([
   ["# scrolback\nmouse = true\nscrolback = 5", /config\.toml:3: scrolback: .* Did you mean scrollback\?$/],
+  ['scrollback = "5000"', "scrollback: it must be a whole number. Leave the quotes out."],
+  ['mouse = "false"', "mouse: it must be true or false. Leave the quotes out."],
   ['mouse = "yes"', "config.toml:1: mouse: it must be true or false."],
   ['\nalert = "loud"', /:2: alert: it cannot be "loud". Choose from bell, desktop, none/],
   ["scrollback = 1_000_000", /:1: scrollback: .*200000/],
