@@ -12,11 +12,15 @@ import type { ServerOptions, StartReport } from "../shared/socket/protocol.js";
 
 const startMsMax = 30_000;
 const retryMs = 100;
-/**
- * A small young generation and one helper thread save 6 MB and cost no measurable time. The last flag has V8 clear
- * away the start's garbage at once, and not eight seconds later, while the user is typing.
- */
-const serverFlags = ["--max-semi-space-size=1", "--v8-pool-size=1", "--gc-memory-reducer-start-delay-ms=500"];
+const serverFlags = [
+  // A small young generation and one helper thread save 6 MB and cost no measurable time.
+  "--max-semi-space-size=1",
+  "--v8-pool-size=1",
+  // The start's garbage goes at once, and not eight seconds later, while the user is typing.
+  "--gc-memory-reducer-start-delay-ms=500",
+  // Left alone, the heap doubles between collections, and malloc never gives back the buffers that its garbage held.
+  "--heap-growing-percent=25",
+];
 
 /** Of several servers started at once, one gets the room's lock. The others end, and everyone connects to that one. */
 export async function connectOrStart(options: ServerOptions): Promise<Socket> {
