@@ -113,6 +113,15 @@ pageTest("a conversation: with an agent, in a thread, with files, hostile text a
   await send(page, "@nobody hello");
   await shows(page, /Not sent.*nobody/);
   expect(await box.inputValue()).toBe("@nobody hello");
+  // So do several, in their order.
+  let release = () => {};
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/api/say", (route) => released.then(() => route.continue()), { times: 1 });
+  for (const text of ["@nobody one", "@nobody two"]) await send(page, text);
+  await box.fill("three");
+  release();
+  await until(async () => (await box.inputValue()).split("\n").length === 3);
+  expect(await box.inputValue()).toBe("@nobody one\n@nobody two\nthree");
 
   // A picture shows, and a page is only saved.
   await page.locator("input[type=file]").setInputFiles([

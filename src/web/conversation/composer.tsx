@@ -30,6 +30,8 @@ export function Composer({ place, label, onSent }: { place: Place; label: string
   const unanswered = useRef({ text: "", files: files.value, key: "" });
   /** Messages go out one after the other, so that they arrive in order. */
   const sending = useRef(Promise.resolve());
+  /** The messages that have come back into the box since the last was sent. The next one goes after them. */
+  const returned = useRef("");
 
   useLayoutEffect(() => {
     field.current!.value = sessionStorage.getItem(draftKey) ?? "";
@@ -68,7 +70,7 @@ export function Composer({ place, label, onSent }: { place: Place; label: string
       attached.every((file) => last.files.includes(file));
     const key = isAgain ? last.key : crypto.randomUUID();
     const where = place.thread ? { reply_to: place.thread } : { channel: place.channel };
-    box.value = "";
+    box.value = returned.current = "";
     files.value = [];
     problem.value = undefined;
     changed();
@@ -79,7 +81,10 @@ export function Composer({ place, label, onSent }: { place: Place; label: string
         onSent?.();
       } catch (error) {
         unanswered.current = { text, files: attached, key };
-        box.value = [text, box.value].filter(Boolean).join("\n");
+        const before = box.value.startsWith(returned.current) ? returned.current : "";
+        const after = box.value.slice(before.length).replace(/^\n/, "");
+        returned.current = [before, text].filter(Boolean).join("\n");
+        box.value = [returned.current, after].filter(Boolean).join("\n");
         sessionStorage.setItem(draftKey, box.value);
         files.value = [...attached, ...files.value];
         problem.value = `Not sent. ${(error as Error).message}`;
