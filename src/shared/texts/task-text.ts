@@ -48,3 +48,8 @@ export function taskText(task: Task): string {
     .filter(Boolean)
     .join("\n");
 }
+
+/** A line that tells an agent which command to run. People are not shown it. */
+export function isAdviceToAgents(line: string): boolean {
+  return /^With command[:,] /.test(line);
+}

@@ -1,6 +1,8 @@
 // Tasks, reminders and calls in the transcript. Their first line says what happened, and the rest is cut short.
+
 import type { Message, TimelineEntry } from "../../room/types.js";
 import { clockTime, oneLine } from "../../shared/text.js";
+import { isAdviceToAgents } from "../../shared/texts/task-text.js";
 import type { Roster } from "../roster.js";
 import { bold, colours, dim, type Line, labelled, plain, wrap } from "../spans.js";
 
@@ -10,8 +12,6 @@ const marks: Partial<Record<Message["kind"], readonly [mark: string, colour: num
   call: ["»", colours.cyan],
 };
 const bodyRowsMax = 4;
-/** The lines that tell an agent which command to run. */
-const advice = /^With command[:,] /;
 
 /** Undefined for any other kind of message. */
 export function workLines({ id, kind, at, from, text }: Message, roster: Roster, width: number): Line[] | undefined {
@@ -26,7 +26,7 @@ export function workLines({ id, kind, at, from, text }: Message, roster: Roster,
     plain(headline.slice(ref.length)),
     dim(` #${id}`),
   ];
-  const words = rest.filter((line) => !advice.test(line)).join("\n");
+  const words = rest.filter((line) => !isAdviceToAgents(line)).join("\n");
   const body = words ? wrap([kind === "reminder" ? plain(words) : dim(words)], width - 6) : [];
   const shown =
     kind === "reminder" || body.length <= bodyRowsMax ? body : [...body.slice(0, bodyRowsMax - 1), [dim("…")]];

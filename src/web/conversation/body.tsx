@@ -1,7 +1,9 @@
 // A message's words, by its kind.
+
 import { AlarmClock, ArrowRight, type LucideIcon, SquareCheckBig, Wand, Zap } from "lucide-preact";
 import type { Handoff } from "../../room/types.js";
 import { changedText, visible } from "../../shared/texts/file-lists.js";
+import { isAdviceToAgents } from "../../shared/texts/task-text.js";
 import { Facts } from "../parts/controls.js";
 import { Markdown } from "../parts/markdown.js";
 import { href } from "../state/route.js";
@@ -13,8 +15,6 @@ const workIcons: Partial<Record<Message["kind"], LucideIcon>> = {
   reminder: AlarmClock,
   call: Zap,
 };
-/** The lines that tell an agent which command to run. */
-const advice = /^With command[:,] /;
 
 export function HandoffCard({ from, handoff }: { from: string; handoff: Handoff }) {
   const { to, status, next_action, artifacts, changed, isAutomatic } = handoff;
@@ -53,7 +53,7 @@ export function Body({ message: { kind, from, text, handoff, deleted } }: { mess
   if (kind === "notice") return <p class="muted as-typed">{text}</p>;
   const Icon = workIcons[kind];
   if (!Icon) return <Markdown text={text} />;
-  const [headline, ...rest] = text.split("\n").filter((line) => !advice.test(line));
+  const [headline, ...rest] = text.split("\n").filter((line) => !isAdviceToAgents(line));
   const task = kind === "task" && /^T(\d+)/.exec(text)?.[1];
   return (
     <div class="work">
