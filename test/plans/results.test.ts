@@ -1,6 +1,6 @@
 // The result parsers, on what the real test runners print in a real pane.
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { OuterLooks } from "../../panes/outer-looks.js";
@@ -68,6 +68,37 @@ test.each([
     outcome: "failure",
     tests: { format, passed: 2, failed: 1, skipped: 1, failures },
   });
+});
+
+/** What cargo 1.95, Go 1.26, Jest 30 and Mocha 12 printed in a terminal, for tests like those above. */
+const recorded = (name, code = 0) => {
+  const output = readFileSync(join(import.meta.dirname, "outputs", `${name}.txt`), "utf8");
+  return testVerdict({ code, output }, "", firstAttempt);
+};
+
+test.each(["cargo", "go", "jest", "mocha"])("%s is read, and its run of no tests is no pass", async (format) => {
+  const { outcome, tests } = await recorded(format);
+  const failures = [
+    { name: expect.stringMatching(/sums.+subtracts$/i), excerpt: expect.stringContaining("off by <one>") },
+  ];
+  expect({ outcome, ...tests }).toMatchObject({
+    outcome: "failure",
+    format,
+    passed: 2,
+    failed: 1,
+    skipped: 1,
+    failures,
+  });
+  expect(tests.failures[0].excerpt).not.toMatch(/later|Test Suites|test result/);
+  expect(await recorded(`${format}-none`)).toMatchObject({ summary: "no test ran, and that is no pass" });
+});
+
+test.each([
+  ["go-plain", "off by <one>"],
+  ["go-broken", "undefined: missing"],
+  ["jest-broken", "Cannot find module './missing'"],
+])("%s counts no failed test, and yet its cause is fed back", async (name, cause) => {
+  expect(await recorded(name, 1)).toMatchObject({ outcome: "failure", output: expect.stringContaining(cause) });
 });
 
 test.each(["node --test", "python3 -m unittest", `${vitest} --passWithNoTests`, `${pytest}; true`])(

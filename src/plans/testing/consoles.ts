@@ -1,4 +1,7 @@
 // What test runners print for a person, where they are not asked for JUnit or TAP.
+
+import { parentsOf } from "../../checkout/raw-paths.js";
+import { failuresKeptMax } from "../../shared/limits.js";
 import type { TestFailure, TestResults } from "./results.js";
 
 interface Dialect {
@@ -69,20 +72,34 @@ function failuresIn(output: string, { failure, until, from = "" }: Omit<Dialect,
   }));
 }
 
-/** Go prints no totals, and with -v a test's words come before its verdict. */
+/** What one test printed. Parallel tests take turns, and a line that starts with === says whose turn it is. */
+function goOutputOf(test: string, text: string): string {
+  const parts = text.matchAll(/^=== (?:RUN|CONT|NAME) +(\S+)\n((?:(?!=== | *--- ).*\n)*)/gm);
+  return [...parts].flatMap(([, name, output]) => (name === test ? output : [])).join("");
+}
+
+/** Go prints no totals. A test with subtests counts only if it failed and none of them did. */
 function readGo(text: string): TestResults | undefined {
-  const verdicts = [...text.matchAll(/^ *--- (PASS|FAIL|SKIP): (\S+) \(/gm)];
   const isVerbose = /^=== RUN /m.test(text);
   const isEmpty = /\[no (test files|tests to run)\]$/m.test(text) && !/^(ok\s.*[^\]]|FAIL.*)$/m.test(text);
   if (!isVerbose && !isEmpty) return undefined;
-  const named = (verdict: string): string[] => verdicts.flatMap(([, said, name]) => (said === verdict ? name! : []));
-  const failures = named("FAIL").map((name) => {
-    const start = text.indexOf(`=== RUN   ${name}\n`);
-    return { name, excerpt: text.slice(start, text.indexOf(`--- FAIL: ${name} (`, start)).replace(/^.*\n/, "") };
-  });
-  const [passed, skipped] = [named("PASS").length, named("SKIP").length];
-  return { format: "go", passed, failed: failures.length, skipped, failures };
+  const named = (verdict: string): string[] =>
+    [...text.matchAll(new RegExp(`^ *--- ${verdict}: (\\S+) \\(`, "gm"))].map(([, name]) => name!);
+  const [passed, failed, skipped] = [named("PASS"), named("FAIL"), named("SKIP")];
+  const groups = groupsAmong([...passed, ...skipped]);
+  const failedGroups = groupsAmong(failed);
+  const failing = failed.filter((name) => !failedGroups.has(name));
+  return {
+    format: "go",
+    passed: passed.filter((name) => !groups.has(name)).length,
+    failed: failing.length,
+    skipped: skipped.length,
+    failures: failing.slice(0, failuresKeptMax).map((name) => ({ name, excerpt: goOutputOf(name, text) })),
+  };
 }
+
+/** `TestSums` and `TestSums/small` for `TestSums/small/adds`. */
+const groupsAmong = (tests: readonly string[]): Set<string> => new Set(tests.flatMap(parentsOf));
 
 /** Before Python 3.12 it exits with 0 when it finds no test. */
 function readUnittest(text: string): TestResults | undefined {
