@@ -58,6 +58,7 @@ export async function send(
     replyTo: saying.replyTo ?? shown?.thread,
     usualChannel: shown?.channel ?? caller.agent?.askedIn,
   });
+  // An older room, or an answer that one has stored for a key, also has the quiet ones.
   const to = receipts.filter(({ urgency }) => urgency !== "quiet").map(({ to }) => to);
   return { id, to, ...(channel !== "general" && { channel }) };
 }

@@ -21,7 +21,7 @@ export function testRoom(agents = ["ada", "bob", "cy"], path = ":memory:") {
     room.id[name] = room.join({ name, kind, provider: kind === "agent" ? "claude" : null, checkout }).id;
     return room.id[name];
   };
-  room.tell = (from, text, more = {}) => room.say({ author: room.id[from], text, ...more });
+  room.tell = (from, text, more = {}) => room.messageWithId(room.say({ author: room.id[from], text, ...more }).id);
   /** Hands over all of a member's mail, and confirms it. */
   room.read = (name) => {
     const { letters } = room.handOver({ member: room.id[name], charsMax: 1e6 });

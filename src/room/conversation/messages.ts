@@ -47,7 +47,7 @@ export function post(store: Store, given: Post): number {
   const recipients = given.recipients.filter(
     ({ member }) => channel === generalId || mayRead(store, member.id, channel),
   );
-  for (const recipient of recipients) address(store, { id, author }, recipient, chain);
+  address(store, { id, author }, recipients, chain);
   // An answer that we post for an agent is not its choice to take part.
   if (thread !== null && kind !== "answer") {
     store.run("UPDATE messages SET replies = replies + 1 WHERE id = ?", thread);
@@ -63,15 +63,28 @@ function causeOf({ cause, urgency }: Recipient): Cause {
   return cause ?? (urgency === "quiet" ? "channel" : "named");
 }
 
-/** Puts a message in a member's inbox. */
-export function address(store: Store, message: { id: number; author: number }, to: Recipient, chain: number): void {
-  const { member, urgency } = to;
-  const cause = causeOf(to);
-  const rank =
-    message.author === operatorId ? 0 : cause === "named" || cause === "all" ? 1 : urgency === "quiet" ? 3 : 2;
-  const sql =
-    "INSERT INTO receipts (message, member, urgency, chain, reason, cause, rank) VALUES (?, ?, ?, ?, ?, ?, ?)";
-  store.run(sql, message.id, member.id, urgency, chain, firstReason(member, urgency), cause, rank);
+/** Its place in the inbox: from the operator, a mention, another reason to wake, and the rest. */
+function rankOf(author: number, cause: Cause, urgency: Urgency): number {
+  if (author === operatorId) return 0;
+  if (cause === "named" || cause === "all") return 1;
+  return urgency === "quiet" ? 3 : 2;
+}
+
+/** Puts a message in these members' inboxes. One statement for all is faster than one for each. */
+export function address(
+  store: Store,
+  message: { id: number; author: number },
+  recipients: readonly Recipient[],
+  chain: number,
+): void {
+  const rows = recipients.map((recipient) => {
+    const { member, urgency } = recipient;
+    const cause = causeOf(recipient);
+    return [member.id, urgency, firstReason(member, urgency), cause, rankOf(message.author, cause, urgency)];
+  });
+  const sql = `INSERT INTO receipts (message, chain, member, urgency, reason, cause, rank)
+    SELECT ?, ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 FROM jsonb_each(?)`;
+  store.run(sql, message.id, chain, JSON.stringify(rows));
 }
 
 /** A message that only these two can read. */

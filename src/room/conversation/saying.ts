@@ -6,7 +6,7 @@ import { Refusal } from "../../shared/refusal.js";
 import { plainText } from "../../shared/text.js";
 import { members, memberWithId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
-import type { Cause, Message } from "../types.js";
+import type { Cause, Message, Receipt } from "../types.js";
 import { coordinatorsChannel, resumeWorker } from "../workers/news.js";
 import { type Address, addressed } from "./addressing.js";
 import { attach, type Upload } from "./attachments.js";
@@ -22,7 +22,12 @@ export interface Saying extends Omit<Address, "channel" | "answered"> {
   readonly files?: readonly Upload[];
 }
 
-export function say(store: Store, { files = [], ...saying }: Saying): Message {
+interface Said extends Pick<Message, "id" | "channel"> {
+  /** Only of those that it wakes. A sender is not told of the rest, who may be hundreds. */
+  readonly receipts: readonly Pick<Receipt, "to" | "urgency">[];
+}
+
+export function say(store: Store, { files = [], ...saying }: Saying): Said {
   const { author, replyTo } = saying;
   const usualChannel = saying.usualChannel ?? coordinatorsChannel(store, memberWithId(store, author)) ?? generalId;
   const answered = replyTo === undefined ? undefined : messageFor(store, author, replyTo);
@@ -39,9 +44,9 @@ export function say(store: Store, { files = [], ...saying }: Saying): Message {
     store.append({ type: "channel", channel: channel.id, change: "joined" }, author);
   const id = post(store, { author, kind: "text", text, recipients, channel: channel.id, replyTo, isForAll });
   attach(store, id, files);
-  for (const { member, urgency } of recipients)
-    if (member.coordinator === author && urgency !== "quiet") resumeWorker(store, member.id);
-  return messageWithId(store, id);
+  const woken = recipients.filter(({ urgency }) => urgency !== "quiet").sort((a, b) => a.member.id - b.member.id);
+  for (const { member } of woken) if (member.coordinator === author) resumeWorker(store, member.id);
+  return { id, channel: channel.name, receipts: woken.map(({ member, urgency }) => ({ to: member.name, urgency })) };
 }
 
 const withheld = "[The same turn answered a private message, so its last words are not posted here. Ask again.]";

@@ -70,7 +70,7 @@ function catchUp(store: Store, member: Member): void {
   // With the notice, they make one call of `inbox`.
   const rest = missed.splice(lettersPerCallMax - 1);
   for (const { id, author, isDirect } of missed) {
-    address(store, { id, author }, { member, urgency: "quiet", cause: isDirect ? "named" : "missed" }, 0);
+    address(store, { id, author }, [{ member, urgency: "quiet", cause: isDirect ? "named" : "missed" }], 0);
     store.append({ type: "receipt" }, member.id, id);
   }
   const counts = [...new Set(rest.map(({ channel }) => channel))].map((id) => {

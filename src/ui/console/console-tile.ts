@@ -38,7 +38,12 @@ export class ConsoleTile implements Tile {
   private painted: Row[] | undefined;
 
   constructor(private readonly ui: Ui) {
-    this.transcript = new Transcript(ui.team.site.room, ui.roster, () => this.changed());
+    this.transcript = new Transcript(
+      ui.team.site.room,
+      ui.roster,
+      () => this.changed(),
+      () => ui.viewers.length > 0,
+    );
     this.composer = this.newComposer();
   }
 

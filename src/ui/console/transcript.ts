@@ -1,4 +1,6 @@
 // The console's window onto the timeline of a channel or thread. It holds a stretch of it, and fetches more as one scrolls.
+
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "../../room/rules.js";
 import type { RoomEvent, TimelineEntry } from "../../room/types.js";
 import type { Roster } from "../roster.js";
@@ -18,6 +20,8 @@ const pageEntries = 200;
 const itemsMax = 600;
 /** What stays in view above a message that was jumped to. */
 const leadRows = 4;
+/** With nobody attached, each fetched entry is followed by this much rest. So most of a flood is never read. */
+const restMsPerEntry = 4;
 
 function withMark(lines: Line[]): Line[] {
   const heading = lines.findIndex((line) => line.length > 0);
@@ -37,12 +41,14 @@ export class Transcript {
   /** The id of the message that was jumped to. */
   private marked: number | undefined;
   private work: Promise<void> = Promise.resolve();
+  private restsUntil = 0;
   private size = { cols: 80, rows: 24 };
 
   constructor(
     private readonly room: Room,
     private readonly roster: Roster,
     private readonly changed: () => void,
+    private readonly isWatched: () => boolean,
   ) {
     this.inTurn(() => this.fetchNewer());
     room.listen((events) => this.inTurn(() => this.follow(events)));
@@ -166,7 +172,10 @@ export class Transcript {
 
   private async fetchNewer(): Promise<void> {
     if (this.hasNewer) return;
+    const restMs = this.restsUntil - performance.now();
+    if (restMs > 0 && !this.isWatched()) await sleep(restMs);
     const entries = await this.room.timeline({ ...this.place, after: this.lastEvent, limit: pageEntries });
+    this.restsUntil = performance.now() + restMsPerEntry * entries.length;
     // More happened than one page holds. Start afresh, so that no gap is left in between.
     if (entries.length === pageEntries) [this.items, this.anchor, this.hasOlder] = [[], undefined, true];
     this.items.push(...entries.map((entry) => this.itemOf(entry)));
