@@ -1,5 +1,7 @@
 import * as z from "zod";
+import type { Leaving } from "../room/conversation/channel-admin.js";
 import type { ChannelSummary } from "../room/conversation/unread.js";
+import type { Room } from "../room/rules.js";
 import type { Channel } from "../room/types.js";
 import { channelLabel } from "../shared/names.js";
 import { askFirst } from "../shared/question.js";
@@ -17,6 +19,12 @@ const labelOf = ({ name }: { name: string }): string => channelLabel(name);
 async function entered({ ui, isFromScreen }: ServerContext, channel: Channel) {
   if (isFromScreen) await ui.console.open({ channel: channel.id });
   return described(channel);
+}
+
+export async function leaveChannel(room: Room, leaving: Leaving): Promise<Channel> {
+  let left: Channel | number = 0;
+  while (typeof left === "number") left = await room.leaveChannel({ ...leaving, after: left });
+  return left;
 }
 
 function summaryRow(summary: ChannelSummary): string[] {
@@ -93,7 +101,7 @@ const leave = defineCommand({
   summary: "Leave a channel.",
   positional: "<channel>",
   input: z.strictObject({ channel }),
-  run: async ({ room, caller }, input) => described(await room.leaveChannel({ member: caller.member.id, ...input })),
+  run: async ({ room, caller }, input) => described(await leaveChannel(room, { member: caller.member.id, ...input })),
   show: (left) => `You left ${labelOf(left)}.`,
 });
 
@@ -104,7 +112,7 @@ const remove = defineCommand({
   positional: "<channel> <member>",
   input: z.strictObject({ channel, member: z.string() }),
   run: async ({ room, caller }, { channel, member: name }) =>
-    described(await room.leaveChannel({ member: caller.member.id, channel, name })),
+    described(await leaveChannel(room, { member: caller.member.id, channel, name })),
   show: (channel) => `Taken out of ${labelOf(channel)}.`,
 });
 

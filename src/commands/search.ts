@@ -144,7 +144,10 @@ const embed = defineCommand({
     }
     // The endpoint may charge for each message.
     if (caller.member.kind !== "operator") throw new Refusal("Only the operator may embed or clear all messages.");
-    if (clear) return room.clearVectors().then(() => ({ embedded: 0, isCleared: true }));
+    if (clear) {
+      while (await room.clearVectors());
+      return { embedded: 0, isCleared: true };
+    }
     const { embedderFor, embedMissing } = await server.meaning();
     const { embedded } = await embedMissing(room, embedderFor(team.site.settings, signal), { reader }, Infinity);
     return { embedded };

@@ -4,6 +4,7 @@ import { bareName, channelLabel } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { clockTime } from "../shared/text.js";
 import { indented, messageText, pageText } from "../shared/texts/message-text.js";
+import { leaveChannel } from "./channels.js";
 import { defineCommand, forAnyone } from "./command.js";
 import { flag, messageId, messageWords, paging } from "./fields.js";
 import { send, sendingFields, sentText } from "./sending.js";
@@ -69,7 +70,7 @@ const leave = defineCommand({
     const member = caller.member.id;
     const id = messageId.safeParse(what).data;
     if (id) return room.setFollowing({ member, id, isFollowing: false });
-    return { channel: (await room.leaveChannel({ member, channel: what })).name };
+    return { channel: (await leaveChannel(room, { member, channel: what })).name };
   },
   show: (left) => `You left ${"thread" in left ? `thread #${left.thread}` : channelLabel(left.channel)}.`,
 });

@@ -1,11 +1,11 @@
 // The database's format is its `user_version`: the number of these steps applied. A released step never changes.
 
-import { conversation } from "./schema/conversation.js";
+import { conversationSchema } from "./schema/conversation.js";
 import { guestsSchema } from "./schema/guests.js";
-import { idempotencyStep } from "./schema/idempotency.js";
+import { idempotencySchema } from "./schema/idempotency.js";
 import { machinesSchema } from "./schema/machines.js";
 import { memorySchema } from "./schema/memory.js";
-import { removalStep } from "./schema/removal.js";
+import { removalSchema } from "./schema/removal.js";
 import { runsSchema } from "./schema/runs.js";
 import { workSchema } from "./schema/work.js";
 import { workersSchema } from "./schema/workers.js";
@@ -133,13 +133,13 @@ export const migrations: readonly string[] = [
     detail TEXT NOT NULL
   ) STRICT;
   `,
-  conversation,
+  conversationSchema,
   workSchema,
   memorySchema,
-  idempotencyStep,
+  idempotencySchema,
   runsSchema,
   guestsSchema,
   workersSchema,
-  removalStep,
+  removalSchema,
   machinesSchema,
 ];

@@ -1,9 +1,10 @@
 // Runs and their blackboards. An entry is committed together with what it says of mail, the stick and reviews.
 import type { Entry, Given, Recorded, Setup } from "../plans/board.js";
 import { Refusal } from "../shared/refusal.js";
+import { checkoutAt } from "./checkouts.js";
 import { notify } from "./conversation/messages.js";
 import { ack, hasRead, mail } from "./mail/receipts.js";
-import { checkoutAt, memberWithId, systemId } from "./members/members.js";
+import { memberWithId, systemId } from "./members/members.js";
 import { endTurn, openTurn, startTurn } from "./stick/stick.js";
 import { grantNext } from "./stick/succession.js";
 import { dequeue, queueOf } from "./stick/waiters.js";
@@ -17,13 +18,13 @@ export interface StoredRun {
 }
 
 function lastRunId(store: Store): number {
-  return store.get<{ id: number | null }>("SELECT max(id) AS id FROM runs")!.id ?? 0;
+  return store.value<number>("SELECT max(id) FROM runs") ?? 0;
 }
 
 /** The newest first. */
 function runIds(store: Store, { limit, state }: { limit: number; state?: string }): number[] {
   const sql = "SELECT id FROM runs WHERE state = coalesce(?, state) ORDER BY id DESC LIMIT ?";
-  return store.all<{ id: number }>(sql, state ?? null, limit).map(({ id }) => id);
+  return store.column<number>(sql, state ?? null, limit);
 }
 
 function addRun(store: Store, { setup, notes }: { setup: Setup; notes: readonly string[] }): StoredRun {
@@ -32,14 +33,15 @@ function addRun(store: Store, { setup, notes }: { setup: Setup; notes: readonly 
 }
 
 function runNumbered(store: Store, id: number): StoredRun {
-  const run = store.get<{ setup: string }>("SELECT setup FROM runs WHERE id = ?", id);
-  if (!run && lastRunId(store) === 0) throw new Refusal("There is no run yet. Start one with: run claude --task TEXT");
-  if (!run) throw new Refusal(`There is no run ${id}. Look its number up with runs.`);
+  const setup = store.value<string>("SELECT setup FROM runs WHERE id = ?", id);
+  if (!setup && lastRunId(store) === 0)
+    throw new Refusal("There is no run yet. Start one with: run claude --task TEXT");
+  if (!setup) throw new Refusal(`There is no run ${id}. Look its number up with runs.`);
   const rows = store.all<{ at: number; entry: string }>(
     "SELECT at, entry FROM run_entries WHERE run = ? ORDER BY id",
     id,
   );
-  return { setup: JSON.parse(run.setup), entries: rows.map(({ at, entry }) => ({ ...JSON.parse(entry), at })) };
+  return { setup: JSON.parse(setup), entries: rows.map(({ at, entry }) => ({ ...JSON.parse(entry), at })) };
 }
 
 function append(store: Store, run: number, entry: Entry): Recorded {
@@ -69,7 +71,7 @@ function record(store: Store, { run, entry, withdrawn = [], notice, ...also }: R
 function isStillShared(store: Store, run: number, turn: number, ending: number): boolean {
   const sql = `SELECT entry ->> 'step' AS step FROM run_entries WHERE run = ? AND entry ->> '$.given.turn' = ?
     EXCEPT SELECT entry ->> 'step' FROM run_entries WHERE run = ? AND entry ->> 'type' = 'ended'`;
-  return store.all<{ step: number }>(sql, run, turn, run).some(({ step }) => step !== ending);
+  return store.column<number>(sql, run, turn, run).some((step) => step !== ending);
 }
 
 /** Returns the turns that were held for the step. */
@@ -87,7 +89,7 @@ function withdrawStep(store: Store, { run, given, entry }: { run: number; given:
     grantNext(store, checkout, `A step of run ${run} has ended.`);
   }
   const sql = "SELECT id FROM turns WHERE checkout = ? AND holder = ? AND id >= ? ORDER BY id";
-  return store.all<{ id: number }>(sql, checkout, member, turn).map(({ id }) => id);
+  return store.column<number>(sql, checkout, member, turn);
 }
 
 export interface Giving extends Omit<Given, "member" | "message" | "turn"> {

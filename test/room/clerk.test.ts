@@ -16,7 +16,7 @@ function testClerk() {
   const clerk = new Clerk(path, expect.unreachable);
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const call = (name, input) => clerk.run({ name, input });
-  const say = () => call("say", { author: operator, text: "more" });
+  const say = () => call("messageWithId", call("say", { author: operator, text: "more" }).id);
   return { clerk, path, page, call, say, id: room.id };
 }
 

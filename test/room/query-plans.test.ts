@@ -11,7 +11,7 @@ function longWalks(room, run) {
   // Plans list the checks of foreign keys as walks, though they run only after a violation.
   store.run("PRAGMA foreign_keys = OFF");
   const all = store.all.bind(store);
-  for (const method of ["all", "get", "run"]) {
+  for (const method of ["all", "get", "column", "value", "run"]) {
     const original = store[method].bind(store);
     store[method] = (sql, ...values) => {
       plans.set(
@@ -63,6 +63,7 @@ test("saying, reading and counting go through indexes, and stop at a limit", () 
     room.deleteMessage({ member: ada, id });
     room.leave(bob);
     room.enter("bob");
+    room.leaveChannel({ member: ada, channel: "ops" });
     room.deliveries({ member: ada, state: "failed", limit: 20 });
     room.replay({ reader: ada });
     room.eraseChannel({

@@ -7,7 +7,7 @@ export function runAs(room, name, line, calls = []) {
   const noting = new Proxy(room, { get: (_, rule) => async (given) => calls.push(rule) && room[rule](given) });
   const context = {
     room: noting,
-    caller: { member: { id: room.id[name], name } },
+    caller: { member: room.memberNamed(name) },
     signal: new AbortController().signal,
   };
   return command.run(context, checkedInput(command, input, name === "operator"));

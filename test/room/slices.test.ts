@@ -1,5 +1,7 @@
 // Work that grows with the room is done in many short calls, between which the others get their turn.
 import { expect, test } from "vitest";
+import { historyPageMax, outsideMembersMax, panesMax } from "../../src/shared/limits.js";
+import { table } from "../../src/shared/text.js";
 import { runAs } from "./run-as.js";
 import { operator, testRoom } from "./test-room.js";
 
@@ -55,6 +57,22 @@ test("marking a channel as read goes on until no mail of it is left", () => {
   ]);
 });
 
+test("one who leaves a long private channel gets none of its unread mail, and keeps the rest", async () => {
+  const [room, calls] = [longRoom(true), []];
+  room.tell("ada", "@bob last");
+  await runAs(room, "bob", "channel leave ops", calls);
+  expect(calls).toHaveLength(3);
+  expect(room.read("bob").map(({ text }) => text)).toEqual(["@bob last"]);
+  expect(room.channels(room.id.bob)).toHaveLength(1);
+});
+
+test("all vectors are cleared", async () => {
+  const [room, calls] = [longRoom(false), []];
+  for (let id = 1; id <= count; id++) room.setVector({ reader: operator, id, vector: [1] });
+  await runAs(room, "operator", "embed --clear", calls);
+  expect([calls.length, room.count("vectors")]).toEqual([2, 0]);
+});
+
 test("a deletion that was cut short leaves the channel, and running it again erases all", async () => {
   const room = longRoom(false);
   room.eraseChannel({ member: operator, id: room.ops, after: 0 });
@@ -65,4 +83,9 @@ test("a deletion that was cut short leaves the channel, and running it again era
     [],
     1,
   ]);
+});
+
+test("the longest page of deliveries in a full room can be laid out", () => {
+  const rows = Array(historyPageMax * (outsideMembersMax + panesMax)).fill(["#1", "queued"]);
+  expect(table(rows).split("\n")).toHaveLength(rows.length);
 });

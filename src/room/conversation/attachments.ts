@@ -1,7 +1,8 @@
 // Attached files lie beside the database, named by their content, so the same file is kept once.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeWhole } from "../../shared/disk/whole-file.js";
 import { oneLine } from "../../shared/text.js";
 import type { Store } from "../storage/store.js";
 import type { Attachment } from "../types.js";
@@ -12,7 +13,7 @@ export interface Upload {
 }
 
 function pathOf(store: Store, file: string): string {
-  const database = store.get<{ file: string }>("SELECT file FROM pragma_database_list WHERE name = 'main'")!.file;
+  const database = store.value<string>("SELECT file FROM pragma_database_list WHERE name = 'main'")!;
   return join(dirname(database), "attachments", file);
 }
 
@@ -26,11 +27,11 @@ export function attach(store: Store, message: number, uploads: readonly Upload[]
     store.run(sql, message, oneLine(name), file, content.length);
     const path = pathOf(store, file);
     if (existsSync(path)) continue;
-    const partial = pathOf(store, "partial");
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    rmSync(partial, { force: true });
-    writeFileSync(partial, content, { mode: 0o400, flush: true });
-    renameSync(partial, path);
+    writeWhole(path, (draft) => {
+      writeFileSync(draft, content);
+      chmodSync(draft, 0o400);
+    });
   }
 }
 
@@ -43,7 +44,7 @@ export function attachmentsOf(store: Store, message: number): Attachment[] {
 /** A file goes with the last message that has it. */
 export function dropAttachments(store: Store, messages: readonly number[]): void {
   const sql = "DELETE FROM attachments WHERE message IN (SELECT value FROM json_each(?)) RETURNING file";
-  for (const { file } of store.all<{ file: string }>(sql, JSON.stringify(messages))) {
+  for (const file of store.column<string>(sql, JSON.stringify(messages))) {
     if (!store.get("SELECT 1 FROM attachments WHERE file = ?", file)) rmSync(pathOf(store, file), { force: true });
   }
 }

@@ -3,7 +3,7 @@ import { channelsMax, topicCharsMax } from "../../shared/limits.js";
 import { channelLabel, checkedName } from "../../shared/names.js";
 import { Refusal } from "../../shared/refusal.js";
 import { oneLine } from "../../shared/text.js";
-import { cancelUnreadable } from "../mail/receipts.js";
+import { cancelMailIn } from "../mail/receipts.js";
 import { memberEverNamed, memberNamed, members, memberWithId, operatorId, systemId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import type { Channel, ChannelChange } from "../types.js";
@@ -68,7 +68,7 @@ export interface NewChannel extends Request {
 
 /** The operator is in every public channel from its start. */
 export function createChannel(store: Store, { member, isPrivate, topic = "", ...given }: NewChannel): Channel {
-  if (store.get<{ count: number }>("SELECT count(name) AS count FROM channels")!.count >= channelsMax)
+  if (store.value<number>("SELECT count(name) FROM channels")! >= channelsMax)
     throw new Refusal(`This room has ${channelsMax} channels, which is the limit. Delete one first.`);
   const sql = "INSERT INTO channels (name, kind, topic, owner) VALUES (?, ?, ?, ?)";
   const name = freeChannelName(store, given.channel);
@@ -96,22 +96,30 @@ export function invite(store: Store, { member, names, ...request }: Request & { 
   const channel = channelNamed(store, member, request.channel);
   checkNotDirect(channel, "opened to others");
   checkOpen(channel);
-  const guests = names.flatMap((name) => (/^@?everyone$/i.test(name) ? members(store) : memberNamed(store, name)));
-  for (const { id } of guests) if (admit(store, channel.id, id)) changed(store, channel, "joined", id, member);
+  const invited = names.flatMap((name) => (/^@?everyone$/i.test(name) ? members(store) : memberNamed(store, name)));
+  for (const { id } of invited) if (admit(store, channel.id, id)) changed(store, channel, "joined", id, member);
   return channel;
 }
 
-/** With `name`, someone else is taken out. Private mail that they have not read does not reach them. */
-export function leaveChannel(store: Store, { name, ...request }: Request & { name?: string | undefined }): Channel {
+export interface Leaving extends Request {
+  /** Someone else to take out. */
+  readonly name?: string | undefined;
+  readonly after?: number;
+}
+
+/** Unread private mail is first cancelled, a slice at a time. A number is the `after` to call again with. */
+export function leaveChannel(store: Store, { name, after = 0, ...request }: Leaving): Channel | number {
   const channel =
     name === undefined ? channelNamed(store, request.member, request.channel) : ownChannel(store, request, "cleared");
   const { id, name: leaver } = name === undefined ? memberWithId(store, request.member) : memberEverNamed(store, name);
   checkNotGeneral(channel, "left");
   if (store.get("SELECT 1 FROM channels WHERE id = ? AND ? IN (first, second)", channel.id, id))
     throw new Refusal("A direct conversation cannot be left. You can mute it.");
-  if (!store.get("DELETE FROM channel_members WHERE channel = ? AND member = ? RETURNING member", channel.id, id))
+  if (!membersOf(store, channel.id).has(id))
     throw new Refusal(`${leaver} is not in ${channelLabel(channel.name)}. channels lists who is.`);
-  if (channel.kind !== "public") cancelUnreadable(store, id);
+  const next = channel.kind === "public" ? null : cancelMailIn(store, channel.id, id, after);
+  if (next !== null) return next;
+  store.run("DELETE FROM channel_members WHERE channel = ? AND member = ?", channel.id, id);
   return changed(store, channel, "left", id, request.member);
 }
 

@@ -19,7 +19,7 @@ export interface DoomedChannel extends Channel {
 export function channelToDelete(store: Store, request: { member: number; channel: string }): DoomedChannel {
   const channel = shownTo(store, request.member, ownChannel(store, request, "deleted"));
   const sql = "SELECT count(*) AS count FROM (SELECT 1 FROM messages WHERE channel = ? LIMIT ?)";
-  const { count } = store.get<{ count: number }>(sql, channel.id, countedMax + 1)!;
+  const count = store.value<number>(sql, channel.id, countedMax + 1)!;
   return { ...channel, messages: Math.min(count, countedMax), hasMore: count > countedMax };
 }
 
@@ -30,9 +30,8 @@ export function channelToDelete(store: Store, request: { member: number; channel
 export function eraseChannel(store: Store, request: { member: number; id: number; after: number }): number | null {
   const { member, id, after } = request;
   const { name, kind } = channelWithId(store, id);
-  const sql =
-    "SELECT json_group_array(id) FROM (SELECT id FROM messages WHERE channel = ? AND id > ? ORDER BY id LIMIT ?)";
-  const slice = store.json<number[]>(sql, id, after, sliceMessages);
+  const sql = "SELECT id FROM messages WHERE channel = ? AND id > ? ORDER BY id LIMIT ?";
+  const slice = store.column<number>(sql, id, after, sliceMessages);
   erase(store, slice, member);
   if (slice.length === sliceMessages) return Math.max(...slice);
   store.run("DELETE FROM channel_members WHERE channel = ?", id);

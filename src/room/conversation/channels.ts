@@ -48,7 +48,7 @@ function pairIn(store: Store, member: number, spelling: string): [number, number
 
 function directBetween(store: Store, one: number, other: number): number | undefined {
   const sql = "SELECT id FROM channels WHERE first = ? AND second = ?";
-  return store.get<{ id: number }>(sql, Math.min(one, other), Math.max(one, other))?.id;
+  return store.value<number>(sql, Math.min(one, other), Math.max(one, other));
 }
 
 /** The direct conversation of two members, which begins here if they have had none. */
@@ -74,7 +74,7 @@ export function channelKnownAs(store: Store, member: number, spelling: string): 
     const partner = one === member ? other : other === member ? one : undefined;
     const mayOpen = partner !== undefined && !store.isReadOnly;
     id = mayOpen ? directChannel(store, member, partner) : directBetween(store, one, other);
-  } else id = store.get<{ id: number }>("SELECT id FROM channels WHERE name = ?", name)?.id;
+  } else id = store.value<number>("SELECT id FROM channels WHERE name = ?", name);
   if (id !== undefined && (member === operatorId || mayRead(store, member, id))) return channelWithId(store, id);
   const names = channelsKnownTo(store, member).flatMap((each) => (each.kind === "direct" ? [] : each.name));
   throw new Refusal(`There is no channel ${quoted(spelling)}. ${suggestion(name, names, "#")}`);

@@ -35,7 +35,7 @@ export function history(store: Store, request: HistoryQuery): { messages: Messag
   }
   const idsWhere = (condition: string, value: number): number[] => {
     const sql = `SELECT id FROM messages m WHERE ${condition} AND id < ? ORDER BY id DESC LIMIT ?`;
-    return store.all<{ id: number }>(sql, value, before, limit + 1).map(({ id }) => id);
+    return store.column<number>(sql, value, before, limit + 1);
   };
   let ids: number[];
   if (root !== undefined) ids = [...idsWhere("thread = ?", root), ...idsWhere("id = ?", root)];

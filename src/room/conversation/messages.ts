@@ -104,7 +104,7 @@ export function postDirect(
 /** An outside member is most likely a model too. We cannot see its progress, so only the hourly budget holds it. */
 function chainAfter(store: Store, member: number): number {
   const sql = "SELECT CASE kind WHEN 'agent' THEN chain + 1 WHEN 'outside' THEN 1 ELSE 0 END AS chain FROM members";
-  return store.get<{ chain: number }>(`${sql} WHERE id = ?`, member)!.chain;
+  return store.value<number>(`${sql} WHERE id = ?`, member)!;
 }
 
 /** Null where the agent's waker is about to give one. */

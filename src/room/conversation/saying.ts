@@ -84,7 +84,7 @@ export function postAnswer(
 function readersOfAnswer(store: Store, author: number, questions: readonly Message[]): Recipient[] {
   const direct = questions.filter(({ id, kind, from }) => {
     const sql = "SELECT cause FROM receipts WHERE message = ? AND member = ?";
-    const cause = store.get<{ cause: Cause }>(sql, id, author)?.cause;
+    const cause = store.value<Cause>(sql, id, author);
     return kind === "text" && cause !== "all" && (cause !== "thread" || from === operatorName);
   });
   const { thread, channelId } = questions[0]!;

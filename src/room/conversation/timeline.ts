@@ -39,12 +39,12 @@ function rowsOf(store: Store, query: TimelineQuery): EventRow[] {
       AND type NOT IN ('edited', 'deleted', 'reacted', 'followed', 'unfollowed') ORDER BY e.id ${order} LIMIT ?`;
     return store.all(sql, channel, after, before, limit);
   }
-  const messageOf = (event: number) => store.get<{ message: number }>("SELECT message FROM events WHERE id = ?", event);
+  const messageOf = (event: number) => store.value<number>("SELECT message FROM events WHERE id = ?", event);
   const replies = `SELECT id FROM messages WHERE thread = ? AND id > ? AND id < ? ORDER BY id ${order} LIMIT ?`;
   return store.all(
     `${selectEvents} WHERE type = 'message' AND message IN (SELECT ? UNION ALL SELECT id FROM (${replies}))
      AND +e.id > ? AND +e.id < ? ORDER BY message ${order} LIMIT ?`,
-    ...[thread, thread, messageOf(after)?.message ?? 0, messageOf(before)?.message ?? noEnd, limit],
+    ...[thread, thread, messageOf(after) ?? 0, messageOf(before) ?? noEnd, limit],
     ...[after, before, limit],
   );
 }
@@ -67,5 +67,5 @@ export function locate(
 ): { channel: number; event: number } {
   const { channelId } = messageFor(store, member, id);
   const sql = "SELECT id FROM events WHERE type = 'message' AND message = ?";
-  return { channel: channelId, event: store.get<{ id: number }>(sql, id)!.id };
+  return { channel: channelId, event: store.value<number>(sql, id)! };
 }

@@ -36,7 +36,7 @@ export function channels(store: Store, member: number): ChannelSummary[] {
       isArchived: channel.isArchived === 1,
       isJoined: own !== undefined,
       isMuted: own?.isMuted === 1,
-      members: store.all<{ name: string }>(inside, channel.id).map(({ name }) => name),
+      members: store.column<string>(inside, channel.id),
       unread: own ? countUnread(store, member, channel.id, own.readTo) : 0,
       mentions: Math.min(unreadCountMax, mentions.find((each) => each.channel === channel.id)?.count ?? 0),
     };
@@ -56,7 +56,7 @@ function countUnread(store: Store, member: number, channel: number, readTo: numb
     FROM (SELECT id, author, deleted_at FROM messages WHERE channel = ? AND id > ? ORDER BY id DESC LIMIT ${unreadCountMax}) m
     WHERE author != ? AND deleted_at IS NULL
       AND coalesce((SELECT ${unread} FROM receipts WHERE message = m.id AND member = ?), ?)`;
-  return store.get<{ count: number }>(sql, channel, readTo, member, member, Number(member === operatorId))!.count;
+  return store.value<number>(sql, channel, readTo, member, member, Number(member === operatorId))!;
 }
 
 /** One call marks no more messages than this, so that other calls get their turn. */
@@ -77,11 +77,9 @@ export function markRead(
     store.run(sql, JSON.stringify(messages), member);
   };
   const idsWhere = (rest: string, ...values: number[]): number[] =>
-    store
-      .all<{ id: number }>(`SELECT id FROM messages WHERE ${rest} LIMIT ${sliceMessages}`, ...values)
-      .map(({ id }) => id);
+    store.column<number>(`SELECT id FROM messages WHERE ${rest} LIMIT ${sliceMessages}`, ...values);
   const sql = "SELECT read_to AS readTo FROM channel_members WHERE channel = ? AND member = ?";
-  const readTo = store.get<{ readTo: number }>(sql, channel, member)?.readTo;
+  const readTo = store.value<number>(sql, channel, member);
   if (thread !== undefined) {
     mark([thread, ...idsWhere("thread = ? AND id > ? ORDER BY id DESC", thread, readTo ?? 0)]);
     return true;

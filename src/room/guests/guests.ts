@@ -54,7 +54,7 @@ export function guestWithId(store: Store, id: number): Guest {
 
 export function guests(store: Store): Guest[] {
   const sql = "SELECT member FROM guests ORDER BY coalesce(owner, member), owner IS NOT NULL, member";
-  return store.all<{ member: number }>(sql).map(({ member }) => guestWithId(store, member));
+  return store.column<number>(sql).map((member) => guestWithId(store, member));
 }
 
 /** One whom the actor may give an agent to. */
@@ -85,7 +85,7 @@ function agentsOf(store: Store, person: number): number[] {
   const sql = `SELECT member AS id FROM guests WHERE owner = ?
     UNION SELECT agent.id FROM machines JOIN checkouts c USING (host) JOIN members agent ON agent.checkout = c.id
       WHERE person = ? AND agent.id != person AND NOT is_removed`;
-  return store.all<{ id: number }>(sql, person, person).map(({ id }) => id);
+  return store.column<number>(sql, person, person);
 }
 
 /** A reminder or a capability would go on speaking for one who may no longer make it. */

@@ -3,7 +3,8 @@ import { invitesMax, outsideMembersMax } from "../../shared/limits.js";
 import { freeName } from "../../shared/names.js";
 import { type GuestRole, isAtLeast } from "../../shared/network/roles.js";
 import { Refusal } from "../../shared/refusal.js";
-import { members, operatorId } from "../members/members.js";
+import { checkoutPath } from "../checkouts.js";
+import { members, memberWithId, operatorId } from "../members/members.js";
 import { join } from "../members/presence.js";
 import { isoTime, type Store } from "../storage/store.js";
 import { checkMayGive, type Guest, guestRow, guestWithId, isPerson, ownerNamed, roleOf } from "./guests.js";
@@ -65,7 +66,7 @@ export function revokeInvite(store: Store, id: number): Invite {
 }
 
 export function inviteWith(store: Store, hash: string): Invite | undefined {
-  const id = store.get<{ id: number }>("SELECT id FROM invites WHERE hash = ?", hash)?.id;
+  const id = store.value<number>("SELECT id FROM invites WHERE hash = ?", hash);
   return id === undefined ? undefined : invites(store).find((invite) => invite.id === id);
 }
 
@@ -80,7 +81,7 @@ export function acceptInvite(
   if (isPerson && invite.for !== invite.by)
     throw new Refusal(`This invite is for an agent of ${invite.for}'s. A person needs one made without --for.`);
   const sql = "UPDATE invites SET uses_left = uses_left - 1 WHERE id = ? RETURNING owner";
-  const { owner } = store.get<{ owner: number }>(sql, invite.id)!;
+  const owner = store.value<number>(sql, invite.id)!;
   return addGuest(store, newcomer, invite.role, isPerson ? null : owner);
 }
 
@@ -94,12 +95,11 @@ function addGuest(store: Store, { name, hash }: Newcomer, role: GuestRole, owner
   if (present.filter(({ kind }) => kind === "outside").length >= outsideMembersMax)
     throw new Refusal(`The room has ${outsideMembersMax} outside members, the limit. One of them must go first.`);
   // The name of one who merely left would bring its private conversations with it, and a tag's would take the tag's mail.
-  const taken = store.all<{ name: string }>("SELECT name FROM members WHERE NOT is_removed").map((row) => row.name);
+  const taken = store.column<string>("SELECT name FROM members WHERE NOT is_removed");
   taken.push(...present.flatMap(({ tags }) => tags));
   if (taken.includes(name))
     throw new Refusal(`The name "${name}" is taken, or once was. Choose another, such as ${freeName(name, taken)}.`);
-  const sql = "SELECT path FROM checkouts WHERE id = (SELECT checkout FROM members WHERE id = ?)";
-  const checkout = store.get<{ path: string }>(sql, operatorId)!.path;
+  const checkout = checkoutPath(store, memberWithId(store, operatorId).checkout!);
   const { id } = join(store, { name, kind: "outside", provider: null, checkout });
   store.run("INSERT INTO guests (member, role, owner) VALUES (?, ?, ?)", id, role, owner);
   store.run("INSERT INTO tickets (hash, member) VALUES (?, ?)", hash, id);

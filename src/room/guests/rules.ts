@@ -19,7 +19,7 @@ export interface Holder {
 function holdersOf(store: Store, hashes: readonly string[]): (Holder | undefined)[] {
   const sql = "SELECT member FROM tickets WHERE hash = ? AND coalesce(expires_at > ?, 1)";
   return hashes.map((hash) => {
-    const id = store.get<{ member: number }>(sql, hash, store.now)?.member;
+    const id = store.value<number>(sql, hash, store.now);
     return id === undefined ? undefined : { member: memberWithId(store, id), role: roleOf(store, id)! };
   });
 }

@@ -1,6 +1,7 @@
 // The rules that a joined machine may call, each behind a check of whose it is. src/machines/inputs.ts checks the shapes.
 import { readFileSync } from "node:fs";
 import { Refusal } from "../../shared/refusal.js";
+import { checkoutPath, checkoutsWithAgents } from "../checkouts.js";
 import { channelNamed } from "../conversation/channels.js";
 import { remind } from "../conversation/messages.js";
 import { postAnswer, reach, type Saying, say } from "../conversation/saying.js";
@@ -173,9 +174,9 @@ const stick = {
 
 const snapshots = {
   unfinishedTurns: (machine: Machine) => machine.own(turns.unfinishedTurns(machine.store, machine.name)),
-  checkoutsWithAgents: (machine: Machine) => machine.ownPaths(turns.checkoutsWithAgents(machine.store, machine.name)),
+  checkoutsWithAgents: (machine: Machine) => machine.ownPaths(checkoutsWithAgents(machine.store, machine.name)),
   checkoutPath: (machine: Machine, id: number) =>
-    machine.ownPaths([turns.checkoutPath(machine.store, machine.checkout(id))])[0],
+    machine.ownPaths([checkoutPath(machine.store, machine.checkout(id))])[0],
   baseline: (machine: Machine, path: string) => turns.baseline(machine.store, machine.path(path)),
   setBaseline: withCheckout(turns.setBaseline),
   recordStray: withCheckout(turns.recordStray),

@@ -4,9 +4,10 @@ import { mayNotJoin } from "../../shared/network/link-text.js";
 import type { Role } from "../../shared/network/roles.js";
 import { localMachine } from "../../shared/places.js";
 import { type Failure, failureOf, Refusal } from "../../shared/refusal.js";
+import { checkoutAt } from "../checkouts.js";
 import { isPerson, roleOf } from "../guests/guests.js";
 import { hold } from "../mail/receipts.js";
-import { checkoutAt, memberWithId } from "../members/members.js";
+import { memberWithId } from "../members/members.js";
 import { setOffline } from "../members/presence.js";
 import { lastId } from "../storage/by-time.js";
 import { type CallKey, once } from "../storage/idempotency.js";
@@ -125,11 +126,10 @@ function answersTo(machine: Machine, batch: number, calls: readonly CheckedCall[
   const done = store.get<{ batch: number; answers: string }>(sql, person)!;
   if (batch === done.batch) return JSON.parse(done.answers);
   if (batch < done.batch) throw new Refusal("A later batch of calls has overtaken this one.");
-  const changes = (): number => store.get<{ count: number }>("SELECT total_changes() AS count")!.count;
-  const before = changes();
+  const before = store.changes;
   const answers = calls.map((call) => answerTo(machine, call));
   // A batch that only reads can simply run again, so it costs no write.
-  if (changes() > before)
+  if (store.changes > before)
     store.run("UPDATE machines SET batch = ?, answers = ? WHERE person = ?", batch, JSON.stringify(answers), person);
   return answers;
 }

@@ -3,7 +3,7 @@ import { hourMs } from "../../shared/durations.js";
 import { members } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import { noteProgress } from "../workers/news.js";
-import { type Mail, mail, wakeTyped } from "./receipts.js";
+import { type Mail, mail, unread, wakeTyped } from "./receipts.js";
 
 export interface BrakeSettings {
   /** Agent-to-agent wakes in a row that may pass with no progress made. */
@@ -31,13 +31,13 @@ export function outlook(store: Store, { member, settings }: { member: number; se
   if (store.get("SELECT 1 FROM members WHERE id = ? AND is_paused", member)) return held("paused");
   if (waiting.chain === 0) return held(null);
   if (waiting.chain > settings.chainMax) return held("chain");
-  const oldestThatCounts = store.get<{ at: number }>(
+  const oldestThatCounts = store.value<number>(
     "SELECT at FROM wakes WHERE member = ? AND at > ? AND counts_in_budget ORDER BY at DESC LIMIT 1 OFFSET ?",
     member,
     store.now - hourMs,
     settings.wakesPerHourMax - 1,
   );
-  return oldestThatCounts ? held("budget", oldestThatCounts.at + hourMs) : held(null);
+  return oldestThatCounts ? held("budget", oldestThatCounts + hourMs) : held(null);
 }
 
 export function countWake(store: Store, member: number): void {
@@ -56,7 +56,7 @@ export function progress(store: Store, { member, since }: { member: number; sinc
   store.run("UPDATE members SET chain = 0 WHERE id = ?", member);
   noteProgress(store, member);
   const sent = store.all<{ member: number; message: number }>(
-    `UPDATE receipts SET chain = 1 WHERE +state IN ('queued', 'typed', 'failed') AND chain > 1 AND message IN (
+    `UPDATE receipts SET chain = 1 WHERE +${unread} AND chain > 1 AND message IN (
        SELECT id FROM messages WHERE author = ? AND at >= ?
          AND id > coalesce((SELECT id FROM messages WHERE at < ? ORDER BY id DESC LIMIT 1), 0)) RETURNING member, message`,
     member,
@@ -81,10 +81,7 @@ export function pause(store: Store, member: number | undefined): void {
 export function resume(store: Store, member: number | undefined): void {
   for (const id of oneOrAll(store, member)) {
     store.run("UPDATE members SET is_paused = 0, chain = 0 WHERE id = ?", id);
-    store.run(
-      "UPDATE receipts SET chain = min(chain, 1) WHERE member = ? AND state IN ('queued', 'typed', 'failed')",
-      id,
-    );
+    store.run(`UPDATE receipts SET chain = min(chain, 1) WHERE member = ? AND ${unread}`, id);
     store.run("UPDATE wakes SET counts_in_budget = 0 WHERE member = ? AND at > ?", id, store.now - hourMs);
   }
   store.append({ type: "resumed" }, member ?? null);

@@ -87,12 +87,12 @@ function changeEach(
   if (deleted) throw new Refusal(`Message ${id} was deleted.`);
   const recipients =
     to === undefined
-      ? store.all<{ id: number }>("SELECT member AS id FROM receipts WHERE message = ?", id)
-      : [memberEverNamed(store, to)];
+      ? store.column<number>("SELECT member FROM receipts WHERE message = ?", id)
+      : [memberEverNamed(store, to).id];
   return recipients
-    .filter((each) => mayRead(store, each.id, channelId))
-    .filter((each) => change(store, each.id, set, `message = ? AND ${where}`, value, id) > 0)
-    .map((each) => memberWithId(store, each.id).name);
+    .filter((each) => mayRead(store, each, channelId))
+    .filter((each) => change(store, each, set, `message = ? AND ${where}`, value, id) > 0)
+    .map((each) => memberWithId(store, each).name);
 }
 
 /** Quiet mail is made to wake only a member that is named. An agent's retry counts for the brake like its message. */

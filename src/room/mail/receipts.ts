@@ -3,17 +3,20 @@
 import { contextBytesMax, hookCharsMax, lettersPerCallMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
 import { plainText } from "../../shared/text.js";
-import { readable } from "../conversation/channels.js";
 import { messageFor, messageWithId } from "../conversation/messages.js";
 import { setCause } from "../memory/event-log.js";
 import type { Store } from "../storage/store.js";
 import type { Cause, Letter, ReceiptState, Urgency } from "../types.js";
 import { withContext } from "./context.js";
 
+/** An SQL condition. With a + before it, SQLite does not walk the index of all unread mail for it. */
 export const unread = "state IN ('queued', 'typed', 'failed')";
 const handed = `${unread} AND is_handed`;
 const inInbox = `${unread} AND NOT is_handed`;
 const wantsWake = `${inInbox} AND state != 'failed' AND urgency != 'quiet'`;
+const amongMessages = "message IN (SELECT value FROM json_each(?))";
+/** One call goes through no more messages than this, so that other calls get their turn. */
+const sliceMessages = 500;
 /** What the tags round a message add to its text, at most. */
 const envelopeChars = 160;
 /** A backlog is counted up to here, so that it slows nothing. */
@@ -101,6 +104,7 @@ export interface HandOver {
 /** The operator's messages come first, then mentions, then replies in threads, then the rest, each in the order sent. */
 export function handOver(store: Store, request: HandOver): { letters: Letter[]; remaining: number } {
   const { member, charsMax, atLeastOne, onlySteering } = request;
+  // SQLite takes a partial index only if the query repeats its condition.
   const waiting = `receipts INDEXED BY ${onlySteering ? "waking" : "unread"}
     WHERE member = ? AND ${inInbox} ${onlySteering ? "AND urgency != 'quiet' AND urgency = 'steer'" : ""}`;
   const first = store.all<{ id: number; urgency: Urgency; cause: Cause; isRepeat: number }>(
@@ -125,7 +129,7 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
   const taken =
     "is_handed = 1, state = iif(state = 'failed', 'queued', state), reason = 'handed over, not yet confirmed'";
   const ids = JSON.stringify(letters.map(({ id }) => id));
-  if (letters.length > 0) change(store, member, taken, "message IN (SELECT value FROM json_each(?))", ids);
+  if (letters.length > 0) change(store, member, taken, amongMessages, ids);
   const waking = letters.find(({ urgency }) => urgency !== "quiet");
   if (waking) setCause(store, { member, message: waking.id });
   // The reader's next messages go on with the shortest chain that reached it.
@@ -138,7 +142,7 @@ export function handOver(store: Store, request: HandOver): { letters: Letter[]; 
   const sql = `SELECT count(*) AS remaining FROM (SELECT 1 FROM ${waiting} LIMIT ${backlogMax})`;
   return {
     letters: withContext(store, member, letters, Math.min(contextBytesMax, charsMax - chars)),
-    remaining: store.get<{ remaining: number }>(sql, member)!.remaining,
+    remaining: store.value<number>(sql, member)!,
   };
 }
 
@@ -147,7 +151,7 @@ function grantBy(store: Store, member: number, { id, kind }: Pick<Letter, "id" |
   if (kind !== "handoff" && kind !== "notice") return null;
   const sql =
     "SELECT iif(ended_at IS NULL, 'open', 'ended') AS state FROM turns WHERE grant_message = ? AND holder = ?";
-  return store.get<{ state: "open" | "ended" }>(sql, id, member)?.state ?? null;
+  return store.value<"open" | "ended">(sql, id, member) ?? null;
 }
 
 export function confirm(store: Store, member: number): void {
@@ -171,11 +175,13 @@ export function cancelWakes(store: Store, member: number, reason: string): void 
   change(store, member, "state = 'cancelled', reason = ?", wantsWake, reason);
 }
 
-/** Mail from a private channel that the member is no longer in. */
-export function cancelUnreadable(store: Store, member: number): void {
+/** Cancels a member's unread mail among one slice of a channel. Returns the `after` to go on with, or null at its end. */
+export function cancelMailIn(store: Store, channel: number, member: number, after: number): number | null {
+  const sql = `SELECT id FROM messages WHERE channel = ? AND id > ? ORDER BY id LIMIT ${sliceMessages}`;
+  const slice = store.column<number>(sql, channel, after);
   const cancelled = "state = 'cancelled', reason = 'cancelled: left the channel', is_handed = 0";
-  const channel = "(SELECT channel FROM messages WHERE id = message)";
-  change(store, member, cancelled, `${unread} AND NOT ${readable(channel)}`, member);
+  change(store, member, cancelled, `${amongMessages} AND +${unread}`, JSON.stringify(slice));
+  return slice.length === sliceMessages ? slice.at(-1)! : null;
 }
 
 export function ack(store: Store, { member, id, outcome }: { member: number; id: number; outcome?: string }): void {

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { lettersPerCallMax, unreadCountMax } from "../../shared/limits.js";
 import { channelLabel, freeName } from "../../shared/names.js";
 import { localMachine } from "../../shared/places.js";
+import { countText } from "../../shared/texts/message-text.js";
 import { admit, channelWithId, generalId } from "../conversation/channels.js";
 import { address, postDirect } from "../conversation/messages.js";
 import { lastId } from "../storage/by-time.js";
@@ -22,38 +23,37 @@ export function depart(store: Store, member: Member): void {
 
 /** Once the panes work in more than one repository, each has a channel. A worktree belongs to the one it came from. */
 function joinProjectChannel(store: Store, newcomer: Member): void {
-  const workers = store.all<{ id: number; kind: string; project: string }>(
+  const present = store.all<{ id: number; kind: string; project: string }>(
     `SELECT members.id, kind, coalesce(origin, c.path) AS project
      FROM members JOIN checkouts c ON c.id = checkout LEFT JOIN worktrees w ON w.path = c.path
      WHERE presence != 'left' AND kind != 'operator' AND host = ?`,
     localMachine,
   );
-  const channelOf = (project: string) =>
-    store.get<{ id: number }>("SELECT id FROM channels WHERE project = ?", project);
-  const projects = new Set(workers.flatMap(({ kind, project }) => (kind === "outside" ? [] : project)));
+  const channelOf = (project: string) => store.value<number>("SELECT id FROM channels WHERE project = ?", project);
+  const projects = new Set(present.flatMap(({ kind, project }) => (kind === "outside" ? [] : project)));
   for (const project of projects.size > 1 ? projects : []) {
     if (channelOf(project)) continue;
-    const taken = store.all<{ name: string }>("SELECT name FROM channel_names").map(({ name }) => name);
+    const taken = store.column<string>("SELECT name FROM channel_names");
     const sql = "INSERT INTO channels (name, kind, topic, owner, project) VALUES (?, 'public', ?, ?, ?)";
     const channel = store.run(sql, freeName(basename(project), taken), project, operatorId, project);
-    for (const id of [operatorId, ...workers.flatMap((each) => (each.project === project ? each.id : []))])
+    for (const id of [operatorId, ...present.flatMap((each) => (each.project === project ? each.id : []))])
       admit(store, channel, id);
     store.append({ type: "channel", channel, change: "created" }, systemId);
   }
-  const project = workers.find(({ id }) => id === newcomer.id)?.project;
+  const project = present.find(({ id }) => id === newcomer.id)?.project;
   const own = project && channelOf(project);
-  if (own && channelWithId(store, own.id).kind === "public") admit(store, own.id, newcomer.id);
+  if (own && channelWithId(store, own).kind === "public") admit(store, own, newcomer.id);
 }
 
 /** The latest of what was sent to its channels and threads goes into the inbox, and a notice counts the rest. */
 function catchUp(store: Store, member: Member): void {
-  const absence = store.get<{ after: number }>("DELETE FROM absences WHERE member = ? RETURNING after", member.id);
-  if (!absence) return;
-  const channels = store.all<{ id: number }>(
-    "SELECT channel AS id FROM channel_members WHERE member = ? AND NOT is_muted",
+  const leftAfter = store.value<number>("DELETE FROM absences WHERE member = ? RETURNING after", member.id);
+  if (leftAfter === undefined) return;
+  const channels = store.column<number>(
+    "SELECT channel FROM channel_members WHERE member = ? AND NOT is_muted",
     member.id,
   );
-  const missed = channels.flatMap(({ id }) =>
+  const missed = channels.flatMap((id) =>
     store.all<{ id: number; channel: number; author: number; isDirect: number }>(
       `SELECT id, channel, author, (SELECT kind = 'direct' FROM channels WHERE id = channel) AS isDirect
        FROM (SELECT id, channel, author, thread, is_for_all, deleted_at FROM messages
@@ -61,7 +61,7 @@ function catchUp(store: Store, member: Member): void {
        WHERE deleted_at IS NULL AND NOT EXISTS (SELECT 1 FROM receipts WHERE message = m.id AND member = ?) AND coalesce(
          (SELECT is_following FROM follows WHERE thread = m.thread AND member = ?), is_for_all)`,
       id,
-      absence.after,
+      leftAfter,
       member.id,
       member.id,
     ),
@@ -75,7 +75,7 @@ function catchUp(store: Store, member: Member): void {
   }
   const counts = [...new Set(rest.map(({ channel }) => channel))].map((id) => {
     const count = rest.filter(({ channel }) => channel === id).length;
-    return `${count >= unreadCountMax ? `${unreadCountMax - 1}+` : count} in ${channelLabel(channelWithId(store, id).name)}`;
+    return `${countText(count)} in ${channelLabel(channelWithId(store, id).name)}`;
   });
   if (counts.length === 0) return;
   const text = `Your inbox has the latest of what was said while you were away. history has the rest: ${counts.join(", ")}.`;

@@ -1,5 +1,4 @@
 import { bareName } from "../../shared/names.js";
-import { machineNameOf } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
 import { quoted, suggestion } from "../../shared/text.js";
 import type { Store } from "../storage/store.js";
@@ -72,8 +71,8 @@ export function memberNamed(store: Store, spelling: string): Member {
 
 /** Also one who has left, and the room itself. */
 export function authorNamed(store: Store, spelling: string): Member {
-  const known = store.get<{ id: number }>("SELECT id FROM members WHERE name = ?", bareName(spelling));
-  if (known) return memberWithId(store, known.id);
+  const known = store.value<number>("SELECT id FROM members WHERE name = ?", bareName(spelling));
+  if (known) return memberWithId(store, known);
   throw nobodyCalled(spelling, membersWhere(store, "id != ?", systemId));
 }
 
@@ -81,10 +80,4 @@ export function authorNamed(store: Store, spelling: string): Member {
 export function memberEverNamed(store: Store, spelling: string): Member {
   const member = authorNamed(store, spelling);
   return member.id === systemId ? memberNamed(store, spelling) : member;
-}
-
-export function checkoutAt(store: Store, path: string): number {
-  const host = machineNameOf(path);
-  store.run("INSERT OR IGNORE INTO checkouts (host, path) VALUES (?, ?)", host, path);
-  return store.get<{ id: number }>("SELECT id FROM checkouts WHERE host = ? AND path = ?", host, path)!.id;
 }

@@ -2,19 +2,19 @@
 
 import { isLocal } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
+import { checkoutAt, checkoutPath } from "../checkouts.js";
 import { guestRow } from "../guests/guests.js";
 import { hold, offerAgain, unread } from "../mail/receipts.js";
 import { setCause } from "../memory/event-log.js";
 import { breakOpenTurns } from "../stick/stick.js";
 import { giveUp, setStalled } from "../stick/succession.js";
-import { checkoutPath } from "../stick/turns.js";
 import type { Store } from "../storage/store.js";
 import type { Member, MemberKind } from "../types.js";
 import { endCallsTo } from "../work/calls.js";
 import { dropGrant } from "../workers/grants.js";
 import { loseWorker, regainWorker } from "../workers/news.js";
 import { arrive, depart } from "./arrival.js";
-import { checkoutAt, members, memberWithId, operatorId } from "./members.js";
+import { members, memberWithId, operatorId } from "./members.js";
 
 export interface Joining {
   readonly name: string;
@@ -25,17 +25,17 @@ export interface Joining {
 
 /** A removed member's messages then go by a name such as `bob~1`, which nobody can take. */
 function releaseName(store: Store, name: string): void {
-  const removed = store.get<{ id: number }>("SELECT id FROM members WHERE name = ? AND is_removed", name);
+  const removed = store.value<number>("SELECT id FROM members WHERE name = ? AND is_removed", name);
   if (!removed) return;
   let number = 1;
   while (store.get("SELECT 1 FROM members WHERE name = ?", `${name}~${number}`)) number++;
-  rename(store, { member: removed.id, name: `${name}~${number}` });
+  rename(store, { member: removed, name: `${name}~${number}` });
 }
 
 /** A name that was here before is the same member again, with its unread mail, unless that member was removed. */
 export function join(store: Store, { name, kind, provider, checkout }: Joining): Member {
   releaseName(store, name);
-  const joined = store.get<{ id: number }>(
+  const id = store.value<number>(
     `INSERT INTO members (name, kind, provider, checkout, presence) VALUES (?, ?, ?, ?, 'here')
      ON CONFLICT (name) DO UPDATE SET kind = excluded.kind, provider = excluded.provider, checkout = excluded.checkout,
        presence = 'here', chain = 0 WHERE presence != 'here' AND kind != 'system' RETURNING id`,
@@ -44,17 +44,17 @@ export function join(store: Store, { name, kind, provider, checkout }: Joining):
     provider,
     checkoutAt(store, checkout),
   );
-  if (!joined) throw new Refusal(`The name "${name}" is taken. Choose another.`);
+  if (!id) throw new Refusal(`The name "${name}" is taken. Choose another.`);
   const inherit = "UPDATE members SET is_paused = 1 WHERE id = ? AND (SELECT is_paused FROM members WHERE id = ?)";
-  store.run(inherit, joined.id, operatorId);
+  store.run(inherit, id, operatorId);
   // Wakes that its last program did not take do not count against this one.
   store.run(
     `UPDATE receipts INDEXED BY waking SET wakes = 0 WHERE member = ? AND ${unread} AND urgency != 'quiet'`,
-    joined.id,
+    id,
   );
-  setCause(store, { member: joined.id, message: null });
-  store.append({ type: "joined" }, joined.id);
-  const member = memberWithId(store, joined.id);
+  setCause(store, { member: id, message: null });
+  store.append({ type: "joined" }, id);
+  const member = memberWithId(store, id);
   arrive(store, member);
   regainWorker(store, member);
   return member;

@@ -5,6 +5,7 @@ import { bareName, checkedName } from "../../shared/names.js";
 import { Refusal } from "../../shared/refusal.js";
 import { oneLine } from "../../shared/text.js";
 import { taskRef } from "../../shared/texts/task-text.js";
+import { unread } from "../mail/receipts.js";
 import type { Store } from "../storage/store.js";
 import type { Member } from "../types.js";
 import type { DeliveryFigures, Profile } from "../work/types.js";
@@ -37,7 +38,7 @@ export function deliveryFigures(store: Store, member: number): DeliveryFigures {
     `SELECT delivered, acked, waiting, failed,
        (SELECT count(*) FROM wakes WHERE member = members.id AND at > ?) AS wakesInLastHour
      FROM members, (SELECT total(state != 'failed') AS waiting, total(state = 'failed') AS failed
-       FROM (SELECT state FROM receipts WHERE member = ? AND state IN ('queued', 'typed', 'failed') LIMIT ${waitingCountedMax}))
+       FROM (SELECT state FROM receipts WHERE member = ? AND ${unread} LIMIT ${waitingCountedMax}))
      WHERE id = ?`,
     store.now - hourMs,
     member,

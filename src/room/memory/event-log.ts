@@ -42,7 +42,7 @@ const isOwnAct = `e.type NOT IN (${uncaused}) AND e.detail ->> 'isTaken' IS NOT 
 export function setCause(store: Store, { member, message }: { member: number; message: number | null }): void {
   if (member === operatorId) return;
   const last = "SELECT message FROM causes WHERE member = ? ORDER BY after_event DESC LIMIT 1";
-  if ((store.get<{ message: number | null }>(last, member)?.message ?? null) === message) return;
+  if ((store.value<number>(last, member) ?? null) === message) return;
   store.run("INSERT OR REPLACE INTO causes VALUES (?, ?, ?)", member, lastId(store, "events"), message);
 }
 

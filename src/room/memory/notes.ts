@@ -44,7 +44,7 @@ function noteOf({ author: _, ...row }: NoteRow): Note {
 function rowWithKey(store: Store, spelling: string): NoteRow {
   const row = store.get<NoteRow>(`${selectNotes} WHERE key = ?`, keyOf(spelling));
   if (row) return row;
-  const keys = store.all<{ key: string }>("SELECT key FROM notes ORDER BY key").map(({ key }) => key);
+  const keys = store.column<string>("SELECT key FROM notes ORDER BY key");
   throw new Refusal(`There is no note ${quoted(spelling)}. ${suggestion(spelling, keys)}`);
 }
 
@@ -84,7 +84,7 @@ function setNote(store: Store, { member, pin, ...given }: NoteChange & { text: s
   if (former?.isPinned && roleOf(store, member) === "member")
     throw new Refusal(`The note ${quoted(key)} is pinned, so changing it needs the role admin. Use another key.`);
   if (former) checkMayChange(former, member);
-  else if (store.get<{ count: number }>("SELECT count(*) AS count FROM notes")!.count >= notesMax)
+  else if (store.value<number>("SELECT count(*) FROM notes")! >= notesMax)
     throw new Refusal(`The room has ${notesMax} notes, which is the limit. Remove some with note delete.`);
   const sql = "INSERT OR REPLACE INTO notes (key, text, author, at, is_pinned) VALUES (?, ?, ?, ?, ?)";
   store.run(sql, key, text, member, store.now, former?.isPinned ?? 0);

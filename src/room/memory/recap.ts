@@ -19,13 +19,13 @@ export interface Recap {
 }
 
 function lastHandoff(store: Store, member: number): Recap["handoff"] {
-  const last = store.get<{ id: number }>(
-    "SELECT handoff_message AS id FROM turns WHERE checkout = ? AND handoff_message IS NOT NULL ORDER BY turns.id DESC LIMIT 1",
+  const last = store.value<number>(
+    "SELECT handoff_message FROM turns WHERE checkout = ? AND handoff_message IS NOT NULL ORDER BY turns.id DESC LIMIT 1",
     memberWithId(store, member).checkout,
   );
-  if (!last || store.get(`SELECT 1 FROM receipts WHERE message = ? AND member = ? AND ${unread}`, last.id, member))
+  if (!last || store.get(`SELECT 1 FROM receipts WHERE message = ? AND member = ? AND ${unread}`, last, member))
     return null;
-  const { id, from, at, text } = messageWithId(store, last.id);
+  const { id, from, at, text } = messageWithId(store, last);
   return text ? { id, from, at, text } : null;
 }
 

@@ -1,4 +1,4 @@
-export const conversation = `
+export const conversationSchema = `
   CREATE TABLE channels (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     -- Null for a direct conversation, which goes by its two members, and once it is deleted.

@@ -1,4 +1,4 @@
-export const idempotencyStep = `
+export const idempotencySchema = `
   CREATE TABLE keyed_calls (
     member INTEGER NOT NULL REFERENCES members,
     key TEXT NOT NULL,

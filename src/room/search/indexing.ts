@@ -57,7 +57,7 @@ export function indexMessages(store: Store): boolean {
     const terms = [...words, ...pieces.signs, ...facets, hasAttachment ? facet("attachment") : ""].join(" ");
     store.run("INSERT OR REPLACE INTO message_terms (rowid, terms) VALUES (CAST(? AS INTEGER), ?)", id, terms);
   }
-  const known = store.get<{ id: number | null }>("SELECT max(id) AS id FROM words")!.id ?? 0;
+  const known = store.value<number>("SELECT max(id) FROM words") ?? 0;
   store.run("INSERT OR IGNORE INTO words (word) SELECT value FROM json_each(?)", JSON.stringify([...seen]));
   store.run("INSERT INTO word_parts (rowid, word) SELECT id, word FROM words WHERE id > ?", known);
   store.run("DELETE FROM unindexed WHERE message <= ?", last);
@@ -74,18 +74,14 @@ function wordCondition(store: Store, word: string, isStartOpen: boolean, isEndOp
   // Trigrams cannot find less than three letters.
   const vocabulary = [...word].length < 3 ? "words" : "word_parts";
   const found = isStartOpen
-    ? store.all<{ word: string }>(
+    ? store.column<string>(
         `SELECT word FROM ${vocabulary} WHERE word GLOB ? ${limit}`,
         `*${word}${isEndOpen ? "*" : ""}`,
       )
-    : store.all<{ word: string }>(
-        `SELECT word FROM words WHERE word >= ? AND word < ? ${limit}`,
-        word,
-        `${word}\u{10ffff}`,
-      );
+    : store.column<string>(`SELECT word FROM words WHERE word >= ? AND word < ? ${limit}`, word, `${word}\u{10ffff}`);
   if (found.length > completionsMax) return isStartOpen ? undefined : `${exactly(word)}*`;
   // FTS5's own prefix search reads every message of every completion. This way it stops when the page is full.
-  return `(${[word, ...found.map((row) => row.word)].map(exactly).join(" OR ")})`;
+  return `(${[word, ...found].map(exactly).join(" OR ")})`;
 }
 
 /** An FTS5 query that every message with these phrases and facets meets. Some others do too. Empty for any message. */

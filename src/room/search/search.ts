@@ -58,7 +58,7 @@ export function matching(
 
 export function hitOf(store: Store, id: number, phrases: readonly Phrase[]): Hit {
   const { from, channel, kind, at, thread } = messageWithId(store, id);
-  const { text } = store.get<{ text: string }>(`SELECT ${searchedText} AS text FROM messages m WHERE id = ?`, id)!;
+  const text = store.value<string>(`SELECT ${searchedText} AS text FROM messages m WHERE id = ?`, id)!;
   return { id, from, channel, kind, at, thread, ...excerptOf(text, phrases) };
 }
 

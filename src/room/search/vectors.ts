@@ -16,13 +16,10 @@ export interface Vector {
 const sliceRows = 1000;
 
 function unitVector(store: Store, { model, vector }: Vector): Float32Array {
-  const stored = store.get<{ size: number }>(
-    "SELECT length(vector) / 4 AS size FROM vectors WHERE model = ? LIMIT 1",
-    model,
-  );
-  if (stored && stored.size !== vector.length) {
+  const storedLength = store.value<number>("SELECT length(vector) / 4 FROM vectors WHERE model = ? LIMIT 1", model);
+  if (storedLength && storedLength !== vector.length) {
     const wayOut = "Use the same model for all, or start again with: embed --clear";
-    throw new Refusal(`The vector has ${vector.length} numbers, and those stored have ${stored.size}. ${wayOut}`);
+    throw new Refusal(`The vector has ${vector.length} numbers, and those stored have ${storedLength}. ${wayOut}`);
   }
   const length = Math.hypot(...vector);
   if (!(length > 0 && Number.isFinite(length)))
@@ -91,8 +88,10 @@ function nearest(
   return { messages, next: rows.length === sliceRows ? String(rows.at(-1)!.id) : null };
 }
 
-function clearVectors(store: Store): void {
-  store.run("DELETE FROM vectors");
+/** Deletes one slice. Returns whether there may be more. */
+function clearVectors(store: Store): boolean {
+  const sql = `DELETE FROM vectors WHERE rowid IN (SELECT rowid FROM vectors LIMIT ${sliceRows}) RETURNING 1`;
+  return store.all(sql).length === sliceRows;
 }
 
 export const vectorRules = { setVector, setEmbeddings, unembedded, nearest, clearVectors };

@@ -3,7 +3,7 @@ import { isWithin } from "../../shared/places.js";
 import { forward } from "../mail/receipts.js";
 import { members, memberWithId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
-import { openHandoff, openTurn, type Turn, take, turnHeldBy } from "./stick.js";
+import { type OpenTurn, openHandoff, openTurn, take, turnHeldBy } from "./stick.js";
 import { enqueue } from "./waiters.js";
 
 export interface Claim {
@@ -47,11 +47,11 @@ export function claim(store: Store, { member: memberId, paths, queues }: Claim):
   return { mayWrite: true, turn: take(store, member.id).turn };
 }
 
-function noteOnce(store: Store, member: number, turn: Turn): void {
+function noteOnce(store: Store, member: number, turn: OpenTurn): void {
   // The first condition ends the search at the turn's start.
   const sql =
     "SELECT at FROM events WHERE at < ? OR (type = 'edited-out-of-turn' AND member = ?) ORDER BY id DESC LIMIT 1";
-  if ((store.get<{ at: number }>(sql, turn.startedAt, member)?.at ?? -Infinity) < turn.startedAt) {
+  if ((store.value<number>(sql, turn.startedAt, member) ?? -Infinity) < turn.startedAt) {
     store.append({ type: "edited-out-of-turn" }, member);
   }
 }

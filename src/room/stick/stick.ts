@@ -4,14 +4,15 @@ import { localMachine } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
 import { plainText } from "../../shared/text.js";
 import { changedText } from "../../shared/texts/file-lists.js";
+import { checkoutAt, checkoutPath } from "../checkouts.js";
 import { messageWithId, notify, post } from "../conversation/messages.js";
 import { forward, hasRead, quieten } from "../mail/receipts.js";
-import { checkoutAt, memberNamed, members, memberWithId, operatorId } from "../members/members.js";
+import { memberNamed, members, memberWithId, operatorId } from "../members/members.js";
 import { isoTime, type Store } from "../storage/store.js";
 import type { Handoff, Member, Stick, TurnEnding } from "../types.js";
 import { ableWaiters, dequeue, enqueue, overtake, queueOf } from "./waiters.js";
 
-export interface Turn {
+export interface OpenTurn {
   readonly id: number;
   readonly checkout: number;
   readonly holder: number;
@@ -23,22 +24,22 @@ export interface Turn {
 export const selectOpenTurns = `SELECT id, checkout, holder, started_at AS startedAt, grant_message AS grantMessage,
   is_accepted AS isAccepted FROM turns WHERE ended_at IS NULL`;
 
-export function openTurn(store: Store, checkout: number): Turn | undefined {
-  return store.get<Turn>(`${selectOpenTurns} AND checkout = ?`, checkout);
+export function openTurn(store: Store, checkout: number): OpenTurn | undefined {
+  return store.get<OpenTurn>(`${selectOpenTurns} AND checkout = ?`, checkout);
 }
 
-export function turnHeldBy(store: Store, member: number): Turn | undefined {
-  return store.get<Turn>(`${selectOpenTurns} AND holder = ?`, member);
+export function turnHeldBy(store: Store, member: number): OpenTurn | undefined {
+  return store.get<OpenTurn>(`${selectOpenTurns} AND holder = ?`, member);
 }
 
 /** Whether the holder knows that it has the stick. */
-export function isHeeded(store: Store, { holder, grantMessage, isAccepted }: Turn): boolean {
+export function isHeeded(store: Store, { holder, grantMessage, isAccepted }: OpenTurn): boolean {
   return grantMessage === null || isAccepted === 1 || hasRead(store, holder, grantMessage);
 }
 
 /** The last handoff, until a holder has worked from it. */
 export function openHandoff(store: Store, checkout: number): number | null {
-  return store.get<{ handoff: number | null }>("SELECT handoff FROM checkouts WHERE id = ?", checkout)!.handoff;
+  return store.value<number>("SELECT handoff FROM checkouts WHERE id = ?", checkout) ?? null;
 }
 
 export function startTurn(store: Store, checkout: number, holder: Member, grantMessage: number | null): number {
@@ -56,7 +57,7 @@ export function startTurn(store: Store, checkout: number, holder: Member, grantM
   return turn;
 }
 
-export function endTurn(store: Store, turn: Turn, ending: TurnEnding, handoffMessage: number | null = null): void {
+export function endTurn(store: Store, turn: OpenTurn, ending: TurnEnding, handoffMessage: number | null = null): void {
   const sql = "UPDATE turns SET ended_at = ?, ending = ?, handoff_message = ? WHERE id = ?";
   store.run(sql, store.now, ending, handoffMessage, turn.id);
   // A grant or a handoff that was never read is no reason to wake anyone now.
@@ -72,7 +73,7 @@ export function endTurn(store: Store, turn: Turn, ending: TurnEnding, handoffMes
 export function stickOf(store: Store, checkout: number): Stick {
   const turn = openTurn(store, checkout);
   return {
-    checkout: store.get<{ path: string }>("SELECT path FROM checkouts WHERE id = ?", checkout)!.path,
+    checkout: checkoutPath(store, checkout),
     holder: turn ? memberWithId(store, turn.holder).name : null,
     turn: turn?.id ?? null,
     since: turn ? isoTime(turn.startedAt) : null,
@@ -84,7 +85,7 @@ export function stickOf(store: Store, checkout: number): Stick {
 export function sticks(store: Store): Stick[] {
   // The operator may hold the stick of a checkout that everyone has left.
   const checkouts = new Set(
-    [...members(store), ...store.all<Turn>(selectOpenTurns)].flatMap(({ checkout }) => checkout ?? []),
+    [...members(store), ...store.all<OpenTurn>(selectOpenTurns)].flatMap(({ checkout }) => checkout ?? []),
   );
   return [...checkouts].map((checkout) => stickOf(store, checkout));
 }
@@ -145,7 +146,7 @@ export function takeOver(store: Store, { member: memberId, reason }: { member: n
   return take(store, memberId);
 }
 
-export function takeAway(store: Store, turn: Turn): void {
+export function takeAway(store: Store, turn: OpenTurn): void {
   endTurn(store, turn, "taken");
   const text = "The operator took the stick from you. Do not edit until it is yours again: stick_take queues you.";
   notify(store, memberWithId(store, turn.holder), "quiet", text);
@@ -196,7 +197,7 @@ interface HandingOff {
   readonly author: number;
   readonly checkout: number;
   /** The author's turn, which this ends. */
-  readonly own: Turn | undefined;
+  readonly own: OpenTurn | undefined;
   readonly next: Member | undefined;
   readonly handoff: Handoff;
 }
@@ -237,5 +238,6 @@ function textOf({ status, next_action, artifacts, isAutomatic, changed }: Handof
 export function breakOpenTurns(store: Store): void {
   const isHere = "checkout IN (SELECT id FROM checkouts WHERE host = ?)";
   store.run(`DELETE FROM waiters WHERE ${isHere}`, localMachine);
-  for (const turn of store.all<Turn>(`${selectOpenTurns} AND ${isHere}`, localMachine)) endTurn(store, turn, "broken");
+  for (const turn of store.all<OpenTurn>(`${selectOpenTurns} AND ${isHere}`, localMachine))
+    endTurn(store, turn, "broken");
 }

@@ -3,9 +3,10 @@
 import { grantUnreadMsMax, handoffTextMax, namedFilesMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
 import { plainText, quoted } from "../../shared/text.js";
+import { checkoutAt, checkoutPath } from "../checkouts.js";
 import { messageWithId, notify, post } from "../conversation/messages.js";
 import { hasRead, quieten } from "../mail/receipts.js";
-import { checkoutAt, memberNamed, members, memberWithId, operatorId } from "../members/members.js";
+import { memberNamed, members, memberWithId, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import type { ChangedFiles, Member, Stick, Urgency } from "../types.js";
 import { noteSilence } from "../workers/news.js";
@@ -13,11 +14,11 @@ import {
   endTurn,
   handOff,
   isHeeded,
+  type OpenTurn,
   openTurn,
   selectOpenTurns,
   startTurn,
   stickOf,
-  type Turn,
   takeAway,
   turnHeldBy,
 } from "./stick.js";
@@ -28,8 +29,8 @@ export function grantNext(store: Store, checkout: number, cause: string, urgency
   if (next) startTurn(store, checkout, next, notify(store, next, urgency, `You now hold the stick. ${cause}`));
 }
 
-function turnIfOpen(store: Store, id: number): Turn | undefined {
-  return store.get<Turn>(`${selectOpenTurns} AND id = ?`, id);
+function turnIfOpen(store: Store, id: number): OpenTurn | undefined {
+  return store.get<OpenTurn>(`${selectOpenTurns} AND id = ?`, id);
 }
 
 /**
@@ -129,10 +130,10 @@ export function passOn(store: Store, { holder: holderName, path, dirty = null }:
 /** An agent has come to a dialog or a usage limit, or has got past it. */
 export function setStalled(store: Store, { member, isStalled }: { member: number; isStalled: boolean }): void {
   store.run("UPDATE members SET is_stalled = ? WHERE id = ? AND presence = 'here'", Number(isStalled), member);
-  const waiter = store.get<{ checkout: number }>("SELECT checkout FROM waiters WHERE member = ?", member);
-  if (!waiter) return;
+  const checkout = store.value<number>("SELECT checkout FROM waiters WHERE member = ?", member);
+  if (!checkout) return;
   store.append({ type: isStalled ? "stalled" : "recovered" }, member);
-  if (!openTurn(store, waiter.checkout)) grantNext(store, waiter.checkout, "It came free while you were held up.");
+  if (!openTurn(store, checkout)) grantNext(store, checkout, "It came free while you were held up.");
 }
 
 export interface Holding {
@@ -146,16 +147,16 @@ export interface Holding {
   readonly lapsesAt: number | null;
 }
 
-function lapseTimeOf(store: Store, turn: Turn): number | null {
+function lapseTimeOf(store: Store, turn: OpenTurn): number | null {
   const isSafe = turn.holder === operatorId || isHeeded(store, turn) || ableWaiters(store, turn.checkout).length === 0;
   return isSafe ? null : turn.startedAt + grantUnreadMsMax;
 }
 
 export function holdings(store: Store): Holding[] {
-  return store.all<Turn>(selectOpenTurns).map((turn) => ({
+  return store.all<OpenTurn>(selectOpenTurns).map((turn) => ({
     turn: turn.id,
     checkout: turn.checkout,
-    path: stickOf(store, turn.checkout).checkout,
+    path: checkoutPath(store, turn.checkout),
     holder: turn.holder,
     waiting: ableWaiters(store, turn.checkout).map(({ name }) => name),
     lapsesAt: lapseTimeOf(store, turn),

@@ -4,8 +4,8 @@ import { dayMs } from "../../shared/durations.js";
 import { keptDaysMax, keptTurnsMax, namedFilesMax } from "../../shared/limits.js";
 import { localMachine } from "../../shared/places.js";
 import { Refusal } from "../../shared/refusal.js";
+import { checkoutAt, checkoutPath, checkoutsWithAgents } from "../checkouts.js";
 import { messageWithId } from "../conversation/messages.js";
-import { checkoutAt } from "../members/members.js";
 import { isoTime, type Store } from "../storage/store.js";
 import type { FileChange, Turn } from "../types.js";
 
@@ -38,7 +38,7 @@ export interface Baseline {
 }
 
 export function baseline(store: Store, path: string): Baseline {
-  const tree = store.get<{ tree: string | null }>("SELECT tree FROM checkouts WHERE path = ?", path)?.tree ?? null;
+  const tree = store.value<string>("SELECT tree FROM checkouts WHERE path = ?", path) ?? null;
   const last = store.get<{ turn: number; before: string | null; holder: number | null }>(
     `SELECT turn, before, holder FROM turn_changes JOIN turns t ON t.id = turn JOIN checkouts c ON c.id = checkout
      WHERE path = ? ORDER BY place DESC LIMIT 1`,
@@ -166,7 +166,7 @@ export function turnNumbered(store: Store, turn: number): Turn {
 
 export function inTurnOrder(store: Store, numbers: readonly [number, number]): Turn[] {
   const placeOf = ({ turn }: Turn): number =>
-    store.get<{ place: number }>("SELECT place FROM turn_changes WHERE turn = ?", turn)!.place;
+    store.value<number>("SELECT place FROM turn_changes WHERE turn = ?", turn)!;
   return numbers.map((turn) => turnNumbered(store, turn)).sort((a, b) => placeOf(a) - placeOf(b));
 }
 
@@ -181,17 +181,7 @@ export function forgetOldSnapshots(store: Store, host = localMachine): string[] 
   );
   const changes = "turn_changes JOIN turns t ON t.id = turn JOIN checkouts c ON c.id = checkout WHERE host = ?";
   const sql = `SELECT tree FROM checkouts WHERE host = ? UNION SELECT before FROM ${changes} UNION SELECT after FROM ${changes}`;
-  return store.all<{ tree: string | null }>(sql, host, host, host).flatMap(({ tree }) => tree ?? []);
-}
-
-export function checkoutPath(store: Store, checkout: number): string {
-  return store.get<{ path: string }>("SELECT path FROM checkouts WHERE id = ?", checkout)!.path;
-}
-
-export function checkoutsWithAgents(store: Store, host = localMachine): string[] {
-  const sql = `SELECT DISTINCT path FROM members JOIN checkouts c ON c.id = checkout
-    WHERE kind IN ('agent', 'outside') AND presence != 'left' AND host = ?`;
-  return store.all<{ path: string }>(sql, host).map(({ path }) => path);
+  return store.column<string | null>(sql, host, host, host).flatMap((tree) => tree ?? []);
 }
 
 export const turnRules = {

@@ -1,7 +1,8 @@
 // An undo is a turn of the operator's, or on a joined machine its person's, in whichever checkout the undone turn was.
 import { namedPaths } from "../../shared/texts/file-lists.js";
+import { checkoutAt } from "../checkouts.js";
 import { notify } from "../conversation/messages.js";
-import { checkoutAt, doerName, memberWithId, operatorId } from "../members/members.js";
+import { doerName, memberWithId, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import { endTurn, isHeeded, openTurn, startTurn } from "./stick.js";
 import { grantNext } from "./succession.js";
@@ -30,7 +31,7 @@ export function beginUndo(
 /** `paths` is empty if the undo was called off. */
 export function endUndo(store: Store, undo: Undo & { paths: string[] }, by = operatorId): void {
   const { turn, undone, checkout, lender, paths } = undo;
-  if (paths.length > 0) report(store, undo, paths, by);
+  if (paths.length > 0) announceUndo(store, undo, paths, by);
   const held = openTurn(store, checkout);
   if (held?.id !== turn) return;
   endTurn(store, held, "undid");
@@ -46,10 +47,10 @@ export function endUndo(store: Store, undo: Undo & { paths: string[] }, by = ope
 }
 
 /** The holder of the undone turn, and whoever gets the stick back, would otherwise go on from files that are gone. */
-function report(store: Store, { turn, undone, lender }: Undo, paths: readonly string[], by: number): void {
+function announceUndo(store: Store, { turn, undone, lender }: Undo, paths: readonly string[], by: number): void {
   store.run("UPDATE turns SET undoes = ? WHERE id = ?", undone, turn);
   store.append({ type: "undid", turn, undone }, by);
-  const { holder } = store.get<{ holder: number | null }>("SELECT holder FROM turns WHERE id = ?", undone)!;
+  const holder = store.value<number | null>("SELECT holder FROM turns WHERE id = ?", undone)!;
   for (const id of new Set([holder, lender?.member])) {
     const member = id && id !== by ? memberWithId(store, id) : undefined;
     if (!member || member.presence === "left") continue;

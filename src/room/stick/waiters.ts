@@ -9,7 +9,7 @@ const isAble = "member NOT IN (SELECT id FROM members WHERE is_stalled)";
 
 function waitersWhere(store: Store, checkout: number, condition: string): Member[] {
   const sql = `SELECT member FROM waiters WHERE checkout = ? AND ${condition} ORDER BY place`;
-  return store.all<{ member: number }>(sql, checkout).map(({ member }) => memberWithId(store, member));
+  return store.column<number>(sql, checkout).map((member) => memberWithId(store, member));
 }
 
 export function queueOf(store: Store, checkout: number): Member[] {

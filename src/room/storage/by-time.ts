@@ -1,7 +1,7 @@
 import type { Store } from "./store.js";
 
 export function lastId(store: Store, table: "messages" | "events"): number {
-  return store.get<{ id: number | null }>(`SELECT max(id) AS id FROM ${table}`)!.id ?? 0;
+  return store.value<number>(`SELECT max(id) FROM ${table}`) ?? 0;
 }
 
 /** The id of the last row before a time. Ids rise with time, so halving finds it with no index to keep. */
@@ -9,7 +9,7 @@ export function lastIdBefore(store: Store, table: "messages" | "events", time: n
   let [low, high] = [0, lastId(store, table)];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
-    const { at } = store.get<{ at: number }>(`SELECT at FROM ${table} WHERE id >= ? ORDER BY id LIMIT 1`, middle)!;
+    const at = store.value<number>(`SELECT at FROM ${table} WHERE id >= ? ORDER BY id LIMIT 1`, middle)!;
     if (at < time) low = middle;
     else high = middle - 1;
   }

@@ -29,10 +29,9 @@ export function once(store: Store, { member, key, step, fingerprint }: CallKey, 
   const done = earlier.find((call) => call.step === step);
   if (done) return done.result === null ? undefined : JSON.parse(done.result);
 
-  const changes = (): number => store.get<{ count: number }>("SELECT total_changes() AS count")!.count;
-  const before = changes();
+  const before = store.changes;
   const result = rule();
-  if (changes() === before) return result;
+  if (store.changes === before) return result;
   store.run("DELETE FROM keyed_calls WHERE at < ?", expiredAt);
   store.run(
     "INSERT INTO keyed_calls (member, key, step, fingerprint, at, result) VALUES (?, ?, ?, ?, ?, ?)",

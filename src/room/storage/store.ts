@@ -62,16 +62,39 @@ export class Store {
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.statement(sql).all(...values) as Row[];
-  }
-
-  /** The one value that a query gives, read as JSON. Many small rows cross into JavaScript far faster that way. */
-  json<Parsed>(sql: string, ...values: Value[]): Parsed {
-    return JSON.parse(Object.values(this.get<object>(sql, ...values)!)[0]);
+    return this.statement(sql)
+      .pluck(false)
+      .all(...values) as Row[];
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
-    return this.statement(sql).get(...values) as Row | undefined;
+    return this.statement(sql)
+      .pluck(false)
+      .get(...values) as Row | undefined;
+  }
+
+  /** The first value of each row. */
+  column<Cell>(sql: string, ...values: Value[]): Cell[] {
+    return this.statement(sql)
+      .pluck()
+      .all(...values) as Cell[];
+  }
+
+  /** The first value of the first row. */
+  value<Cell>(sql: string, ...values: Value[]): Cell | undefined {
+    return this.statement(sql)
+      .pluck()
+      .get(...values) as Cell | undefined;
+  }
+
+  /** That value, read as JSON. Many small rows cross into JavaScript far faster that way. */
+  json<Parsed>(sql: string, ...values: Value[]): Parsed {
+    return JSON.parse(this.value<string>(sql, ...values)!);
+  }
+
+  /** It rises with each row that is written. */
+  get changes(): number {
+    return this.value<number>("SELECT total_changes()")!;
   }
 
   /** Returns the id of the inserted row, if any. */

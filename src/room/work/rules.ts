@@ -10,7 +10,7 @@ import { voteOnTask } from "./votes.js";
 function nextDueAt(store: Store): number | null {
   const sql = `SELECT min(due_at) AS dueAt FROM
     (SELECT due_at FROM reminders UNION ALL SELECT due_at FROM calls WHERE state = 'pending')`;
-  return store.get<{ dueAt: number | null }>(sql)!.dueAt;
+  return store.value<number>(sql) ?? null;
 }
 
 export const workRules = {

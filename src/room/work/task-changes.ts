@@ -7,8 +7,8 @@ import { defaultBoard, isClosed, taskBrief, taskRef, taskRefs } from "../../shar
 import { memberEverNamed, memberNamed, memberWithId, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import { addNeeds, dropNeeds, freedBy, idsOf } from "./task-needs.js";
-import { assignment, formerOwner, moveHeadline, proposal, reportUnblocked, toldOfMove } from "./task-news.js";
-import { dropStaleWakes, report, type TaskNews } from "./task-thread.js";
+import { assignment, formerOwner, moveHeadline, postUnblocked, proposal, toldOfMove } from "./task-news.js";
+import { dropStaleWakes, postNews, type TaskNews } from "./task-thread.js";
 import { boardNamed, isBlocked, isOpen, openTasksOf, taskNamed, tasksWhere, taskWithId } from "./tasks.js";
 import type { Task, TaskState } from "./types.js";
 
@@ -41,8 +41,8 @@ function setFields(store: Store, id: number, { title, details, criteria, board, 
   addNeeds(store, id, needs);
 }
 
-function checkRoomForOpenTask(store: Store): void {
-  if (store.get<{ count: number }>(`SELECT count(*) AS count FROM tasks WHERE ${isOpen}`)!.count < openTasksMax) return;
+function checkOpenTasksLimit(store: Store): void {
+  if (store.value<number>(`SELECT count(*) FROM tasks WHERE ${isOpen}`)! < openTasksMax) return;
   throw new Refusal(`A room has at most ${openTasksMax} open tasks. Finish or cancel some.`);
 }
 
@@ -55,7 +55,7 @@ export function addTask(
     ...fields
   }: TaskFields & { actor: number; title: string; owner?: string; isProposal?: boolean },
 ): Task {
-  checkRoomForOpenTask(store);
+  checkOpenTasksLimit(store);
   // Before it has an id, which would be offered as the nearest match to an unknown one.
   idsOf(store, fields.needs ?? []);
   const id = store.run(
@@ -71,9 +71,9 @@ export function addTask(
   );
   setFields(store, id, fields);
   const task = taskWithId(store, id);
-  if (isProposal) report(store, task, proposal(store, actor, task));
-  else if (task.owner) report(store, task, { ...assignment(store, actor, task), change: "added" });
-  else report(store, task, { actor, change: "added", headline: "added", body: taskBrief(task) });
+  if (isProposal) postNews(store, task, proposal(store, actor, task));
+  else if (task.owner) postNews(store, task, { ...assignment(store, actor, task), change: "added" });
+  else postNews(store, task, { actor, change: "added", headline: "added", body: taskBrief(task) });
   return taskWithId(store, id);
 }
 
@@ -133,7 +133,7 @@ export function claimTask(
   dropStaleWakes(store, task);
   store.run("UPDATE tasks SET owner = ?, state = 'doing' WHERE id = ?", actor, task.id);
   store.run("UPDATE members SET activity = NULL WHERE id = ?", actor);
-  report(store, task, { actor, change: "doing", headline: "claimed", tell: [[task.owner, "quiet"]] });
+  postNews(store, task, { actor, change: "doing", headline: "claimed", tell: [[task.owner, "quiet"]] });
   return taskWithId(store, task.id);
 }
 
@@ -148,7 +148,7 @@ export function assignTask(store: Store, { owner, ...on }: OnTask & { owner?: st
   store.run("UPDATE tasks SET owner = ?, state = 'todo' WHERE id = ?", member?.id ?? null, before.id);
   const task = taskWithId(store, before.id);
   const news: TaskNews = member ? assignment(store, actor, task) : { actor, change: "released", headline: "released" };
-  report(store, task, { ...news, tell: [...(news.tell ?? []), formerOwner(before)] });
+  postNews(store, task, { ...news, tell: [...(news.tell ?? []), formerOwner(before)] });
   return taskWithId(store, task.id);
 }
 
@@ -169,7 +169,7 @@ function checkMove(store: Store, actor: number, task: Task, state: TaskState, no
   if (state === "todo") {
     // Withdrawing a proposal and reopening it is no way round the vote.
     if (task.state === "proposed" || (task.state === "cancelled" && task.votes)) checkMayAccept(actor, task);
-    if (isClosed(task)) checkRoomForOpenTask(store);
+    if (isClosed(task)) checkOpenTasksLimit(store);
     return;
   }
   checkIsAccepted(task);
@@ -199,7 +199,7 @@ export function moveTask(
     before.id,
   );
   const task = taskWithId(store, before.id);
-  report(store, task, {
+  postNews(store, task, {
     actor,
     change: state,
     headline: moveHeadline(before, state),
@@ -207,7 +207,7 @@ export function moveTask(
     tell: toldOfMove(before, task),
   });
   if (isClosed(task) && !isClosed(before))
-    for (const freed of freedBy(store, task.id)) reportUnblocked(store, actor, freed);
+    for (const freed of freedBy(store, task.id)) postUnblocked(store, actor, freed);
   return taskWithId(store, task.id);
 }
 
@@ -230,14 +230,13 @@ export function editTask(
   if (changed.length === 0) return task;
   const body = [...taskBrief(task), task.blockedBy.length > 0 ? `It waits for ${taskRefs(task.blockedBy)}.` : ""];
   const urgency = task.state === "doing" && changed.some((field) => field !== "board") ? "wake" : "quiet";
-  report(store, task, {
+  postNews(store, task, {
     actor,
     change: "edited",
     headline: `edited (${changed.join(", ")})`,
     body,
     tell: [[task.owner, urgency]],
   });
-  if (before.blockedBy.length > 0 && task.blockedBy.length === 0 && !isClosed(task))
-    reportUnblocked(store, actor, task);
+  if (before.blockedBy.length > 0 && task.blockedBy.length === 0 && !isClosed(task)) postUnblocked(store, actor, task);
   return taskWithId(store, task.id);
 }

@@ -7,7 +7,7 @@ import { isBlocked, isOpen, taskNamed, tasksWhere } from "./tasks.js";
 import type { Task } from "./types.js";
 
 function needsOf(store: Store, task: number): number[] {
-  return store.all<{ needs: number }>("SELECT needs FROM task_needs WHERE task = ?", task).map(({ needs }) => needs);
+  return store.column<number>("SELECT needs FROM task_needs WHERE task = ?", task);
 }
 
 /** The shortest way by which one task depends on another, with both ends. */

@@ -4,7 +4,7 @@ import { oneLine } from "../../shared/text.js";
 import { isClosed, taskBrief, taskRef, taskRefs } from "../../shared/texts/task-text.js";
 import { members, operatorId } from "../members/members.js";
 import type { Store } from "../storage/store.js";
-import { report, type TaskNews } from "./task-thread.js";
+import { postNews, type TaskNews } from "./task-thread.js";
 import { taskWithId } from "./tasks.js";
 import type { Task, TaskState } from "./types.js";
 
@@ -44,11 +44,11 @@ export function assignment(store: Store, actor: number, task: Task): TaskNews {
   };
 }
 
-export function reportUnblocked(store: Store, actor: number, task: Task): void {
+export function postUnblocked(store: Store, actor: number, task: Task): void {
   if (task.state === "proposed") return;
   const body = [...taskBrief(task), ...howToWork(store, task)];
   // An owner who frees its own task may be about to end its turn, and nobody else would wake it.
-  report(store, task, {
+  postNews(store, task, {
     actor,
     change: "unblocked",
     headline: "unblocked",

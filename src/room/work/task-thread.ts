@@ -27,7 +27,7 @@ function holdsOutsidersWords(store: Store, { id }: Task): boolean {
   return store.get(sql, id, id) !== undefined;
 }
 
-export function report(store: Store, task: Task, news: TaskNews): void {
+export function postNews(store: Store, task: Task, news: TaskNews): void {
   const { actor, change, headline, body = [], tell = [], tellsActor } = news;
   const recipients = tell
     .flatMap(([name, urgency], at) =>
@@ -61,5 +61,5 @@ export function dropStaleWakes(store: Store, { owner, thread }: Task): void {
   const { id: member } = memberEverNamed(store, owner);
   const sql = `SELECT id FROM messages JOIN receipts ON message = id AND member = ?
     WHERE (id = ? OR thread = ?) AND kind = 'task' AND ${unread}`;
-  for (const { id } of store.all<{ id: number }>(sql, member, thread, thread)) quieten(store, member, id);
+  for (const id of store.column<number>(sql, member, thread, thread)) quieten(store, member, id);
 }

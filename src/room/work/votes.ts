@@ -4,7 +4,7 @@ import { tally, taskRef } from "../../shared/texts/task-text.js";
 import { members } from "../members/members.js";
 import type { Store } from "../storage/store.js";
 import type { OnTask } from "./task-changes.js";
-import { report } from "./task-thread.js";
+import { postNews } from "./task-thread.js";
 import { taskNamed, taskWithId } from "./tasks.js";
 import type { Task } from "./types.js";
 
@@ -33,7 +33,7 @@ export function voteOnTask(
   const note = plainText(reason).trim();
   if (tally(task) === tally(before) && !note) return task;
   const isComplete = awaited(store, task) === 0 && awaited(store, before) > 0;
-  report(store, task, {
+  postNews(store, task, {
     actor,
     change: "voted",
     headline: `${vote === "none" ? "vote withdrawn" : `voted ${vote}`} (${tally(task)})`,

@@ -83,7 +83,7 @@ function briefIn(store: Store, asked: Hiring): Pick<Worker, "assignment" | "crit
 
 /** One that has never been in the room, so that its name brings no mail, no worktree and no other agent's settings. */
 function newMember(store: Store, taken: readonly string[]): { id: number; name: string } {
-  const namesIn = (table: string) => store.all<{ name: string }>(`SELECT name FROM ${table}`).map(({ name }) => name);
+  const namesIn = (table: string) => store.column<string>(`SELECT name FROM ${table}`);
   const inUse = [...taken, ...namesIn("worktrees")];
   const refused = store
     .all<{ id: number; name: string }>(
@@ -91,7 +91,7 @@ function newMember(store: Store, taken: readonly string[]): { id: number; name: 
     )
     .find(({ name }) => !inUse.includes(name));
   if (refused) return refused;
-  const { count } = store.get<{ count: number }>("SELECT count(*) AS count FROM workers")!;
+  const count = store.value<number>("SELECT count(*) FROM workers")!;
   const name = freeName(`worker-${count + 1}`, [...inUse, ...namesIn("members")]);
   const id = store.run("INSERT INTO members (name, kind, presence) VALUES (?, 'agent', 'left')", name);
   return { id, name };

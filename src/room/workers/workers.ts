@@ -62,6 +62,6 @@ export function openAssignments(store: Store, member: number): string[] {
 }
 
 export function hasReadAssignment(store: Store, member: number): boolean {
-  const { message } = store.get<{ message: number | null }>("SELECT message FROM workers WHERE member = ?", member)!;
+  const message = store.value<number | null>("SELECT message FROM workers WHERE member = ?", member)!;
   return message !== null && hasRead(store, member, message);
 }

@@ -2,8 +2,9 @@
 import { handoffTextMax } from "../../shared/limits.js";
 import { Refusal } from "../../shared/refusal.js";
 import { plainText } from "../../shared/text.js";
+import { checkoutAt } from "../checkouts.js";
 import { post } from "../conversation/messages.js";
-import { checkoutAt, members, operatorId } from "../members/members.js";
+import { members, operatorId } from "../members/members.js";
 import { isoTime, type Store } from "../storage/store.js";
 
 export interface Review {

@@ -1,7 +1,8 @@
 // The worktrees that this room made. Git knows what is in them; the room knows their names and where they came from.
 
 import { Refusal } from "../../shared/refusal.js";
-import { checkoutAt, doerName, memberWithId, operatorId } from "../members/members.js";
+import { checkoutAt } from "../checkouts.js";
+import { doerName, memberWithId, operatorId } from "../members/members.js";
 import { endTurn, openTurn, startTurn } from "../stick/stick.js";
 import { grantNext } from "../stick/succession.js";
 import type { Store } from "../storage/store.js";
