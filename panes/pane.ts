@@ -70,10 +70,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   start(program: Program): void {
-    if (this.exitCode !== undefined) {
-      this.print(`${this.emulator.isAlternate ? "\x1b[?1049l" : ""}${beforeRestart}`);
-      this.emulator.modes.reset();
-    }
+    if (this.exitCode !== undefined) this.resetModes();
     this.exitCode = undefined;
     this.applySize();
     this.pty = new Pty(program, this.emulator.size, {
@@ -82,6 +79,12 @@ export class Pane extends EventEmitter<PaneEvents> {
     });
     for (const bytes of this.earlyInput.splice(0)) this.pty.write(bytes);
     this.emit("started");
+  }
+
+  /** Leaves the screen and the modes of a program that is gone, for the next one. */
+  resetModes(): void {
+    this.print(`${afterExit}${this.emulator.isAlternate ? "\x1b[?1049l" : ""}${beforeRestart}`);
+    this.emulator.modes.reset();
   }
 
   /** Ends as a program would that printed the reason and failed. */

@@ -60,7 +60,13 @@ export function runningTurn(prompt?: Prompt): Reading {
 }
 
 export function dialogIn(rows: readonly string[]): Reading {
-  const question = rows.map((row) => /\p{L}[^│┃]*\?(?=\s|$)/u.exec(row)?.[0]).findLast(Boolean);
+  const questions = rows.map((row) => /\p{L}[^│┃]*\?(?=\s|$)/u.exec(row)?.[0]);
+  const y = questions.findLastIndex(Boolean);
+  // A narrow pane has wrapped a question that starts in lower case.
+  const start = /^\p{Ll}/u.test(questions[y] ?? "")
+    ? /^[\s│┃]*(\p{Lu}[^│┃]*[\p{L},])[\s│┃]*$/u.exec(rows[y - 1] ?? "")?.[1]
+    : "";
+  const question = start ? `${start} ${questions[y]}` : questions[y];
   return { state: "blocked", evidence: "a dialog", detail: question };
 }
 

@@ -124,8 +124,9 @@ export function install(provider: Provider, env: Environment): Change[] {
 export async function offerInstall(provider: Provider, env: Environment, ask: Ask): Promise<boolean> {
   const files = installChanges(provider, env).map(({ file }) => `  ${file}`);
   if (files.length === 0) return true;
-  const text = [`${provider.title} needs a setup, once. ${provider.setup!.notice}`, ...files].join("\n");
-  const isAgreed = await ask({ title: `Install? agentmux uninstall ${provider.name} undoes it.`, text });
+  const why = `${provider.title} needs a setup, once. ${provider.setup!.notice}`;
+  const text = [why, ...files, `To undo it: agentmux uninstall ${provider.name}`].join("\n");
+  const isAgreed = await ask({ title: `Set up ${provider.title}?`, text });
   if (isAgreed) install(provider, env);
   return isAgreed;
 }

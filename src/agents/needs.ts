@@ -25,6 +25,8 @@ export function needOf(seat: Seat, now: number): Need | undefined {
     const isNews = seat.occupant.kind === "agent" || pane.exitCode !== 0;
     return isNews ? { kind: "exit", text: `exited with code ${pane.exitCode}` } : undefined;
   }
+  if (seat.fallen)
+    return { kind: "exit", text: `lost ${seat.fallen.occupant.name}, which exited with code ${seat.fallen.code}` };
   if (!agent) return undefined;
   const { state, evidence, detail } = agent.verdict;
   const { hold, failed, limit } = agent.waker;

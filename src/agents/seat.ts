@@ -26,19 +26,28 @@ export interface Driver {
   restart(): void;
 }
 
+/** An agent that was started by hand, and has failed back into the pane's shell. */
+export interface Fallen {
+  readonly occupant: AgentOccupant;
+  readonly conversation: string;
+  readonly code: number;
+}
+
 export interface Report {
   readonly summary: string;
   readonly failed: boolean;
 }
 
 /** A pane and whoever is in it. It outlives its program, so a name, a place and a conversation survive a restart. */
-export class Seat extends EventEmitter<{ changed: [] }> {
+export class Seat extends EventEmitter<{ changed: []; resume: [fallen: Fallen] }> {
   /** Absent for the operator's own shell. */
   member: Member | undefined;
   /** The running agent: the pane's own program, or one started by hand in its shell. */
   agent: Agent | undefined;
   /** What was asked for, if that agent was started by hand. */
   startedByHand: AgentOccupant | undefined;
+  /** Until the next key: Enter resumes it, and any other goes to the shell. */
+  fallen: Fallen | undefined;
   conversation: string | undefined;
   /** Set while someone wants this agent's `report`, which makes that a tool of its. Resolves to what the agent is told. */
   onReport: ((report: Report) => Promise<string>) | undefined;
@@ -51,6 +60,8 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   /** Its branch, if it is in another checkout than the room's own. */
   place: string | undefined;
   need: (Need & { readonly since: number }) | undefined;
+  /** The last need, kept while the screen is one that no rule knows: a resize wipes a dialog for a moment. */
+  private lastNeed: Seat["need"];
 
   constructor(
     public occupant: Occupant,
@@ -90,6 +101,12 @@ export class Seat extends EventEmitter<{ changed: [] }> {
       this.driver.type(input.toString());
       return true;
     }
+    const { fallen } = this;
+    if (fallen) {
+      this.fallen = undefined;
+      this.update();
+      if (input.toString() === "\r") return this.emit("resume", fallen);
+    }
     this.agent?.guard.sawDialog("typed");
     return this.agent ? this.agent.waker.type(Buffer.from(input)) : this.pane.write(input);
   }
@@ -102,7 +119,14 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   update(): void {
     const now = Date.now();
     const need = needOf(this, now);
-    this.need = need && { ...need, since: need.kind === this.need?.kind ? this.need.since : now };
+    const earlier = this.need ?? this.unansweredDialog;
+    this.need = need && { ...need, since: need.kind === earlier?.kind ? earlier.since : now };
+    if (this.need || (this.state !== "unknown" && this.state !== "starting")) this.lastNeed = this.need;
     this.emit("changed");
+  }
+
+  private get unansweredDialog(): Seat["need"] {
+    const { lastNeed, agent } = this;
+    return lastNeed?.kind === "dialog" && agent && agent.waker.lastInputAt < lastNeed.since ? lastNeed : undefined;
   }
 }

@@ -3,17 +3,17 @@ import { EventEmitter } from "node:events";
 import type { Size } from "../../panes/geometry.js";
 import { OuterLooks } from "../../panes/outer-looks.js";
 import { Pane } from "../../panes/pane.js";
-import type { Program } from "../../panes/pty.js";
 import type { Member } from "../room/types.js";
 import { outsideMembersMax, panesMax } from "../shared/limits.js";
 import { checkedName, freeName, operatorName } from "../shared/names.js";
 import { checkoutOf } from "../shared/places.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
-import type { Env } from "../shared/socket/protocol.js";
 import { oneLine } from "../shared/text.js";
 import type { Agent } from "./agent.js";
+import { ByHand } from "./by-hand.js";
+import { epitaph } from "./epitaph.js";
 import { launchAgent, launchPlain, type PaneProgram } from "./launcher.js";
-import { type AgentOccupant, type Occupant, occupantsFor, type Wishes } from "./occupants.js";
+import { type Occupant, occupantsFor, type Wishes } from "./occupants.js";
 import { Seat } from "./seat.js";
 import { runSetUp } from "./set-up.js";
 import type { Site } from "./site.js";
@@ -28,8 +28,9 @@ export class Team extends EventEmitter<{
 }> {
   seats: readonly Seat[] = [];
   readonly looks = new OuterLooks();
+  readonly byHand = new ByHand(this);
   private readonly restarting = new Set<Seat>();
-  private isClosing = false;
+  isClosing = false;
 
   constructor(readonly site: Site) {
     super();
@@ -162,28 +163,6 @@ export class Team extends EventEmitter<{
     seat.update();
   }
 
-  /** An agent that the user starts by hand in a pane's shell. It is a member until `end` is called. */
-  async execIn(seat: Seat, occupant: AgentOccupant, env: Env): Promise<{ program: Program; end(): void }> {
-    if (seat.agent) throw new Refusal(`${seat.name} runs an agent already. Open a shell pane with split.`);
-    const group = seat.pane.foregroundGroup();
-    const member = (await this.join(occupant))!;
-    let launched: PaneProgram;
-    try {
-      launched = launchAgent(this.site, seat, { occupant, member, env, group: () => group });
-    } catch (error) {
-      await this.site.room.leave(member.id);
-      throw error;
-    }
-    seat.startedByHand = occupant;
-    seat.update();
-    const end = (): void => {
-      launched.end();
-      if (!this.isClosing) void this.site.room.leave(member.id);
-      seat.update();
-    };
-    return { program: launched.program, end };
-  }
-
   /** A member with no pane, which reads its mail when it likes. It is here until `end` is called. */
   async enlist(spelling: string | undefined, cwd: string): Promise<{ url: string; ticket: string; end(): void }> {
     const { room, tickets, url } = this.site;
@@ -216,7 +195,7 @@ export class Team extends EventEmitter<{
     await Promise.all(this.seats.map((seat) => seat.pane.stop()));
   }
 
-  private async join(occupant: Occupant): Promise<Member | undefined> {
+  async join(occupant: Occupant): Promise<Member | undefined> {
     if (occupant.kind === "shell") return undefined;
     const provider = occupant.kind === "agent" ? occupant.provider.name : null;
     return this.site.room.join({
@@ -255,24 +234,9 @@ export class Team extends EventEmitter<{
     if (this.isClosing || !this.seats.includes(seat)) return;
     if (seat.member) void this.site.room.exit({ member: seat.member.id, code });
     if (this.restarting.has(seat)) return;
-    if (code !== 0) seat.pane.print(epitaph(seat, code));
-    if (code !== 0 && wasResuming) seat.pane.print(resumeHint(seat));
+    if (code !== 0) seat.pane.print(epitaph(seat, code, wasResuming));
     // Leaving a shell is how one closes its pane. Anything else stays, so that its last words can be read.
     if (seat.occupant.kind === "shell" && code === 0) setImmediate(() => void this.remove(seat));
     seat.update();
   }
-}
-
-function resumeHint({ name }: Seat): string {
-  return `\r\n\x1b[0;2mIf it cannot resume its conversation, start a new one: respawn ${name} --fresh\x1b[0m`;
-}
-
-/** A pane's name does not say what it ran, and a program may fail without a word. */
-function epitaph({ occupant, pane }: Seat, code: number): string {
-  const ran =
-    occupant.kind === "agent" ? occupant.program : occupant.kind === "command" ? occupant.command : "The shell";
-  // A full-screen program dies with its cursor in the middle of its last words.
-  const { rows, cursor } = pane.emulator.screen();
-  const rowsDown = Math.max(0, rows.findLastIndex(Boolean) - cursor.y) + 1;
-  return `\r${"\n".repeat(rowsDown)}\x1b[0;2m${oneLine(ran)} exited with code ${code}\x1b[0m`;
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import type { Program } from "../../panes/pty.js";
 import { Refusal } from "../shared/refusal.js";
-import { ask, requireRoom } from "../shared/socket/connection.js";
+import { ask, askRoom, requireRoom } from "../shared/socket/connection.js";
 
 /** Runs an agent CLI in this terminal, as a member of the pane's room. Resolves to its exit code. */
 export async function execAgent(room: string, agent: string, args: readonly string[]): Promise<number> {
@@ -19,7 +19,10 @@ export async function execAgent(room: string, agent: string, args: readonly stri
     // Left behind, the CLI would share the terminal with the shell.
     for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
     const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals];
-    return code ?? 128 + constants.signals[signal];
+    const exitCode = code ?? 128 + constants.signals[signal];
+    // The room may be gone, or too old to know this.
+    if (exitCode !== 0) await askRoom(room, "host-failed", { code: exitCode }).catch(() => {});
+    return exitCode;
   } finally {
     // The shell gets the terminal back only when the room knows that the agent is gone.
     socket.end();

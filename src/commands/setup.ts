@@ -79,7 +79,7 @@ const host = defineCommand({
     if (!caller.seat) throw new Refusal("exec works only in a pane of a room. From here, run: agentmux add PROVIDER");
     const [wanted] = team.occupantsFor({ agents: [agent] }, cwd, { path: env.PATH ?? "" });
     if (wanted?.kind !== "agent") throw new Error("An agent became something else.");
-    const { program, end } = await team.execIn(
+    const { program, end } = await team.byHand.start(
       caller.seat,
       { ...wanted, args: [...wanted.args, ...args], own: { args, env: {} } },
       env,
@@ -87,6 +87,15 @@ const host = defineCommand({
     whenAborted(signal, end);
     return program;
   },
+});
+
+const hostFailed = defineCommand({
+  ...forAnyone,
+  name: "host-failed",
+  summary: "Tells the server the exit code of the CLI that exec ran.",
+  input: z.strictObject({ code: z.int().min(1).max(255) }),
+  isInternal: true,
+  run: ({ team, caller }, { code }) => caller.seat && team.byHand.failed(caller.seat, code),
 });
 
 const mcp = defineCommand({
@@ -192,6 +201,7 @@ export const setupCommands = [
   instructionsEdit,
   exec,
   host,
+  hostFailed,
   mcp,
   enlist,
   record,

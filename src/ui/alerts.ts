@@ -3,8 +3,9 @@
 import { spawn } from "node:child_process";
 import type { Signal } from "../../panes/signals.js";
 import type { Seat } from "../agents/seat.js";
-import { clockTime, oneLine } from "../shared/text.js";
-import { colours, labelled, plain } from "./spans.js";
+import { oneLine } from "../shared/text.js";
+import { warning } from "./console/shapes.js";
+import { colours, plain } from "./spans.js";
 import { keyFor } from "./status-line.js";
 import type { Ui } from "./ui.js";
 import { ringForReminders } from "./work/reminder-alerts.js";
@@ -65,16 +66,14 @@ export class Alerts {
     const last = this.alerted.get(seat);
     if (!need || (last?.since === need.since && (last.holdsUp || !need.holdsUp))) return;
     this.alerted.set(seat, need);
-    const text = oneLine(`${name} ${need.text}`, 500);
     // An exit is in the timeline already.
     if (need.kind !== "exit" && ui.hasConsole) {
       const withKey = need.text.replace(/\/(stick next)(?= passes it on$)/, (_, line) => keyFor(ui, line));
       const note = [ui.roster.named(name), plain(` ${withKey}`, colours.yellow)];
-      ui.console.transcript.note((width) =>
-        labelled(plain(`${clockTime(need.since)} ! `, colours.yellow), note, width),
-      );
+      ui.console.transcript.note(warning(need.since, note));
     }
-    this.callOperator(name, text, seat);
+    // That others now wait for it is worth a line, and no second bell.
+    if (last?.since !== need.since) this.callOperator(name, oneLine(`${name} ${need.text}`, 500), seat);
   }
 
   /** A terminal that shows the seat in focus does not ring. */

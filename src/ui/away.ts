@@ -5,8 +5,8 @@ import { clockTime, oneLine } from "../shared/text.js";
 import { namedPaths } from "../shared/texts/file-lists.js";
 import { unreadText } from "../shared/texts/message-text.js";
 import { general } from "./console/channel-list.js";
-import { card } from "./console/entries.js";
-import { bold, colours, dim, type Line, labelled, plain, wrap } from "./spans.js";
+import { card } from "./console/shapes.js";
+import { bold, colours, dim, type Line, labelled, plain } from "./spans.js";
 import type { Ui } from "./ui.js";
 
 const entriesMax = 1000;
@@ -43,17 +43,15 @@ export async function showAwayCard(ui: Ui, since: number, changedFiles: () => Pr
     ["Needs you", needs.length > 0 ? needs : [[plain("nobody")]]],
     ["Wakes", [[plain(wakes.map(({ name, wakes }) => `${name} ${wakes}`).join(", ") || "none")]]],
   ];
-  const title = [bold("While you were away"), dim(` since ${clockTime(since)}`)];
+  const title = bold("While you were away");
   ui.console.transcript.note((width) => {
     const body = parts.flatMap(([label, lines]) =>
       lines.slice(-linesPerPartMax).flatMap((line, index) => {
         const heading = index === 0 ? `${label} ` : "";
-        return width < columnsWidthMin
-          ? wrap([dim(heading), ...line], width - 4)
-          : labelled(dim(heading.padEnd(labelWidth)), line, width - 4);
+        return labelled(dim(heading.padEnd(width < columnsWidthMin ? 2 : labelWidth)), line, width - 4);
       }),
     );
-    return [[], ...card(title, body, width)];
+    return card([[title, dim(` since ${clockTime(since)}`)], [title]], body, width);
   });
   if (!ui.notice && !ui.workspace.window.placement.tiles.has(ui.console))
     ui.tell("The console has a summary of your time away: Alt-0");

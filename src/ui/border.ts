@@ -16,6 +16,8 @@ const stateColours: Partial<Record<PaneState, number>> = {
 
 /** A narrower border has room for a name and two words. */
 const narrowCols = 40;
+/** Enough for a name, an exit code and both keys. */
+const roomyCols = 56;
 
 export function borderLine(ui: Ui, tile: Tile, width: number): Line {
   const { window } = ui.workspace;
@@ -50,12 +52,12 @@ export function borderLine(ui: Ui, tile: Tile, width: number): Line {
   return spread(copy ? [rule, label] : left, right.length > 0 ? [...right, rule] : [], width, rule);
 }
 
-function stateOf({ state, need, provider, pane, unstarted }: Seat, width: number): Span | undefined {
+function stateOf({ state, need, provider, pane, unstarted, agent, fallen }: Seat, width: number): Span | undefined {
   if (unstarted) return bold("not started", colours.yellow);
   if (pane.exitCode !== undefined)
     return bold(`exited ${pane.exitCode}`, pane.exitCode === 0 ? undefined : colours.red);
-  if (need?.kind === "limit")
-    return inverse(` ${need.text.replace(/^is |\. It holds the stick.*/g, "")} `, colours.yellow);
+  if (fallen) return bold(`${fallen.occupant.name} exited ${fallen.code}`, colours.red);
+  if (agent && need?.kind === "limit") return inverse(` ${agent.waker.limit.text} `, colours.yellow);
   if (need) return inverse(` ${width < narrowCols || !provider ? "" : `${state}: `}needs you `, colours.yellow);
   if (!provider) return undefined;
   return state in stateColours ? plain(state, stateColours[state]) : dim(state);
@@ -80,9 +82,13 @@ function placeOf({ place }: Seat): Span | undefined {
   return place ? plain(`on ${visible(place)}`, colours.magenta) : undefined;
 }
 
-function aboutOf({ name, provider, agent, pane, unstarted, conversation }: Seat, width: number): Span | undefined {
+function aboutOf(
+  { name, provider, agent, pane, unstarted, conversation, fallen }: Seat,
+  width: number,
+): Span | undefined {
   const onEnter = unstarted ? "starts" : conversation ? "resumes" : "restarts";
-  if (pane.exitCode !== undefined) return dim(`Enter ${onEnter}${width < narrowCols ? "" : ", Ctrl-d closes"}`);
+  if (pane.exitCode !== undefined) return dim(`Enter ${onEnter}${width < roomyCols ? "" : ", Ctrl-d closes"}`);
+  if (fallen) return dim("Enter resumes");
   const about = provider
     ? [name.startsWith(provider) ? "" : provider, agent?.role].filter(Boolean).join(", ")
     : pane.emulator.title;

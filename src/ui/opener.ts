@@ -1,8 +1,8 @@
 // Opens and closes panes: each is a seat in the team and a tile in a window.
 import type { Direction } from "../../panes/geometry.js";
 import type { Occupant } from "../agents/occupants.js";
-import type { Seat } from "../agents/seat.js";
-import { Refusal } from "../shared/refusal.js";
+import type { Fallen, Seat } from "../agents/seat.js";
+import { failureOf, Refusal } from "../shared/refusal.js";
 import { folderOf } from "./pane-folder.js";
 import { PaneTile } from "./pane-tile.js";
 import type { WindowSpec } from "./specs.js";
@@ -72,9 +72,17 @@ export class Opener {
     return seat!;
   }
 
+  /** In a pane of its own: the shell may have jobs, and we type no command into it. */
+  private async resume({ occupant, conversation }: Fallen): Promise<void> {
+    const { workspace } = this.ui;
+    await this.open([occupant], { placed: ([seat]) => Object.assign(seat!, { conversation }) });
+    workspace.focus(workspace.tileFor(occupant.name));
+  }
+
   private tileOf(seat: Seat): Tile {
     const { ui } = this;
     seat.pane.on("fault", console.error);
+    seat.on("resume", (fallen) => this.resume(fallen).catch((error) => ui.tell(failureOf(error).message, true)));
     seat.pane.on("signal", (signal) => {
       if (signal.type === "title") ui.painter.chromeChanged();
       else ui.alerts.relay(seat, signal);

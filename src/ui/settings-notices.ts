@@ -2,8 +2,9 @@
 import { homedir } from "node:os";
 import { settingsProblem } from "../commands/bindings.js";
 import { commands } from "../commands/table.js";
-import { clockTime, oneLine } from "../shared/text.js";
-import { colours, labelled, plain } from "./spans.js";
+import { oneLine } from "../shared/text.js";
+import { warning } from "./console/shapes.js";
+import { colours, plain } from "./spans.js";
 import type { Ui } from "./ui.js";
 
 /** With short paths, so that the cause fits the status line. */
@@ -19,6 +20,5 @@ export function announceSettings(ui: Ui): void {
   const problem = settingsNotice(ui);
   ui.tell(problem ?? "The settings are reloaded.", problem !== undefined);
   if (!problem || !ui.hasConsole) return;
-  const label = plain(`${clockTime(Date.now())} ! `, colours.yellow);
-  ui.console.transcript.note((width) => labelled(label, [plain(oneLine(problem, 1000), colours.yellow)], width));
+  ui.console.transcript.note(warning(Date.now(), [plain(oneLine(problem, 1000), colours.yellow)]));
 }

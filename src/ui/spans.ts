@@ -45,10 +45,16 @@ export function framed(left: Line, line: Line, right: Line = []): Line {
   return Object.assign([...left, ...line, ...right], { continues, content: { from: from + indent, to: to + indent } });
 }
 
-/** Wraps a text in a column of its own, with a label before its first row. */
+/** Prose in a narrower column is hard to read. */
+const columnWidthMin = 28;
+/** A bullet or a tick keeps its column at any width. */
+const markWidthMax = 4;
+
+/** Wraps a text in a column of its own, with a label before its first row. If that is too narrow, it runs on under the label. */
 export function labelled(label: Span, text: Line, width: number): Line[] {
-  const indent = widthOf(label.text);
-  return wrap(text, width - indent).map((line, row) =>
+  const labelWidth = widthOf(label.text);
+  const indent = labelWidth <= markWidthMax || width - labelWidth >= columnWidthMin ? labelWidth : 2;
+  return wrap(text, width - indent, labelWidth - indent).map((line, row) =>
     row === 0 ? [label, ...line] : framed([plain(" ".repeat(indent))], line),
   );
 }
@@ -68,6 +74,11 @@ export function fit(line: Line, width: number): Line {
     kept.push({ ...span, text });
   }
   return kept;
+}
+
+/** Of ever shorter wordings. If none fits, the last is cut. */
+export function firstToFit(wordings: readonly Line[], width: number): Line {
+  return wordings.find((line) => lineWidth(line) <= width) ?? fit(wordings.at(-1)!, width);
 }
 
 /** One line of exactly `width`: the left part, filler, and the right part if there is room for it. */
@@ -93,10 +104,10 @@ function wordsOf(spans: Line): Span[][] {
 }
 
 /** Breaks text at its newlines, and at spaces where it is too wide. A space at a break stays at the end of its row. */
-export function wrap(spans: Line, width: number): Line[] {
+export function wrap(spans: Line, width: number, usedOfFirstRow = 0): Line[] {
   const lines: Line[] = [];
   let line: Span[] = [];
-  let used = 0;
+  let used = usedOfFirstRow;
   const breakLine = (continues: boolean): void => {
     lines.push(line);
     line = Object.assign([], { continues });
@@ -126,14 +137,13 @@ export function wrap(spans: Line, width: number): Line[] {
   return [...lines, line];
 }
 
-/** Prose in a narrower column is hard to read. */
-const columnWidthMin = 28;
-
 /** A command's output. A row of a table that is too wide goes on under its second column, or on the next line in a narrow console. */
 export function outputLines(output: string, width: number): Line[] {
   return output.split("\n").flatMap((row): Line[] => {
     const [, head, rest] = /^(\s*\S+(?: \S+)? {2,})(\S.*)$/.exec(row) ?? [];
-    if (!head || !rest || row.length <= width) return wrap([plain(row)], width);
+    if (row.length <= width) return wrap([plain(row)], width);
+    const [indent] = /^ {0,4}/.exec(row)!;
+    if (!head || !rest) return labelled(plain(indent), [plain(row.slice(indent.length))], width);
     if (width - head.length < columnWidthMin)
       return [...wrap([plain(head.trimEnd())], width), ...labelled(plain("    "), [dim(rest)], width)];
     return labelled(plain(head), [plain(rest)], width);

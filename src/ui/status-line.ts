@@ -14,22 +14,36 @@ const tabsShareMax = 0.7;
 
 export function statusLine(ui: Ui, width: number): Line {
   if (ui.latestViewer?.isAfterPrefix) return hintLine(ui, width);
-  if (ui.notice) return fit([inverse(` ${ui.notice.text} `, ui.notice.isError ? colours.red : colours.yellow)], width);
-  const copyHints = ui.copying.sessionOf(ui.workspace.focused)?.hints;
-  if (copyHints) return withHints([], copyHints, width);
-  const tabs = windowTabs(ui, width).map(({ span }) => span);
   const alarm = ui.alarm ? [inverse(` ${ui.alarm} `, colours.red), plain("  ")] : [];
   const needs = [...alarm, ...needsPart(ui)];
-  const room = width - lineWidth(tabs);
+  const left = leftPart(ui, width, lineWidth(needs));
+  const room = width - lineWidth(left) - 1;
   const stickWidth = room - lineWidth(needs) - 2;
   const { focused } = ui.workspace;
   const stick = ui.roster.stickOf(focused)?.holder ? [...ui.roster.stickLine(stickWidth, focused), plain("  ")] : [];
   const help = dim(`${keyFor(ui, "keys")} help `);
   const detach = dim(` ${keyFor(ui, "detach")} detach `);
   const news = [...needs, ...stick, ...(ui.isShared ? [bold("shared  ", colours.yellow)] : [])];
-  const choices = [[...news, help, detach], [...news, help], news, needs];
+  const showsTabs = !ui.notice && !ui.copying.sessionOf(focused);
+  const choices = [
+    ...(showsTabs
+      ? [
+          [...news, help, detach],
+          [...news, help],
+        ]
+      : []),
+    news,
+    needs,
+  ];
   const right = choices.find((choice) => lineWidth(choice) <= room);
-  return right || needs.length === 0 ? spread(tabs, right ?? [], width) : fit(needs, width);
+  return right || ui.notice || needs.length === 0 ? spread(left, right ?? [], width) : fit(needs, width);
+}
+
+/** A notice, and else the keys of copy mode, take the place of the tabs. */
+function leftPart(ui: Ui, width: number, needsWidth: number): Line {
+  if (ui.notice) return [inverse(` ${ui.notice.text} `, ui.notice.isError ? colours.red : colours.yellow)];
+  const copyHints = ui.copying.sessionOf(ui.workspace.focused)?.hints;
+  return copyHints ? withHints([], copyHints, width - needsWidth - 1) : windowTabs(ui, width).map(({ span }) => span);
 }
 
 /** The room's name and then one tab a window, for drawing and for clicks. On a narrow line, tabs lose their names. */

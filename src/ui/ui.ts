@@ -137,7 +137,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
   }
 
   attach(offer: TerminalOffer, link: TerminalLink): Viewer {
-    const { settings, environment } = this.team.site;
+    const { settings } = this.team.site;
     const viewer: Viewer = new Viewer({
       ...{ offer, link, looks: this.team.looks, escapeMs: settings.escape_ms, usesMouse: settings.mouse },
       input: (inputs) => this.onInputs(viewer, inputs),
@@ -147,11 +147,8 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
       },
       learned: () => this.onLearned(),
     });
-    this.viewers = [viewer, ...this.viewers];
-    if (!offer.isReadOnly) environment.follow(offer.env);
-    if (!offer.isReadOnly) this.absence.end();
+    this.touchedBy(viewer);
     if (!offer.isReadOnly) this.tell(settingsNotice(this), true);
-    this.followSize();
     this.painter.paintNow();
     this.channels.look();
     return viewer;
@@ -159,7 +156,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
 
   detach(viewer: Viewer, parting?: Parting): void {
     if (!this.viewers.includes(viewer)) return;
-    this.viewers = this.viewers.filter((each) => each !== viewer);
+    this.setViewers(this.viewers.filter((each) => each !== viewer));
     viewer.close(
       parting ?? { message: `Detached. The room goes on; come back with: agentmux attach ${roomFlag(this.roomName)}` },
     );
@@ -177,7 +174,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
   touchedBy(viewer: Viewer): void {
     if (!viewer.isReadOnly) this.absence.end();
     if (this.viewers[0] === viewer) return;
-    this.viewers = [viewer, ...this.viewers.filter((each) => each !== viewer)];
+    this.setViewers([viewer, ...this.viewers.filter((each) => each !== viewer)]);
     this.followSize();
   }
 
@@ -187,6 +184,13 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
     this.notice = text ? { text: oneLine(text, 1000), isError } : undefined;
     if (text) this.noticeTimer = setTimeout(() => this.tell(undefined), noticeMs);
     this.painter.chromeChanged();
+  }
+
+  /** Panes use the login of the terminal that was used last: another's ssh-agent may have gone with its link. */
+  private setViewers(viewers: readonly Viewer[]): void {
+    const before = this.latestViewer;
+    this.viewers = viewers;
+    if (this.latestViewer && this.latestViewer !== before) this.team.site.environment.follow(this.latestViewer.env);
   }
 
   private onInputs(viewer: Viewer, inputs: readonly Input[]): void {

@@ -1,8 +1,7 @@
 // Tells the operator which agents cannot be stopped from editing out of turn.
 import type { Seat } from "../agents/seat.js";
 import type { Team } from "../agents/team.js";
-import { clockTime } from "../shared/text.js";
-import { dim, labelled } from "./spans.js";
+import { remark } from "./console/shapes.js";
 import type { Ui } from "./ui.js";
 
 /** None where it cannot matter: with enforcement off, or for an agent that is alone in its checkout. */
@@ -19,9 +18,8 @@ export function announceUnguarded(ui: Ui): void {
     for (const seat of unguardedSeats(ui.team)) {
       if (announced.has(seat) || !ui.hasConsole) continue;
       announced.add(seat);
-      const time = dim(`${clockTime(Date.now())} · `);
-      const text = dim(`${seat.name} is not guarded: its CLI has no pre-tool hook, so its edits cannot be refused`);
-      ui.console.transcript.note((width) => labelled(time, [text], width));
+      const text = `${seat.name} is not guarded: its CLI has no pre-tool hook, so its edits cannot be refused`;
+      ui.console.transcript.note(remark(Date.now(), text));
     }
   });
 }

@@ -69,7 +69,7 @@ test("a member may run exactly these commands, and is refused every other", asyn
       "plan check",
     ],
     ...["completion", "man"],
-    ...["doctor", "health", "exec", "host", "mcp", "detect", "instructions show", "help", "command"],
+    ...["doctor", "health", "exec", "host", "host-failed", "mcp", "detect", "instructions show", "help", "command"],
   ];
   const world = new World();
   await world.run("up", "--detach", "--cmd", world.member("ada"));

@@ -136,6 +136,11 @@ test("a running pane and a new one both reach the ssh agent of the latest login"
   await world.open(["attach"], { env: { SSH_AUTH_SOCK: second } });
   await world.run("add", "--cmd", world.member("new"));
   expect([realpathSync(await socketOf("old")), realpathSync(await socketOf("new"))]).toEqual([second, second]);
+  const visitor = await world.open(["attach"], { env: { SSH_AUTH_SOCK: first } });
+  expect(readlinkSync(await socketOf("old"))).toBe(first);
+  await visitor.close();
+  const link = await socketOf("old");
+  await until(() => readlinkSync(link) === second);
   await world.attempt(["up", "--detach", "--cmd", world.member("newest")], { env: { DISPLAY: ":9" } });
   expect(await launchOf(world, "newest")).toMatch(/^DISPLAY=:9$/m);
 });

@@ -37,6 +37,24 @@ test("each need rings once and is marked, and prefix a visits them oldest first 
   expect(bells.count).toBe(2);
 });
 
+test("a dialog rings once, though a redraw wipes it, and its marker stays beside a notice and in copy mode", async () => {
+  const world = new World();
+  const claude = new Puppet(world, "claude");
+  const terminal = await world.open(["up", "claude"]);
+  const bells = countBells(terminal);
+  await claude.print(screens.dialog("Would you like to\nproceed?"));
+  await terminal.shows("claude asks: Would you like to proceed?");
+  await claude.print("\x1b[2J");
+  await terminal.lacks("needs you");
+  await claude.print(screens.dialog("Proceed?"));
+  await terminal.shows("claude needs you");
+  terminal.type(`${prefix}:stick take\r`);
+  await terminal.shows(/is yours.*claude needs you.*operator has the stick/);
+  terminal.type(`${prefix}[`);
+  await terminal.shows(/q leave.*claude needs you/);
+  expect(bells.count).toBe(1);
+});
+
 test("typing that runs into a dialog does not answer it, and is in the prompt afterwards", async () => {
   const world = new World();
   const claude = new Puppet(world, "claude");
@@ -56,6 +74,8 @@ test("with nobody attached the notify command runs, and the returning operator f
   await world.run("up", "--detach", "claude", "--cmd", world.member("peer"));
   const { call } = await world.mcp(await world.variablesOf("peer"));
   await call("say", { text: "The parser is finished." });
+  // A file that is there before the room's first snapshot is no change.
+  await world.run("turns");
   world.write("repo/parser.js", "");
   await claude.print(screens.dialog("Run $(touch hit)?"));
   await until(() => world.read("home/notified"));

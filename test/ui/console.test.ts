@@ -61,6 +61,8 @@ test("pasted text is sent whole and as it is: no mention, command, flag or escap
   terminal.paste(issue.replaceAll("\n", "\r"));
   terminal.type("\r");
   expect(await sent(world, 1)).toEqual([`@claude ${issue}`, ["claude"]]);
+  await terminal.shows("held: claude has a draft");
+  expect(cellAt(terminal, await placeOf(terminal, `@codex it's "line" 59`)).isFgDefault()).toBe(true);
   for (const [index, text] of ["/down", "--help", "- a list", "-r other", "# $'a\\n' '"].entries()) {
     terminal.type("\x7f");
     terminal.paste(text);

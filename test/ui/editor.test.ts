@@ -5,7 +5,7 @@ import { widthOf } from "../../panes/graphemes.js";
 import { parseWords } from "../../src/commands/grammar.js";
 import { commands } from "../../src/commands/table.js";
 import { lineOf, wordsOf } from "../../src/shared/command-line.js";
-import { card } from "../../src/ui/console/entries.js";
+import { card } from "../../src/ui/console/shapes.js";
 import { Editor } from "../../src/ui/editor.js";
 import { fit, labelled, lineWidth, outputLines, plain, wrap } from "../../src/ui/spans.js";
 
@@ -98,10 +98,17 @@ test("wrapped rows fit their width and join to the same text, and a card's rows 
         `\n${visible(text)}`,
       );
       const body = labelled(plain("Label "), [plain(text)], width - 4);
-      for (const line of card([plain("A title that is long")], body, width)) expect(lineWidth(line)).toBe(width);
+      for (const line of card([[plain("A title that is long")]], body, width).slice(1))
+        expect(lineWidth(line)).toBe(width);
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test("text runs on under a label that leaves it too narrow a column, and an indented path keeps its indent", () => {
+  const text = [plain("codex waits for the stick")];
+  expect(labelled(plain("12:00 · "), text, 24).map(textOf)).toEqual(["12:00 · codex waits for ", "  the stick"]);
+  expect(outputLines("  /a/long/path", 12).map(textOf)).toEqual(["  /a/long/pa", "  th"]);
 });
 
 test("text wraps at spaces, and a table's row under its second column", () => {

@@ -7,7 +7,7 @@ import type { ChannelSummary } from "../../room/conversation/unread.js";
 import type { Member, Message } from "../../room/types.js";
 import { lineOf } from "../../shared/command-line.js";
 import { messageBytesMax } from "../../shared/limits.js";
-import { checkedMentionsIn, openingMentionsIn } from "../../shared/mentions.js";
+import { checkedMentionsIn, mentionsIn, openingMentionsIn } from "../../shared/mentions.js";
 import { everyone, wholeChannel } from "../../shared/names.js";
 import { failureOf } from "../../shared/refusal.js";
 import { Completer } from "../completer.js";
@@ -99,6 +99,7 @@ export class Composer {
       (!this.isOutsider(name) && [name, everyone, ...tags].some((each) => named.includes(each)));
     const woken = roster.agents.filter((agent) => !agent.isPaused && isWoken(agent));
     const isForAll = (named.length === 0 || named.includes(everyone)) && !thread && roster.agents.every(isWoken);
+    if (woken.length === 0 && roster.agents.some(isWoken)) return [plain("held until /resume", colours.yellow)];
     if (woken.length === 0) return [dim("Enter wakes nobody")];
     const names = woken.flatMap(({ name }, index): Span[] => [dim(index > 0 ? ", " : ""), roster.named(name)]);
     const verb = to.some((name) => name.startsWith("!")) ? "steers" : "wakes";
@@ -116,9 +117,11 @@ export class Composer {
     }
     const { rows, cursor } = editor.layOut(width);
     const first = Math.max(0, Math.min(cursor.y - (rowsMax >> 1), rows.length - rowsMax));
-    const lines = rows
-      .slice(first, first + rowsMax)
-      .map(({ start, text }) => highlighted(text, editor.typed.slice(start, start + text.length), this.ui.roster));
+    const { roster } = this.ui;
+    const lines = rows.slice(first, first + rowsMax).map(({ start, text }) => {
+      const typed = editor.typed.slice(start, start + text.length);
+      return highlighted(text, mentionsIn(typed, roster.mentionable), roster);
+    });
     return { lines, cursor: { x: cursor.x, y: cursor.y - first } };
   }
 

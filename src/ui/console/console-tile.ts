@@ -1,4 +1,4 @@
-// The operator's console: the transcript, a footer with the stick, and the composer below.
+// The operator's console: the transcript, and below it the composer, with the stick in its border.
 import { type Row, textOf } from "../../../panes/cells.js";
 import type { Flow } from "../../../panes/copy-selection.js";
 import { type Cursor, cursorAt, type Frame, hiddenCursor } from "../../../panes/frame.js";
@@ -9,7 +9,7 @@ import { consoleName } from "../../shared/names.js";
 import { counted } from "../../shared/text.js";
 import { Canvas } from "../canvas.js";
 import { Editor } from "../editor.js";
-import { bold, colours, fit, flowOf, lineWidth, outputLines, plain, rowOf, spread, wrap } from "../spans.js";
+import { bold, colours, fit, flowOf, type Line, lineWidth, outputLines, plain, rowOf, wrap } from "../spans.js";
 import type { Tile, Typing } from "../tile.js";
 import type { Ui } from "../ui.js";
 import { general, type Place } from "./channel-list.js";
@@ -27,9 +27,10 @@ export class ConsoleTile implements Tile {
   private readonly canvas = new Canvas();
   private readonly boxes = {
     transcript: this.canvas.box({ top: 0, left: 0, right: 0 }),
-    footer: this.canvas.box({ left: 0, right: 0 }),
+    popup: this.canvas.box({ left: 0, right: 0 }),
     editor: this.canvas.box({ left: 0, right: 0, bottom: 0, border: "line", padding: { left: 1 } }),
     intent: this.canvas.box({ left: 2, height: 1 }),
+    footer: this.canvas.box({ left: 2, bottom: 0, height: 1 }),
   };
   private size: Size = { cols: 76, rows: 48 };
   private isFocused = false;
@@ -170,6 +171,12 @@ export class ConsoleTile implements Tile {
     this.transcript.note((width) => [[], fit([bold(`/${line}`)], width), ...outputLines(output, width)], true);
   }
 
+  /** While scrolled back, how much lies below matters more than the stick, which the status line has too. */
+  private footer(rowsBelow: number, width: number): Line {
+    const below = this.transcript.hasMoreBelow ? "more · Esc to the end" : rowsBelow > 0 && counted(rowsBelow, "line");
+    return below ? [plain(`↓ ${below}`, colours.yellow)] : this.ui.roster.stickLine(width);
+  }
+
   private draw(): NonNullable<ConsoleTile["drawn"]> {
     if (this.drawn) return this.drawn;
     const { canvas, boxes, composer, size } = this;
@@ -179,26 +186,25 @@ export class ConsoleTile implements Tile {
       ? wrap([plain(composer.problem, colours.red)], size.cols)
       : composer.completer.lines(size.cols);
     const popup = above.slice(0, Math.max(0, editorTop - 1));
-    const transcriptRows = Math.max(0, editorTop - popup.length - 1);
+    const transcriptRows = Math.max(0, editorTop - popup.length);
     const heading = transcriptRows > 1 ? headingLines(this.ui, size.cols) : [];
     const entries = this.transcript.view(size.cols, transcriptRows - heading.length);
     const view = { ...entries, shown: [...heading, ...entries.shown] };
-    const below = this.transcript.hasMoreBelow
-      ? "more · Esc to the end"
-      : view.below > 0 && counted(view.below, "line");
-    const more = below ? [plain(`↓ ${below} `, colours.yellow)] : [];
-    const stickWidth = size.cols - lineWidth(more) - 2;
-    const footer = spread([plain(" "), ...fit(this.ui.roster.stickLine(stickWidth), stickWidth)], more, size.cols);
-    const intent = [plain(" "), ...fit(composer.intent(size.cols - 6), size.cols - 6), plain(" ")];
+    const labelWidth = size.cols - 6;
+    const asLabel = (line: Line): Line => [plain(" "), ...fit(line, labelWidth), plain(" ")];
+    const footer = asLabel(this.footer(view.below, labelWidth));
+    const intent = asLabel(composer.intent(labelWidth));
 
     const rows = canvas.draw(size, () => {
       Object.assign(boxes.transcript, { height: transcriptRows });
-      Object.assign(boxes.footer, { top: transcriptRows, height: popup.length + 1 });
+      Object.assign(boxes.popup, { top: transcriptRows, height: popup.length, hidden: popup.length === 0 });
+      Object.assign(boxes.footer, { width: lineWidth(footer) });
       Object.assign(boxes.editor, { height: size.rows - editorTop });
       Object.assign(boxes.intent, { top: editorTop, width: lineWidth(intent) });
       boxes.editor.style.border = this.isFocused ? { fg: colours.green } : { blink: true };
       canvas.write(boxes.transcript, view.shown);
-      canvas.write(boxes.footer, [footer, ...popup]);
+      canvas.write(boxes.popup, popup);
+      canvas.write(boxes.footer, [footer]);
       canvas.write(boxes.editor, editor.lines);
       canvas.write(boxes.intent, [intent]);
     });

@@ -1,7 +1,7 @@
 // How each thing that happened looks in the transcript.
 
 import type { ChannelChange, Handoff, Message, Receipt, TimelineEntry } from "../../room/types.js";
-import { mentionsIn } from "../../shared/mentions.js";
+import { type Mention, mentionsIn } from "../../shared/mentions.js";
 import { operatorName } from "../../shared/names.js";
 import { clockTime } from "../../shared/text.js";
 import { changedText, namedPaths, visible } from "../../shared/texts/file-lists.js";
@@ -9,19 +9,17 @@ import { sizeText } from "../../shared/texts/message-text.js";
 import { workerEventText } from "../../shared/texts/worker-text.js";
 import { markdown } from "../markdown/markdown.js";
 import { type Roster, stickMark } from "../roster.js";
-import { bold, colours, dim, fit, framed, type Line, labelled, lineWidth, plain, type Span, spread } from "../spans.js";
+import { bold, colours, dim, type Line, labelled, plain, type Span, spread } from "../spans.js";
 import { workEventText, workLines } from "../work/entries.js";
-
-/** The rows of an entry at a width. None for what the transcript leaves out. */
-export type View = (width: number) => Line[];
+import { card, remark, type View, warning } from "./shapes.js";
 
 /** `thread` is the one that is being shown, if any. */
 export function entryView({ event, name, message }: TimelineEntry, roster: Roster, thread?: number): View {
   if (message) return (width) => messageLines(message, roster, width, thread);
-  const warning = warningText({ event, name, message });
-  if (warning) return (width) => labelled(dim(`${clockTime(event.at)} ! `), [plain(warning, colours.yellow)], width);
+  const warned = warningText({ event, name, message });
+  if (warned) return warning(event.at, [plain(warned, colours.yellow)]);
   const text = quietText({ event, name, message });
-  return (width) => (text ? labelled(dim(`${clockTime(event.at)} · `), [dim(text)], width) : []);
+  return text ? remark(event.at, text) : () => [];
 }
 
 function warningText({ event, name }: TimelineEntry): string | undefined {
@@ -101,32 +99,27 @@ function extraLines({ attachments = [], reactions = [] }: Message, width: number
 }
 
 function messageLines(message: Message, roster: Roster, width: number, thread: number | undefined): Line[] {
-  const { from, at, kind, handoff, text } = message;
+  const { from, at, kind, handoff, text, receipts } = message;
   const time = dim(`${clockTime(at)} `);
-  const receipts = [...extraLines(message, width), ...receiptLines(message, roster, width)];
+  const below = [...extraLines(message, width), ...receiptLines(message, roster, width)];
   const work = workLines(message, roster, width);
-  if (work) return [...work, ...receipts];
+  if (work) return [...work, ...below];
   if (kind === "notice")
-    return [
-      ...labelled(
-        dim(`${clockTime(at)} · `),
-        [dim(message.isPrivate ? text : `to ${message.receipts[0]?.to}: ${text}`)],
-        width,
-      ),
-      ...receipts,
-    ];
-  if (handoff) return [[], ...handoffCard(message, handoff, roster, width), ...receipts];
+    return [...remark(at, message.isPrivate ? text : `to ${receipts[0]?.to}: ${text}`)(width), ...below];
+  if (handoff) return [...handoffCard(message, handoff, roster, width), ...below];
   const heading = spread([time, roster.named(from), dim(noteOn(message, thread))], [dim(`#${message.id}`)], width);
   if (message.deleted) return [[], heading, [{ ...dim(`deleted by ${message.deleted.by}`), isItalic: true }]];
-  const body = markdown(text.trimEnd(), (words) => highlighted(words, words, roster));
-  return [[], heading, ...body(width), ...receipts];
+  // A name that was pasted, or only spoken of, has reached nobody.
+  const isReached = (name: string): boolean => !roster.names.includes(name) || receipts.some(({ to }) => to === name);
+  const names = roster.mentionable.filter(isReached);
+  const body = markdown(text.trimEnd(), (words) => highlighted(words, mentionsIn(words, names), roster));
+  return [[], heading, ...body(width), ...below];
 }
 
-/** `typed` is where mentions are looked for. It is as long as `text`, or longer. */
-export function highlighted(text: string, typed: string, roster: Roster): Span[] {
+export function highlighted(text: string, mentions: readonly Mention[], roster: Roster): Span[] {
   const spans: Span[] = [];
   let done = 0;
-  for (const { name, start, end } of mentionsIn(typed, roster.mentionable)) {
+  for (const { name, start, end } of mentions) {
     spans.push(
       plain(text.slice(done, start)),
       bold(text.slice(start, end), roster.names.includes(name) ? roster.colourOf(name) : undefined),
@@ -138,12 +131,13 @@ export function highlighted(text: string, typed: string, roster: Roster): Span[]
 
 function handoffCard({ from, at }: Message, handoff: Handoff, roster: Roster, width: number): Line[] {
   const to = handoff.to ? roster.named(handoff.to) : dim("nobody");
-  const title = [
-    bold(`${stickMark} ${handoff.isAutomatic ? "automatic " : ""}handoff `, colours.yellow),
-    roster.named(from),
-    plain(" → "),
-    to,
-    dim(` ${clockTime(at)}`),
+  const word = bold(`${handoff.isAutomatic ? "automatic " : ""}handoff `, colours.yellow);
+  const mark = bold(`${stickMark} `, colours.yellow);
+  const parties = [roster.named(from), plain(" → "), to];
+  const titles = [
+    [mark, word, ...parties, dim(` ${clockTime(at)}`)],
+    [mark, word, ...parties],
+    [mark, ...parties],
   ];
   const fields = [
     [handoff.isAutomatic ? "Said " : "Done ", handoff.status],
@@ -153,27 +147,18 @@ function handoffCard({ from, at }: Message, handoff: Handoff, roster: Roster, wi
     ["Diff ", handoff.changed?.count ? `/diff ${handoff.changed.turn}` : ""],
   ] as const;
   const body = fields.flatMap(([label, text]) => (text ? labelled(dim(`${label} `), [plain(text)], width - 4) : []));
-  return card(title, body, width);
+  return card(titles, body, width);
 }
 
-/** The body's lines must be at most `width - 4` wide. */
-export function card(title: Line, body: readonly Line[], width: number): Line[] {
-  const rule = (cells: number): string => "─".repeat(Math.max(0, cells));
-  const heading = fit(title, width - 5);
-  const top = framed([dim("╭─ ")], heading, [dim(` ${rule(width - 5 - lineWidth(heading))}╮`)]);
-  const rows = body.map((line) =>
-    framed([dim("│ ")], line, [plain(" ".repeat(Math.max(0, width - 3 - lineWidth(line)))), dim("│")]),
-  );
-  return [top, ...rows, framed([dim(`╰${rule(width - 2)}╯`)], [])];
-}
-
-function receiptSpans({ to, state, reason, outcome }: Receipt): Line {
-  if (state === "delivered") return [plain("✓ ", colours.green), dim(`${to} delivered`)];
-  if (state === "acked") return [plain("✓ ", colours.green), dim(`${to} acked${outcome ? `: ${outcome}` : ""}`)];
-  if (state === "failed" && reason?.startsWith("cancelled")) return [dim(`✗ ${to}: ${reason}`)];
-  if (state === "failed") return [plain(`✗ failed: ${reason}. /wake ${to}`, colours.red)];
-  if (state === "queued" && reason?.startsWith(`${to} `)) return [plain(`‖ held: ${reason}`, colours.yellow)];
-  return [dim(`… ${to} ${state}${reason && state === "queued" ? `: ${reason}` : ""}`)];
+function receiptSpans({ to, state, reason, outcome }: Receipt): [mark: Span, words: Span] {
+  const marked = (mark: string, words: Span): [Span, Span] => [{ ...words, text: `  ${mark} ` }, words];
+  const tick = plain("  ✓ ", colours.green);
+  if (state === "delivered") return [tick, dim(`${to} delivered`)];
+  if (state === "acked") return [tick, dim(`${to} acked${outcome ? `: ${outcome}` : ""}`)];
+  if (state === "failed" && reason?.startsWith("cancelled")) return marked("✗", dim(`${to}: ${reason}`));
+  if (state === "failed") return marked("✗", plain(`failed: ${reason}. /wake ${to}`, colours.red));
+  if (state === "queued" && reason?.startsWith(`${to} `)) return marked("‖", plain(`held: ${reason}`, colours.yellow));
+  return marked("…", dim(`${to} ${state}${reason && state === "queued" ? `: ${reason}` : ""}`));
 }
 
 /** Mail that wakes nobody is not worth a line until it is acked. Nor is a command pane's copy of a message to all. */
@@ -186,5 +171,6 @@ function receiptLines({ receipts, text }: Message, roster: Roster, width: number
       ({ to, urgency, state }) =>
         to !== operatorName && to !== roster.self && (state === "acked" || (urgency !== "quiet" && !isBystander(to))),
     )
-    .flatMap((receipt) => labelled(plain("  "), receiptSpans(receipt), width));
+    .map(receiptSpans)
+    .flatMap(([mark, words]) => labelled(mark, [words], width));
 }

@@ -6,7 +6,8 @@ import type { RoomEvent, TimelineEntry } from "../../room/types.js";
 import type { Roster } from "../roster.js";
 import { colours, type Line } from "../spans.js";
 import { general, type Place } from "./channel-list.js";
-import { entryView, type View } from "./entries.js";
+import { entryView } from "./entries.js";
+import type { View } from "./shapes.js";
 
 interface Item {
   /** Absent for a note that only this console shows. */

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { SavedPane, SavedRoom } from "../../recovery/saved-room.js";
 import type { Restored } from "../../shared/socket/status.js";
 import { counted, oneLine } from "../../shared/text.js";
-import { card } from "../console/entries.js";
+import { card } from "../console/shapes.js";
 import { bold, colours, dim, type Line, labelled, plain, wrap } from "../spans.js";
 import type { Ui } from "../ui.js";
 import type { Overlay } from "./overlays.js";
@@ -57,6 +57,6 @@ export function showRestored(ui: Ui, restored: readonly Restored[]): void {
       const words = plain(oneLine(text, 1000), outcome === "waiting" ? colours.yellow : undefined);
       return labelled(bold(name.padEnd(labelWidth)), [words], width - 4);
     });
-    return [[], ...card([bold("Restored")], body, width)];
+    return card([[bold("Restored")]], body, width);
   });
 }
