@@ -1,6 +1,6 @@
 // The program as a user gets it: packed, and unpacked outside the checkout.
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { projectRoot } from "../support/world.js";
@@ -26,16 +26,28 @@ async function pack(world) {
   return join(world.root, stdout.trim());
 }
 
-/** Puts it on the world's PATH, with only its declared dependencies. Resolves to its folder and version. */
-export async function installPacked(world) {
+const manifestIn = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+
+/** With only its declared dependencies. */
+async function unpack(world, folder) {
   await run("tar", ["-xzf", await pack(world), "-C", world.root]);
-  const folder = join(world.root, "package");
-  const { bin, dependencies, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  for (const name of Object.keys(dependencies)) {
+  for (const name of Object.keys(manifestIn(folder).dependencies)) {
     const link = join(folder, "node_modules", name);
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(join(projectRoot, "node_modules", name), link);
   }
+}
+
+/**
+ * Puts it on the world's PATH, or a copy of the global install that `.ci/installs` names. Resolves to its folder and
+ * version.
+ */
+export async function installPacked(world) {
+  const folder = join(world.root, "package");
+  const { TEST_PROGRAM } = process.env;
+  if (TEST_PROGRAM) cpSync(join(realpathSync(TEST_PROGRAM), "../.."), folder, { recursive: true });
+  else await unpack(world, folder);
+  const { bin, version } = manifestIn(folder);
   rmSync(join(world.bin, "agentmux"));
   symlinkSync(join(folder, bin.agentmux), join(world.bin, "agentmux"));
   return { folder, version };

@@ -122,7 +122,7 @@ export class RealAgent {
 
   /** Like a real model, it calls inbox when it is told to. */
   private respond(turn: Turn) {
-    const sibling = this.siblings.find(({ name }) => turn.system.includes(`You are "${name}"`));
+    const sibling = this.siblings.find(({ name }) => JSON.stringify(turn.raw).includes(`You are \\"${name}\\"`));
     if (sibling) return sibling.respond(turn);
     this.requests.push(turn);
     const news = newsIn(turn);

@@ -2,18 +2,23 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Step } from "../mock-models/mock.js";
-import { installPacked } from "../package/packed.js";
-import type { OuterTerminal } from "../support/outer-terminal.js";
-import { until } from "../support/until.js";
-import { World } from "../support/world.js";
-import { focusIsOn } from "../ui/stage.js";
-import { RealAgent } from "./real-agent.js";
+import type { Step } from "../../mock-models/mock.js";
+import { installPacked } from "../../package/packed.js";
+import type { OuterTerminal } from "../../support/outer-terminal.js";
+import { until } from "../../support/until.js";
+import { World } from "../../support/world.js";
+import { focusIsOn } from "../../ui/stage.js";
+import { RealAgent } from "../real-agent.js";
+import { Remote } from "./remote.js";
+import { picture } from "./report.js";
 
-export const wide = { cols: 200, rows: 50 };
-export const laptop = { cols: 80, rows: 24 };
 /** In the order of their panes' numbers. */
 const paneNames = ["console", "claude", "codex", "gemini", "claude-2", "fix", "shell"];
+
+/** An answer that fills a pane: "thought 1.", "thought 2." and so on. */
+export const paragraphs = (word, count) => Array.from({ length: count }, (_, n) => `${word} ${n + 1}.`).join("\n\n");
+/** How often a request's whole conversation holds a text. */
+export const timesIn = ({ raw }, text) => JSON.stringify(raw).split(text).length - 1;
 
 export class Day {
   readonly world = new World();
@@ -22,6 +27,7 @@ export class Day {
   claude2: RealAgent;
   codex: RealAgent;
   gemini: RealAgent;
+  remote: Remote;
   /** Gives the next step to a model that was left thinking. */
   goOn: (step: Step) => void;
   private installed;
@@ -35,6 +41,8 @@ export class Day {
     world.write("repo/parser.js", "export const parse = (text) => text.split(',');\n");
     this.git("add", ".");
     this.git("commit", "--message", "Start");
+    this.remote = new Remote(world);
+    await this.remote.logInAgain();
 
     this.claude = await RealAgent.install(world, "claude");
     this.claude2 = this.claude.sibling("claude-2");
@@ -90,6 +98,10 @@ export class Day {
       () => phrases.every((phrase) => column().includes(squashed(phrase))),
       () => `${phrases.join(" and ")} in the console:\n${this.terminal.text()}`,
     );
+  }
+
+  picture(name) {
+    return picture(this.terminal, name);
   }
 
   async allIdle() {
