@@ -25,16 +25,7 @@ export function statusLine(ui: Ui, width: number): Line {
   const detach = dim(` ${keyFor(ui, "detach")} detach `);
   const news = [...needs, ...stick, ...(ui.isShared ? [bold("shared  ", colours.yellow)] : [])];
   const showsTabs = !ui.notice && !ui.copying.sessionOf(focused);
-  const choices = [
-    ...(showsTabs
-      ? [
-          [...news, help, detach],
-          [...news, help],
-        ]
-      : []),
-    news,
-    needs,
-  ];
+  const choices = showsTabs ? [[...news, help, detach], [...news, help], news, needs] : [news, needs];
   const right = choices.find((choice) => lineWidth(choice) <= room);
   return right || ui.notice || needs.length === 0 ? spread(left, right ?? [], width) : fit(needs, width);
 }

@@ -7,28 +7,33 @@ import { Day } from "./day/day.js";
 import { anUpgrade, aReboot, aSideJob, finishing } from "./day/evening.js";
 import { firstRun, givingWork, startUpQuestions, takingTurns, talkingToOneAgent } from "./day/morning.js";
 import { aPromptInAHiddenPane, beingCalledAway, changingCourse, reviewing } from "./day/noon.js";
+import { timed } from "./day/report.js";
+
+const steps = [
+  firstRun,
+  startUpQuestions,
+  givingWork,
+  takingTurns,
+  talkingToOneAgent,
+  reviewing,
+  changingCourse,
+  aPromptInAHiddenPane,
+  beingCalledAway,
+  aUsageLimit,
+  anAgentDies,
+  theLinkDrops,
+  anUpgrade,
+  aReboot,
+  aSideJob,
+  finishing,
+];
 
 test("a working day", { timeout: 900_000 }, async () => {
   const day = new Day();
   await day.begin();
   const claudeSettings = day.world.read("home/.claude/settings.json");
 
-  await firstRun(day);
-  await startUpQuestions(day);
-  await givingWork(day);
-  await takingTurns(day);
-  await talkingToOneAgent(day);
-  await reviewing(day);
-  await changingCourse(day);
-  await aPromptInAHiddenPane(day);
-  await beingCalledAway(day);
-  await aUsageLimit(day);
-  await anAgentDies(day);
-  await theLinkDrops(day);
-  await anUpgrade(day);
-  await aReboot(day);
-  await aSideJob(day);
-  await finishing(day);
+  for (const [index, step] of steps.entries()) await timed(`step ${index + 1}`, undefined, () => step(day));
 
   const { world } = day;
   await world.run("uninstall", "--all");

@@ -1,5 +1,7 @@
 // Steps 10 to 12: a limit, a death and a lost link.
 import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { paneNamed } from "../../end-to-end/helpers.js";
 import { prefix } from "../../support/outer-terminal.js";
@@ -17,6 +19,15 @@ const limit = (message) => ({
 const quotaFailure = { "@type": "type.googleapis.com/google.rpc.QuotaFailure", violations: [{ quotaId: "PerDay" }] };
 const dailyQuota = { status: 429, body: { error: { code: 429, message: "Out of quota.", details: [quotaFailure] } } };
 const childOf = (pid) => Number(execFileSync("pgrep", ["-P", `${pid}`], { encoding: "utf8" }));
+
+/** Claude Code writes its conversation down a moment after the model has it. */
+function claudeHasSaved({ home }, text) {
+  const folder = join(home, ".claude/projects");
+  const transcripts = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".jsonl"),
+  );
+  return transcripts.some((name) => readFileSync(join(folder, name), "utf8").includes(text));
+}
 
 export async function aUsageLimit(day: Day) {
   const { terminal, claude, claude2, codex } = day;
@@ -103,6 +114,7 @@ async function fallingBackToAShell(day: Day) {
   await until(() => hand.isOutOfSteps);
   await terminal.shows(/hand +working ◆ stick/);
   await hand.tell("not for the shell");
+  await until(() => claudeHasSaved(world, "started by hand"));
   process.kill(childOf(childOf((await paneNamed(world, "hand")).pid)), "SIGKILL");
   await terminal.shows("hand exited 137 Enter resumes");
   await day.picture("11-shell");

@@ -105,19 +105,11 @@ export async function talkingToOneAgent(day: Day) {
 
   await terminal.shows("thought 20.");
   expect(terminal.text()).not.toContain("thought 1.");
-  const overIt = await placeOf(terminal, "4 claude-2");
-  for (const [wheel, wanted] of [
-    [mouse.wheelUp, "thought 1."],
-    [mouse.wheelDown, "● A list of fields."],
-  ] as const) {
-    await until(
-      () => {
-        terminal.type(wheel({ x: overIt.x, y: overIt.y + 3 }));
-        return terminal.text().includes(wanted);
-      },
-      () => `the wheel to reach ${wanted}:\n${terminal.text()}`,
-    );
-  }
+  const { x, y } = await placeOf(terminal, "4 claude-2");
+  terminal.type(mouse.wheelUp({ x, y: y + 3 }).repeat(60));
+  await terminal.shows("thought 1.");
+  terminal.type(mouse.wheelDown({ x, y: y + 3 }).repeat(120));
+  await terminal.shows("● A list of fields.");
 }
 
 /** In Claude Code's empty prompt, which they leave as it was. */

@@ -1,5 +1,5 @@
 // What the day shows to someone who asks. The test asserts none of it.
-// DAY_PICTURES=FOLDER draws the screen at each step in two sizes, and DAY_TIMES=1 prints the waits that have a target.
+// DAY_PICTURES=FOLDER draws the screen at each step in two sizes, and DAY_TIMES=1 prints its steps' times and targets.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -45,5 +45,6 @@ export async function echoMs(terminal: OuterTerminal, key, wanted) {
 }
 
 export function printTime(what, targetMs, ms) {
-  if (printsTimes) process.stdout.write(`${ms.toFixed(0).padStart(5)} ms of ${`${targetMs}`.padStart(4)}  ${what}\n`);
+  const target = targetMs ? ` (target: ${targetMs} ms)` : "";
+  if (printsTimes) process.stdout.write(`${ms.toFixed(0).padStart(6)} ms  ${what}${target}\n`);
 }
