@@ -32,7 +32,9 @@ function faultIn(line, isWhole) {
     return [];
   } catch ({ message }) {
     // Running text names a command without its arguments.
-    return !isWhole && /missing required argument|needs a second word/.test(message) ? [] : [`${line}: ${message}`];
+    return !isWhole && /missing required argument|argument missing|needs a second word/.test(message)
+      ? []
+      : [`${line}: ${message}`];
   }
 }
 
@@ -45,6 +47,12 @@ test.each(pages)("%s shows only commands and flags that exist, valid TOML, and l
         faultIn(line, type === "code"),
       ),
     );
+  // Running text and tables leave `agentmux` out.
+  for (const { text } of code.filter(({ type }) => type === "codespan")) {
+    const line = text.replace(/^\/| …$/g, "");
+    if (commands.some(({ name }) => line.startsWith(`${name} `) && line.includes(" --")))
+      faults.push(...faultIn(line, false));
+  }
   for (const { text } of code.filter(({ lang }) => lang === "toml")) parse(text);
   for (const { href } of tokensOf(page, ["link", "image"]).filter(({ href }) => !/^https?:/.test(href))) {
     const [path, anchor] = href.split("#");
