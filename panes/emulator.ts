@@ -62,7 +62,7 @@ export class Emulator {
       rowLeaving: (row) => this.scrollback.push(row),
       failed: (error) => fault?.(error),
     });
-    this.modes = new InputModes(this.terminal, this.internals, reply);
+    this.modes = new InputModes(this.terminal, this.internals, looks, reply);
     answerQueries(this.terminal, this.internals, looks, reply);
     listenForSignals(this.terminal, reply, signal);
     this.terminal.onData(reply);

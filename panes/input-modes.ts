@@ -1,4 +1,5 @@
 import type { Terminal } from "@xterm/headless";
+import type { OuterLooks } from "./outer-looks.js";
 import type { XtermInternals } from "./xterm-internals.js";
 
 export type MouseTracking = "none" | "press" | "click" | "drag" | "motion";
@@ -12,6 +13,8 @@ const graphemeMode = 2027;
 /** The kitty protocol lets a terminal bound the stack and drop its oldest entries. */
 const kittyStackMax = 16;
 const kittyFlagsAll = 31;
+/** Disambiguated and alternate keys. The others need a terminal that reports releases, and keys that make text. */
+const kittyFlagsOnAnyTerminal = 1 | 4;
 
 /** How the program in a pane has asked to be sent keys, pastes, focus changes and the mouse. */
 export class InputModes {
@@ -27,6 +30,7 @@ export class InputModes {
   constructor(
     private readonly terminal: Terminal,
     private readonly internals: XtermInternals,
+    private readonly looks: OuterLooks,
     reply: (text: string) => void,
   ) {
     this.followPrivateModes(reply);
@@ -112,7 +116,10 @@ export class InputModes {
         return true;
       });
     };
-    on("?", "u", () => reply(`\x1b[?${this.kittyFlags}u`));
+    // A program learns what it can count on by setting flags and asking for them.
+    on("?", "u", () =>
+      reply(`\x1b[?${this.kittyFlags & (this.looks.speaksKitty ? kittyFlagsAll : kittyFlagsOnAnyTerminal)}u`),
+    );
     on(">", "u", (flags) => {
       if (this.kittyStack.push(flags & kittyFlagsAll) > kittyStackMax) this.kittyStack.shift();
     });

@@ -1,9 +1,10 @@
 import type { Size } from "./geometry.js";
 import { rgbOfIndex } from "./palette.js";
 
-/** What the operator's terminal said about its colours and font, for programs that ask their pane. */
+/** What the operator's terminal said about its colours, font and keyboard, for programs that ask their pane. */
 export class OuterLooks {
   cellPixels: Size = { cols: 8, rows: 16 };
+  speaksKitty = false;
   /** By OSC selector: `10` the text, `11` the background, `12` the cursor, `4;N` a palette entry. */
   private readonly colours = new Map([
     ["10", "rgb:e5e5/e5e5/e5e5"],

@@ -5,7 +5,7 @@ export type Signal =
   | { type: "bell" }
   | { type: "title" }
   | { type: "notification"; text: string }
-  | { type: "clipboard"; base64: string }
+  | { type: "clipboard"; selections: string; base64: string }
   | { type: "status"; report: StatusReport };
 
 /** An OSC 7501 report: `state=blocked:kind=permission:msg=<base64>`. */
@@ -48,8 +48,8 @@ export function listenForSignals(
   });
   on(52, (data) => {
     // A read (`?`) is never passed on: it would hand the operator's clipboard to any program that prints.
-    const base64 = data.slice(data.indexOf(";") + 1);
-    if (/^[A-Za-z0-9+/]+=*$/.test(base64)) emit({ type: "clipboard", base64 });
+    const [, selections, base64] = /^([cpqs0-7]{0,12});([A-Za-z0-9+/]+=*)$/.exec(data) ?? [];
+    if (base64) emit({ type: "clipboard", selections: selections || "c", base64 });
   });
   on(7501, (data) => {
     if (data === "?") return reply("\x1b]7501;?\x1b\\");

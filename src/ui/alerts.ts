@@ -31,7 +31,8 @@ export class Alerts {
 
   /** Passes a program's bell, notification or clipboard text on to the terminals. */
   relay(seat: Seat, signal: Signal): void {
-    if (signal.type === "clipboard") this.ui.copying.copy(Buffer.from(signal.base64, "base64").toString());
+    if (signal.type === "clipboard")
+      this.ui.copying.copy(Buffer.from(signal.base64, "base64").toString(), signal.selections);
     if (signal.type !== "bell" && signal.type !== "notification") return;
     if (!seat.agent) return this.ring(seat, signal);
     if (!this.waiting.has(seat)) setTimeout(() => this.ringUnlessNeedy(seat), dialogWaitMs).unref();

@@ -48,10 +48,10 @@ export class Copying {
     if (this.sessions.delete(tile)) this.ui.painter.allChanged();
   }
 
-  /** OSC 52 reaches the clipboard of the machine that the terminal is on, also over ssh. */
-  copy(text: string): void {
+  /** OSC 52 reaches the clipboard of the machine that the terminal is on, also over ssh. `p` is X11's primary selection. */
+  copy(text: string, selections = "c"): void {
     this.copied = text;
-    this.ui.latestViewer?.send(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
+    this.ui.latestViewer?.send(`\x1b]52;${selections};${Buffer.from(text).toString("base64")}\x07`);
   }
 
   copySelection({ mode }: CopySession): void {

@@ -11,6 +11,8 @@ import type { Viewer } from "./viewer.js";
 const commandWaitMsMax = 1000;
 /** A key that resizes or moves the focus can be pressed again without the prefix for this long. */
 const repeatMs = 600;
+/** Not every release is reported. A key that is still held after this long has repeated meanwhile. */
+const keptMsMax = 1000;
 const cancelKeys = ["Esc", "Ctrl-c", "Ctrl-g"];
 
 export class Keyboard {
@@ -24,8 +26,8 @@ export class Keyboard {
   private waiting: { viewer: Viewer; input: Input }[] | undefined;
   /** Sends on the keys that wait for a command. */
   release = (): void => {};
-  /** A program is told of a key's release only if it saw the press. */
-  private readonly pressed = new Set<string>();
+  /** The keys whose press no program saw, and when. Their release is kept from it too. */
+  private readonly kept = new Map<string, number>();
 
   constructor(private readonly ui: Ui) {}
 
@@ -90,22 +92,37 @@ export class Keyboard {
   private key(viewer: Viewer, key: Key): void {
     const { ui } = this;
     const { prefix, prefixed, root } = ui.keymap;
-    if (key.action === "release" || key.isModifier) {
-      const isWanted = key.isModifier || this.pressed.delete(key.base);
-      if (isWanted && ui.workspace.focused.seat && !ui.overlays.current) ui.workspace.focused.input(key);
-      return;
-    }
+    if (key.action === "release" || key.isModifier) return this.passOn(key);
     ui.touchedBy(viewer);
     ui.tell(undefined);
     const isPrefixed = viewer.isAfterPrefix;
     if (isPrefixed) this.setPrefixed(viewer, false);
-    if (key.name === prefix) return isPrefixed ? this.deliver(key) : this.setPrefixed(viewer, true);
+    if (key.name === prefix && isPrefixed) return this.deliver(key);
+    if (key.name === prefix) {
+      this.keep(key);
+      return this.setPrefixed(viewer, true);
+    }
     const canRepeat = (isPrefixed || this.readAt < this.repeatUntil) && repeats(key.name, prefixed[key.name]);
     const line = isPrefixed || canRepeat ? prefixed[key.name] : ui.overlays.current ? undefined : root[key.name];
     this.repeatUntil = canRepeat ? this.readAt + repeatMs : 0;
+    if (!line && !isPrefixed) return this.deliver(key);
+    this.keep(key);
     if (line) this.runBound(line, viewer);
-    else if (!isPrefixed) this.deliver(key);
     else if (!cancelKeys.includes(key.name)) ui.tell(unboundText(ui, key.name));
+  }
+
+  private keep(typing: Typing): void {
+    if (typing.type === "key") this.kept.set(typing.base, this.readAt);
+  }
+
+  /** A release, or a modifier on its own. Only programs that asked for them get these. */
+  private passOn(key: Key): void {
+    const tile = this.ui.workspace.focused;
+    // A press that came as text is known only by the character that Shift made of it.
+    const keptAt = this.kept.get(key.base) ?? this.kept.get(key.shifted) ?? -Infinity;
+    this.kept.delete(key.base);
+    this.kept.delete(key.shifted);
+    if (this.readAt - keptAt > keptMsMax && tile.seat && !this.ui.overlays.current) tile.input(key);
   }
 
   private deliver(typing: Typing): void {
@@ -115,10 +132,10 @@ export class Keyboard {
     if (ui.overlays.current) ui.overlays.input(typing);
     else if (copy) copy.input(typing);
     else if (ui.guard.admits(focused, typing, this.readAt)) {
-      if (typing.type === "key" && typing.form === "described") this.pressed.add(typing.base);
       ui.painter.keySent();
-      focused.input(typing);
+      return focused.input(typing);
     }
+    this.keep(typing);
   }
 
   /** A read-only terminal can leave, and do nothing else. */

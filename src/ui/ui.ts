@@ -147,6 +147,7 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
       },
       learned: () => this.onLearned(),
     });
+    if (!offer.isReadOnly && !this.latestViewer) this.tellFocus(true);
     this.touchedBy(viewer);
     if (!offer.isReadOnly) this.tell(settingsNotice(this), true);
     this.painter.paintNow();
@@ -160,7 +161,10 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
     viewer.close(
       parting ?? { message: `Detached. The room goes on; come back with: agentmux attach ${roomFlag(this.roomName)}` },
     );
-    if (!viewer.isReadOnly && !this.latestViewer) this.absence.begin();
+    if (!viewer.isReadOnly && !this.latestViewer) {
+      this.absence.begin();
+      this.tellFocus(false);
+    }
     this.followSize();
   }
 
@@ -199,6 +203,11 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
     const { focused } = this.workspace;
     if (focused instanceof PaneTile) focused.flush();
     if (!focused.seat || this.painter.isStale) this.painter.paintNow();
+  }
+
+  /** A terminal that attaches or detaches keeps the desktop's focus, so it reports no change itself. */
+  private tellFocus(isFocused: boolean): void {
+    if (!this.workspace.isEmpty) this.workspace.focused.focusChanged(isFocused);
   }
 
   private onLearned(): void {

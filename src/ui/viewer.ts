@@ -156,7 +156,10 @@ export class Viewer {
     else if (Number(height) > 0 && Number(width) > 0) looks.cellPixels = { cols: Number(width), rows: Number(height) };
     else if (/^\x1b\[\?\d+u/.test(reply)) this.speaksKitty = true;
     else if (reply.startsWith("\x1b[?997;") && !this.isReadOnly) this.send(questions);
-    else if (/^\x1b\[\?[\d;]+c/.test(reply)) learned();
+    else if (/^\x1b\[\?[\d;]+c/.test(reply)) {
+      looks.speaksKitty = this.speaksKitty;
+      learned();
+    }
     // ssh does not pass COLORTERM on, but the terminal's own name comes through.
     else if (reply.startsWith("\x1bP>|") && hasRgb.test(reply) && this.abilities.colours !== "rgb") {
       Object.assign(this.abilities, { colours: "rgb", hasUnderlineStyles: true });

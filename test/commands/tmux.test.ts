@@ -48,6 +48,8 @@ test.each([
   ["neww -c /tmp", "takes no -c"],
   ["neww \\; splitw", "one command"],
   ["attach -dt api", "detach --others"],
+  ["send hello there", "sent with say"],
+  ["send -X cancel", "takes no -X"],
   ["set -g mouse on", "config.toml"],
 ])("%s runs nothing, and points to what we have", (line, advice) => {
   expect(() => inOurWords(line, commands)).toThrow(advice);

@@ -27,10 +27,15 @@ test.each(cases)("%s follows %j, and goes back when undone or on a full reset", 
 });
 
 test("kitty's flags are stacked for each screen, and can be changed in place", () => {
-  const { ask } = emulatorOf();
+  const { ask, looks } = emulatorOf();
+  looks.speaksKitty = true;
   const flagsAfter = (output) => Number(/\d+/.exec(ask(`${output}\x1b[?u`)));
   const outputs = ["\x1b[>1u", "\x1b[?1049h", "\x1b[>8u", "\x1b[?1049l", "\x1b[=6;2u", "\x1b[=2;3u", "\x1b[<99u"];
   expect(outputs.map(flagsAfter)).toEqual([1, 0, 8, 1, 7, 5, 0]);
+});
+
+test("releases and reports of all keys are not promised where the outer terminal cannot send them", () => {
+  expect(emulatorOf().ask("\x1b[>31u\x1b[?u")).toBe("\x1b[?5u");
 });
 
 test("kitty's stack forgets its oldest entries", () => {

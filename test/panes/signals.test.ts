@@ -9,7 +9,9 @@ test.each([
   ["\x1b]9;4;1;-1\x07", []],
   ["\x1b]777;notify;Build;passed\x07", [{ type: "notification", text: "Build: passed" }]],
   [`\x1b]99;e=1;${base64("a\x1b]b")}\x1b\\`, [{ type: "notification", text: "a ]b" }]],
-  [`\x1b]52;c;${base64("copied")}\x07`, [{ type: "clipboard", base64: base64("copied") }]],
+  [`\x1b]52;c;${base64("copied")}\x07`, [{ type: "clipboard", selections: "c", base64: base64("copied") }]],
+  ["\x1b]52;;YWJj\nZGVm\x07", [{ type: "clipboard", selections: "c", base64: "YWJjZGVm" }]],
+  ["\x1b]52;x;YWJj\x07", []],
   ["\x1b]52;c;not base64\x07", []],
   ["\x1b]7501;state=working:app=codex\x1b\\", [{ type: "status", report: { state: "working" } }]],
   [

@@ -3,6 +3,7 @@ import { keymaps } from "../../keymaps/presets.js";
 import { bindingFault } from "../../src/commands/bindings.js";
 import { commands } from "../../src/commands/table.js";
 import { prefix } from "../support/outer-terminal.js";
+import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 import { command, esc, focusIsOn, Puppet } from "./stage.js";
 
@@ -33,6 +34,37 @@ test("each pane gets keys, pastes and focus in the modes that it asked for, and 
   await kitty.gets("\x1b[I\x1b[13;2u\x1b[13;2u\x1b[106;5u\x1b[99;5u\x1b[9;2u\x1b[27u");
   terminal.paste(`a${prefix}d`);
   await kitty.gets(`\x1b[200~a${prefix}d\x1b[201~`);
+});
+
+test("a program that asks for repeats and releases gets those of the keys that it saw, and hears of a detach", async () => {
+  const world = new World();
+  const pane = new Puppet(world, "pane");
+  const terminal = world.terminal(["agentmux", "up", "--no-console", "--cmd", "pane"]);
+  terminal.emulator.parser.registerCsiHandler({ prefix: "?", final: "u" }, () => {
+    terminal.type("\x1b[?5u");
+    return true;
+  });
+  await pane.started();
+  // The key follows the terminal's answers, so the server has read those too.
+  await terminal.shows("1 pane");
+  terminal.type("k");
+  await pane.gets("k");
+  await pane.print("\x1b[>3u\x1b[?1004h\x1b[?u");
+  await pane.gets("\x1b[?3u");
+  await until(() => terminal.output.includes("\x1b[=7u"));
+
+  const up = "\x1b[A\x1b[1;1:2A\x1b[1;1:3A";
+  for (const keys of ["a", "\x1b[97;1:3u", up]) {
+    terminal.type(keys);
+    await pane.gets(keys);
+  }
+  terminal.type("\x1b[92;5u\x1b[92;5:3u~\x1b[96:126;2:3ub\x1b[98;1:3u");
+  await pane.gets("b\x1b[98;1:3u");
+
+  terminal.type(`${prefix}d`);
+  await pane.gets("\x1b[O");
+  await world.open(["attach"]);
+  await pane.gets("\x1b[I");
 });
 
 test("the prefix shows what can follow, ? lists the bindings, and : completes and runs commands", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { stockTerminal } from "../panes/terminals.js";
 import { prefix } from "../support/outer-terminal.js";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
@@ -46,6 +47,8 @@ test("titles, links, the cursor, bells, notifications and clipboard writes reach
 
   expect(await copiedBy(terminal, () => pane.print(`\x1b]52;c;?\x07\x1b]52;c;${btoa("yanked")}\x07`))).toBe("yanked");
   expect(terminal.output).not.toContain("52;c;?");
+  await pane.print("\x1b]52;p;YWJj\x07");
+  await sends("\x1b]52;p;YWJj\x07");
   await pane.print("\x1b]9;build done\x07");
   await sends("\x1b]9;pane: build done\x07");
 
@@ -56,6 +59,46 @@ test("titles, links, the cursor, bells, notifications and clipboard writes reach
   expect(bells.count).toBe(1);
   terminal.type(`${prefix}0`);
   await terminal.shows("0:pane* ");
+});
+
+test("after every frame the real cursor is where an input method composes, while another pane streams", async () => {
+  const world = new World();
+  const [pane, busy] = [new Puppet(world, "pane"), new Puppet(world, "busy")];
+  const size = { cols: 200, rows: 30 };
+  const terminal = await world.open(["up", "--cmd", "pane", "--cmd", "busy"], size);
+  const frameEnd = "\x1b[?2026l";
+  const cursorsWhileStreaming = async (mark) => {
+    const from = terminal.output.length;
+    for (let line = 0; line < 5; line++) {
+      await busy.print(`${`${mark}${line} `.repeat(25)}\n`);
+      await terminal.shows(`${mark}${line} `.repeat(24));
+    }
+    const replay = stockTerminal(size.cols, size.rows);
+    const cursors = [];
+    let played = "";
+    for (const frame of terminal.output.split(frameEnd).slice(0, -1)) {
+      played += frame + frameEnd;
+      await replay.write(frame + frameEnd);
+      const { cursorX, cursorY } = replay.terminal.buffer.active;
+      const isVisible = played.lastIndexOf("\x1b[?25h") > played.lastIndexOf("\x1b[?25l");
+      const before = replay.line(cursorY).translateToString(false, cursorX - 6, cursorX);
+      if (played.length - frame.length >= from && frame.includes(mark)) cursors.push({ isVisible, before });
+    }
+    return cursors;
+  };
+  const atInsertionPoint = (cursors) =>
+    expect(new Set(cursors.map(JSON.stringify))).toEqual(new Set(['{"isVisible":true,"before":"가나다"}']));
+
+  terminal.type("가나다");
+  await terminal.shows("가나다");
+  atInsertionPoint(await cursorsWhileStreaming("qq"));
+
+  // The second syllable comes as the kitty protocol's text without a key.
+  terminal.type("\x15\x1b1가\x1b[0;;45208u다");
+  await pane.gets("가나다");
+  await pane.print("> 가나다");
+  await terminal.shows("> 가나다");
+  atInsertionPoint(await cursorsWhileStreaming("zz"));
 });
 
 test("a program that asks for the background is told the outer terminal's own", async () => {

@@ -153,6 +153,7 @@ export const forms: readonly Form[] = [
   { names: "kill-pane killp", flags: "t:", ours: "close", words: onPane },
   { names: "respawn-pane respawnp", flags: "kt:", ours: "respawn", words: onPane },
 
+  { names: "send", advice: "A message is sent with say. For keys, write send-keys, or name the pane with -t." },
   {
     names: "send-keys send",
     flags: "t:",

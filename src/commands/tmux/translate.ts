@@ -28,7 +28,7 @@ export function isTmuxLine(
 export function fromTmux([name = "", ...words]: readonly string[], rooms: readonly string[] = []): string[] {
   if (words.includes(";")) throw new Refusal("A line holds one command here. Run them one after the other.", true);
   const named = formsNamed(name);
-  const form = named.find((each) => !read(each, words).unknown) ?? named[0]!;
+  const form = named.find((each) => !read(each, words).unknown) ?? named.find((each) => "ours" in each) ?? named[0]!;
   if ("advice" in form) throw new Refusal(form.advice, true);
   const { flags, rest, unknown = form.hasRest ? undefined : rest[0] } = read(form, words);
   if (unknown !== undefined)
