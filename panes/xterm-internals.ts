@@ -104,6 +104,7 @@ const openStringLengthMax = 1 << 20;
 /** REP fills at most a row in real use. */
 const repeatCountMax = 1000;
 const decodedBytesMax = 1024;
+let linkScopes = 0;
 const groundState = 0;
 const esc = 0x1b;
 const plainJoinState = joinStateAfter("a");
@@ -428,9 +429,11 @@ export class XtermInternals {
   /** xterm's table of links grows with each one. A link that lives in its cells goes when they do. */
   private keepLinksInCells(): void {
     const links = this.core._oscLinkService;
+    // So that the same link in two panes is two links to the outer terminal.
+    const scope = ++linkScopes;
     links.registerLink = ({ id, uri }) => {
       // Frames draw a link in pieces, which a terminal joins only if they have the same id and address.
-      const link = `id=${id || "a"};${uri}`;
+      const link = `id=${scope}-${id ?? ""};${uri}`;
       return link.length > linkLengthMax || /\p{Cc}/u.test(link) ? 0 : link;
     };
     links.addLineToLink = () => {};

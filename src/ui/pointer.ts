@@ -12,7 +12,7 @@ import type { Viewer } from "./viewer.js";
 const wheelRows = 3;
 const doubleClickMs = 400;
 
-/** Gets every report from a press up to its release, wherever the pointer goes. */
+/** Gets every report from one press to the next, wherever the pointer goes. Of two buttons, each has its release. */
 type Gesture = (mouse: Mouse) => void;
 
 export class Pointer {
@@ -25,7 +25,7 @@ export class Pointer {
     const { ui, gesture } = this;
     if (mouse.action !== "move") ui.touchedBy(viewer);
     if (mouse.action === "press") ui.tell(undefined);
-    if (mouse.action === "release") this.gesture = undefined;
+    if (mouse.action === "press") this.gesture = undefined;
     if (mouse.action === "drag" || mouse.action === "release") return gesture?.(mouse);
     const rows = mouse.button === "up" ? -wheelRows : mouse.button === "down" ? wheelRows : 0;
     if (ui.overlays.current) return ui.overlays.wheel(rows);

@@ -205,9 +205,10 @@ export class Ui extends EventEmitter<{ greeted: []; returned: [since: number] }>
     if (!focused.seat || this.painter.isStale) this.painter.paintNow();
   }
 
-  /** A terminal that attaches or detaches keeps the desktop's focus, so it reports no change itself. */
+  /** A terminal reports no change of focus when it attaches or detaches. An agent works on, so it is not told. */
   private tellFocus(isFocused: boolean): void {
-    if (!this.workspace.isEmpty) this.workspace.focused.focusChanged(isFocused);
+    const { workspace } = this;
+    if (!workspace.isEmpty && !workspace.focused.seat?.agent) workspace.focused.focusChanged(isFocused);
   }
 
   private onLearned(): void {

@@ -88,7 +88,7 @@ test("a long update is synchronized", () => {
 });
 
 test("a link is sent with an id, so that its pieces stay one link", () => {
-  expect(sent("\x1b]8;;https://example.test\x07x")).toMatch(/\x1b\]8;id=\w+;https:\/\/example.test\x1b/);
+  expect(sent("\x1b]8;;https://example.test\x07x")).toMatch(/\x1b\]8;id=[\w-]+;https:\/\/example.test\x1b/);
 });
 
 test("a border stays in its column on a terminal that counts widths differently", async () => {

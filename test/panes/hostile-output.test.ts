@@ -64,7 +64,7 @@ test("links that were written over are forgotten", () => {
   const { emulator, write } = emulatorOf(200, 50);
   const links = Buffer.from(times(100_000, (n) => `\r\x1b]8;;https://example.com/${n}\x07x`).join(""));
   expect(heapGrowthOf(() => write(links))).toBeLessThan(3e6);
-  expect(emulator.row(0).extraAt(0).link).toBe("id=a;https://example.com/99999");
+  expect(emulator.row(0).extraAt(0).link).toMatch(/;https:\/\/example.com\/99999$/);
 });
 
 test("a link too long for any browser is plain text", () => {

@@ -33,3 +33,12 @@ test("a title is set, saved and restored", () => {
   expect(emulator.title).toBe("shell");
   expect(signals).toHaveLength(3);
 });
+
+test("the same link in two panes has two ids, so that the outer terminal does not join them", () => {
+  const [first, second] = [emulatorOf(), emulatorOf()].map(({ emulator, write }) => {
+    write("\x1b]8;id=7;https://example.test\x07a");
+    return emulator.row(0).extraAt(0).link;
+  });
+  expect(first).toMatch(/^id=.+;https:\/\/example.test$/);
+  expect(second).not.toBe(first);
+});

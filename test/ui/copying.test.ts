@@ -89,6 +89,8 @@ test("the mouse focuses, copies words, lines and wide characters whole, and the 
   terminal.type(mouse.wheelUp({ x: 45, y: 3 }) + mouse.click({ x: 41, y: 1 }));
   await right.gets("\x1b[<64;5;3M\x1b[<0;1;1M\x1b[<0;1;1m");
   await focusIsOn(terminal, "right");
+  terminal.type("\x1b[<0;42;2M\x1b[<2;42;2M\x1b[<0;42;2m\x1b[<2;42;2m");
+  await right.gets("\x1b[<0;1;1M\x1b[<2;1;1M\x1b[<0;1;1m\x1b[<2;1;1m");
 });
 
 test("a copy from the console has no border and no line break that the message lacks", async () => {
