@@ -20,9 +20,10 @@ const shared = {
   n: "search-again",
   N: "search-reverse",
   Enter: "copy",
+  "@": "send",
   q: "cancel",
   "Ctrl-c": "cancel",
-};
+} as const;
 
 const vi = {
   ...shared,
@@ -65,9 +66,12 @@ const vi = {
   "Ctrl-[": "clear-selection",
   "/": "search-down",
   "?": "search-up",
+  "*": "search-word-down",
+  "#": "search-word-up",
   y: "copy",
+  D: "copy-to-end-of-line",
   "Ctrl-j": "copy",
-};
+} as const;
 
 const emacs = {
   ...shared,
@@ -99,8 +103,11 @@ const emacs = {
   "Ctrl-r": "search-up",
   "Alt-w": "copy",
   "Ctrl-w": "copy",
+  "Ctrl-k": "copy-to-end-of-line",
   Esc: "cancel",
   "Ctrl-[": "cancel",
-};
+} as const;
 
-export const copyKeys: Record<"vi" | "emacs", Record<string, string>> = { vi, emacs };
+export type CopyAction = (typeof vi)[keyof typeof vi] | (typeof emacs)[keyof typeof emacs];
+
+export const copyKeys: Record<"vi" | "emacs", Record<string, CopyAction>> = { vi, emacs };

@@ -9,7 +9,8 @@ export interface KeyModes {
   readonly kittyFlags: number;
 }
 
-enum Kitty {
+/** The flags of the kitty keyboard protocol. */
+export enum Kitty {
   Disambiguate = 1,
   Events = 2,
   Alternates = 4,

@@ -41,6 +41,8 @@ export const copyMotions = [
   "clear-selection",
   "search-again",
   "search-reverse",
+  "search-word-down",
+  "search-word-up",
   "jump-again",
   "jump-reverse",
 ] as const;
@@ -174,6 +176,8 @@ export class CopyMode {
       "clear-selection": () => this.select(undefined, "character"),
       "search-again": () => repeat((from) => this.matchFrom(from, 1) ?? from),
       "search-reverse": () => repeat((from) => this.matchFrom(from, -1) ?? from),
+      "search-word-down": () => this.searchWord("down"),
+      "search-word-up": () => this.searchWord("up"),
       "jump-again": () => repeat((from) => this.jumpFrom(from, 1)),
       "jump-reverse": () => repeat((from) => this.jumpFrom(from, -1)),
     };
@@ -225,6 +229,15 @@ export class CopyMode {
     this.anchor = anchor;
     this.unit = unit;
     this.selected = undefined;
+  }
+
+  private searchWord(direction: "up" | "down"): void {
+    const { text, lines, place } = this;
+    const word = new CopySelection(text, lines, [place, place], "word", []).toString().trim();
+    if (!word) return;
+    // From its start, or a search upward would find this very word.
+    this.moveTo(lines.wordEdge(place, -1, "word"));
+    this.search(word, direction);
   }
 
   private swapEnds(): void {

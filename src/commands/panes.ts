@@ -1,7 +1,7 @@
 // What runs in panes, and reading and typing there.
 import * as z from "zod";
 import { encodeKey } from "../../keymaps/encode-key.js";
-import { keyNamed, parseKeyName } from "../../keymaps/key.js";
+import { keyNamed, parseKeyName } from "../../keymaps/key-names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { visible } from "../shared/texts/file-lists.js";

@@ -1,6 +1,6 @@
 // Kinds of value that several settings share.
 import * as z from "zod";
-import { parseKeyName } from "../../keymaps/key.js";
+import { parseKeyName } from "../../keymaps/key-names.js";
 import { checkedName } from "../shared/names.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";

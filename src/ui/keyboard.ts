@@ -1,6 +1,7 @@
 // Where a key goes: to a binding, the open overlay, copy mode or the focused tile.
 import type { Input } from "../../keymaps/decoder.js";
-import { type Key, keyNamed } from "../../keymaps/key.js";
+import type { Key } from "../../keymaps/key.js";
+import { keyNamed } from "../../keymaps/key-names.js";
 import { repeats } from "../../keymaps/presets.js";
 import { unboundText } from "./status-line.js";
 import type { Typing } from "./tile.js";

@@ -1,6 +1,6 @@
 import { encodeKey } from "../../keymaps/encode-key.js";
 import { encodePaste } from "../../keymaps/encode-paste.js";
-import { keyNamed } from "../../keymaps/key.js";
+import { keyNamed } from "../../keymaps/key-names.js";
 import { Row } from "../../panes/cells.js";
 import type { Emulator } from "../../panes/emulator.js";
 import type { Cursor, Frame } from "../../panes/frame.js";

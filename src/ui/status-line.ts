@@ -1,5 +1,5 @@
 // The last row: the windows, who needs you and the stick. After the prefix it shows what can follow.
-import { hints, nearest } from "../../keymaps/presets.js";
+import { hints, nearest } from "../../keymaps/hints.js";
 import { bold, colours, dim, fit, inverse, type Line, lineWidth, plain, type Span, spread } from "./spans.js";
 import type { Ui } from "./ui.js";
 import type { Window } from "./window.js";

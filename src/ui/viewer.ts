@@ -1,5 +1,6 @@
 // One attached terminal: what it can do, the modes we keep it in, and what it has been sent.
 import { type Input, InputDecoder } from "../../keymaps/decoder.js";
+import { Kitty } from "../../keymaps/encode-key.js";
 import type { Abilities } from "../../panes/ansi-writer.js";
 import { Compositor } from "../../panes/compositor.js";
 import type { Frame } from "../../panes/frame.js";
@@ -35,9 +36,7 @@ const backlogBytesMax = 4 << 20;
 const paletteQuestions = Array.from({ length: 16 }, (_, index) => `\x1b]4;${index};?\x07`).join("");
 /** Every terminal answers the last one, DA1, and in order. So its answer says that no more will come. */
 const questions = `\x1b]10;?\x07\x1b]11;?\x07\x1b]12;?\x07${paletteQuestions}\x1b[16t\x1b[?u\x1b[>q\x1b[c`;
-const kittyDisambiguated = 1 | 4;
-const kittyAllKeys = 8;
-const kittyText = 16;
+const kittyDisambiguated = Kitty.Disambiguate | Kitty.Alternates;
 const hasRgb = /kitty|ghostty|wezterm|alacritty|foot|iterm|contour|konsole|vte|xterm\.js|tmux|agentmux|direct/i;
 
 function abilitiesOf(env: Env): Abilities {
@@ -106,7 +105,7 @@ export class Viewer {
   followModes(modes: InputModes | undefined): void {
     const wanted = modes?.kittyFlags ?? 0;
     const kitty = this.speaksKitty
-      ? kittyDisambiguated | wanted | (wanted & kittyAllKeys ? kittyText : 0)
+      ? kittyDisambiguated | wanted | (wanted & Kitty.AllKeys ? Kitty.Text : 0)
       : this.sent.kitty;
     const keypad = modes?.applicationKeypad ?? false;
     const motion = this.wantsMouse && modes?.mouseTracking === "motion";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { InputDecoder } from "../../keymaps/decoder.js";
-import { keyNamed, parseKeyName } from "../../keymaps/key.js";
+import { keyNamed, parseKeyName } from "../../keymaps/key-names.js";
 import { builtInProviders } from "../../providers/index.js";
 import { writesIn } from "../../src/agents/writes/shell.js";
 import { checkedInput, fieldsOf, parseWords } from "../../src/commands/grammar.js";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { InputDecoder, introducerWaitMs, pasteBytesMax, pasteWaitMs, sequenceWaitMs } from "../../keymaps/decoder.js";
-import { Modifier, parseKeyName } from "../../keymaps/key.js";
+import { Modifier } from "../../keymaps/key.js";
+import { parseKeyName } from "../../keymaps/key-names.js";
 import { sequenceBytesMax } from "../../keymaps/scan-input.js";
 import { listening } from "./decode.js";
 

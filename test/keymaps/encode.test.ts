@@ -4,7 +4,8 @@ import { encodeKey } from "../../keymaps/encode-key.js";
 import { encodeMouse } from "../../keymaps/encode-mouse.js";
 import { encodePaste } from "../../keymaps/encode-paste.js";
 import { functionKeys } from "../../keymaps/function-keys.js";
-import { keyNamed, Modifier } from "../../keymaps/key.js";
+import { Modifier } from "../../keymaps/key.js";
+import { keyNamed } from "../../keymaps/key-names.js";
 import { listening } from "./decode.js";
 
 beforeEach(() => void vi.useFakeTimers());

@@ -1,7 +1,5 @@
 import { expect, test } from "vitest";
-import { copyKeys } from "../../keymaps/copy-keys.js";
-import { keyNamed, parseKeyName } from "../../keymaps/key.js";
-import { copyMotions } from "../../panes/copy-mode.js";
+import { keyNamed, parseKeyName } from "../../keymaps/key-names.js";
 
 test.each([
   ["Ctrl-b", ["Ctrl-B", "C-b", "ctrl+b", "^B", "CONTROL-b"]],
@@ -38,12 +36,4 @@ test.each(["", "Ctrl-", "hello", "x-y", "F99", "\x01", "constructor", "C-ab"])("
 test("only a key that types something has text", () => {
   const names = ["a", "A", "Space", "Shift-Space", "Alt-a", "Ctrl-a", "Enter", "Tab", "Up"];
   expect(names.map((name) => keyNamed(name).text)).toEqual(["a", "A", " ", " ", "", "", "", "", ""]);
-});
-
-test.each(["vi", "emacs"])("the %s copy keys bind canonical names to motions and actions", (style) => {
-  const jumps = ["jump-forward", "jump-backward", "jump-to-forward", "jump-to-backward"];
-  for (const [name, action] of Object.entries(copyKeys[style])) {
-    expect(parseKeyName(name)).toBe(name);
-    expect([...copyMotions, ...jumps, "copy", "cancel", "search-up", "search-down"]).toContain(action);
-  }
 });

@@ -38,7 +38,8 @@ function extrasOf(row) {
     const { link, underlineStyle, underlineColour } = row.words[x * 3 + 2] & Bg.Extra ? row.extraAt(x) : noExtra;
     const isIndexed = (underlineColour & Colour.Mode) === Colour.Indexed;
     const underline = `${underlineStyle || 1} ${underlineColour & (isIndexed ? 0xff : 0xffffff)}`;
-    return `${link} ${row.words[x * 3 + 1] & Fg.Underline ? underline : ""}`;
+    // Each emulator puts its own number before a link's id.
+    return `${link.replace(/(?<=^id=)(\d+-)+/, "")} ${row.words[x * 3 + 1] & Fg.Underline ? underline : ""}`;
   });
 }
 

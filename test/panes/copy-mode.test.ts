@@ -32,6 +32,13 @@ function styled(mode, y, style) {
   return cells.join("").replace(/\.+$/, "");
 }
 
+test("the word under the cursor is searched for in either direction", () => {
+  const mode = copying(["one pear", "two pear", "six pear"]);
+  perform(mode, "cursor-up", "end-of-line", "search-word-up");
+  expect(mode.cursor).toEqual({ x: 4, y: 0 });
+  expect(perform(mode, "search-word-down", "search-again").cursor).toEqual({ x: 4, y: 2 });
+});
+
 describe("the view", () => {
   test("opens on the live screen and scrolls no further than the text", () => {
     const mode = copying(numbered);

@@ -101,6 +101,7 @@ test("a copy from the console has no border and no line break that the message l
   const [from, to] = [await placeOf(terminal, "run these"), await placeOf(terminal, "second line")];
   expect(await copiedBy(terminal, mouse.drag(from, { x: 99, y: to.y }))).toBe(`${prose}\n  second line`);
   expect(await copiedBy(terminal, `${prefix}[?these\rVy`)).toBe(prose);
+  expect(await copiedBy(terminal, `${prefix}[?second\rwD`)).toBe("line");
 
   const next = `check ${"every file and ".repeat(5)}report`;
   await world.run("stick", "take");

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { keyNamed } from "../../keymaps/key.js";
+import { keyNamed } from "../../keymaps/key-names.js";
 import { DialogGuard } from "../../src/ui/dialog-guard.js";
 
 beforeEach(() => vi.useFakeTimers());

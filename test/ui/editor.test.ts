@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { keyNamed } from "../../keymaps/key.js";
+import { keyNamed } from "../../keymaps/key-names.js";
 import { widthOf } from "../../panes/graphemes.js";
 import { parseWords } from "../../src/commands/grammar.js";
 import { commands } from "../../src/commands/table.js";
