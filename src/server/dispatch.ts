@@ -42,7 +42,7 @@ export async function dispatchLine(line: string, context: ServerContext): Promis
   const words = wordsIn(line.replace(/^\s*(agentmux\s+|\/)/, ""), context.commands);
   const { command, input, wantsHelp, wantsJson, room } = parseWords(words, context.commands);
   if (wantsHelp) return helpFor(command);
-  if (room !== undefined && room !== context.team.site.name)
+  if (command.runs !== "local" && room !== undefined && room !== context.team.site.name)
     throw new Refusal("This line runs in this room. Leave --room out.", true);
   const result = await dispatch(command, input, { ...context, isFromScreen: context.isFromScreen && !wantsJson });
   if (wantsJson) return jsonText(result);

@@ -82,6 +82,8 @@ test("the prefix shows what can follow, ? lists the bindings, and : completes an
   await terminal.shows("zoomed, 1 more");
   command(terminal, "zom");
   await terminal.shows("Did you mean zoom?");
+  command(terminal, "new -s other");
+  await terminal.shows("up runs in a shell");
   command(terminal, "rename-window work");
   await terminal.shows("0:work*Z");
   terminal.type(`${prefix}~`);
