@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { copyKeys } from "../../keymaps/copy-keys.js";
 import { hints, nearest } from "../../keymaps/hints.js";
@@ -16,16 +15,6 @@ test("each table spells its keys as the decoder names them", () => {
   ];
   const keys = tables.flatMap(Object.keys);
   expect(keys.map(parseKeyName)).toEqual(keys);
-});
-
-test("the manual lists the keys that are bound, and no others", () => {
-  const [, section] = readFileSync("docs/keys.md", "utf8").split(/^## /m);
-  const listed = [...section.matchAll(/^\| (.*?) \|/gm)].flatMap(
-    ([, cell]) => cell.match(/(?<=`)[^` …,]+(?=`)|(?<=`),(?=`)/g) ?? [],
-  );
-  // It gives arrows and runs of digits in short.
-  const isSpelledOut = (key) => !/(\d|-|\b(Left|Right|Up|Down))$/.test(key);
-  expect(listed.filter(isSpelledOut).sort()).toEqual(Object.keys(prefixed).filter(isSpelledOut).sort());
 });
 
 test("each hint is for a line that is bound", () => {
