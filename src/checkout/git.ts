@@ -1,6 +1,7 @@
 // Runs git without blocking, and without the user's hooks, pager, prompts or file monitor.
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { gitSecondsMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
@@ -90,3 +91,11 @@ export function runGit(folder: string, args: readonly string[], options: GitOpti
 export async function git(folder: string, args: readonly string[], options: GitOptions = {}): Promise<string> {
   return (await runGit(folder, args, options)).stdout.toString().replace(/\n$/, "");
 }
+
+/** The entries that a git command prints with `-z`. */
+export async function gitList(folder: string, args: readonly string[]): Promise<string[]> {
+  return (await git(folder, args)).split("\0").filter(Boolean);
+}
+
+/** Otherwise it is a plain folder. */
+export const isRepository = (checkout: string): boolean => existsSync(join(checkout, ".git"));

@@ -2,10 +2,12 @@
 import type { FileChange } from "../room/types.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { namedPaths } from "../shared/texts/file-lists.js";
-import { git } from "./git.js";
+import { commitTree, treeToCommit } from "./committing.js";
+import { git, gitList } from "./git.js";
+import { rawOf } from "./raw-paths.js";
 import { isInTheWay } from "./reverse.js";
-import { treeToCommit, trialMerge, uncommittedIn, unmergedCommits, withIndexCopy } from "./work.js";
-import { branchOf, commitAt, gitList } from "./worktree.js";
+import { trialMerge, uncommittedIn, unmergedCommits } from "./work.js";
+import { branchOf, commitAt } from "./worktree.js";
 
 export interface CheckedMerge {
   readonly branch: string;
@@ -67,11 +69,10 @@ export async function checkedMerge(origin: string, path: string): Promise<Checke
 /** Git would refuse most of these too, but only after our commit, and it overwrites ignored files without a word. */
 async function checkNothingInTheWay(origin: string, files: readonly FileChange[]): Promise<void> {
   const unsaved = new Set(await uncommittedIn(origin));
-  const raw = (path: string): string => Buffer.from(path).toString("latin1");
-  const deleted = new Set(files.filter(({ change }) => change === "deleted").map(({ path }) => raw(path)));
+  const deleted = new Set(files.filter(({ change }) => change === "deleted").map(({ path }) => rawOf(path)));
   const paths: string[] = [];
   for (const { path, change } of files) {
-    if (unsaved.has(path) || (change === "added" && (await isInTheWay(origin, raw(path), deleted)))) paths.push(path);
+    if (unsaved.has(path) || (change === "added" && (await isInTheWay(origin, rawOf(path), deleted)))) paths.push(path);
   }
   if (paths.length > 0) {
     throw new Refusal(
@@ -100,15 +101,4 @@ export async function applyMerge(
     throw new Refusal(`Nothing was merged, and the work is still in its worktree. ${failureOf(error).message}`);
   }
   return (await commitAt(origin))!;
-}
-
-/** Through a copy of the index, so that what was staged is still staged if a hook refuses. */
-async function commitTree(path: string, tree: string, subject: string): Promise<string> {
-  await withIndexCopy(path, async (env) => {
-    await git(path, ["read-tree", "--reset", tree], { env });
-    await git(path, ["commit", "--quiet", "--allow-empty", "-m", subject], { env, hasHooks: true });
-  });
-  const commit = (await commitAt(path))!;
-  await git(path, ["read-tree", "--reset", commit]);
-  return commit;
 }

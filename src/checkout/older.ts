@@ -1,8 +1,6 @@
-// A file that stops being ignored looks new to a snapshot. Only the disk can tell that it was there before.
-import { lstat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Difference } from "./compare.js";
-import { onDisk, parentsOf, rawPathsIn } from "./raw-paths.js";
+import { parentsOf, rawPathsIn, statOf } from "./raw-paths.js";
 import type { Shelf } from "./shelf.js";
 
 /** A file's times come from a coarser clock than ours. */
@@ -15,9 +13,9 @@ export async function olderFiles(
   before: string,
   since: number,
 ): Promise<Set<string>> {
-  const statOf = (path: string) => lstat(onDisk(shelf.checkout, path)).catch(() => undefined);
   const isOld = (time: number): boolean => time > 0 && time < since - slackMs;
-  const isTouched = async (path: string): Promise<boolean> => !isOld((await statOf(path))?.ctimeMs ?? 0);
+  const isTouched = async (path: string): Promise<boolean> =>
+    !isOld((await statOf(shelf.checkout, path))?.ctimeMs ?? 0);
   const isAnyTouched = async (paths: readonly string[]): Promise<boolean> => {
     for (const path of paths) if (await isTouched(path)) return true;
     return false;
@@ -26,7 +24,7 @@ export async function olderFiles(
   const older = new Set<string>();
   let places: Map<string, string[]> | undefined;
   for (const { path, after } of changes.filter((change) => !change.before)) {
-    const stats = await statOf(path);
+    const stats = await statOf(shelf.checkout, path);
     if (!stats || !(isOld(stats.birthtimeMs) || isOld(stats.ctimeMs))) continue;
     places ??= await pathsByObject(shelf, before);
     let sources = places.get(after!.split(" ")[1]!) ?? [];

@@ -1,19 +1,19 @@
 // Works out how to take one turn's changes back out of a checkout that has moved on. It writes no file there.
 import { constants } from "node:fs";
-import { access, lstat, readdir, rm, writeFile } from "node:fs/promises";
+import { access, readdir, rm, writeFile } from "node:fs/promises";
 import { type Difference, differences, type Version } from "./compare.js";
-import { onDisk, parentsOf, readable } from "./raw-paths.js";
+import { onDisk, parentsOf, readable, statOf } from "./raw-paths.js";
 import type { Shelf } from "./shelf.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** Makes the file at a raw path this version, or deletes it. */
-export interface Step {
+export interface Rewrite {
   readonly path: string;
   readonly version: Version;
 }
 
 export interface Reversal {
-  readonly steps: readonly Step[];
+  readonly rewrites: readonly Rewrite[];
   /** The files that cannot be taken back without losing something. */
   readonly conflicts: readonly string[];
 }
@@ -29,7 +29,7 @@ export async function reversalOf(
   now: Snapshot,
 ): Promise<Reversal> {
   const since = new Map((await differences(shelf, after, now.tree, false)).map((later) => [later.path, later.after]));
-  const steps: Step[] = [];
+  const rewrites: Rewrite[] = [];
   const conflicts: string[] = [];
   const created: string[] = [];
   for (const change of changes.flatMap(withoutRename)) {
@@ -39,14 +39,14 @@ export async function reversalOf(
     const merged = current === change.after ? { version: before } : await mergedBack(shelf, change, current);
     if (!merged || now.skipped.includes(readable(path))) conflicts.push(path);
     else if (merged.version !== current) {
-      steps.push({ path, ...merged });
+      rewrites.push({ path, ...merged });
       if (!current) created.push(path);
     }
   }
-  const deleted = new Set(steps.filter(({ version }) => !version).map(({ path }) => path));
+  const deleted = new Set(rewrites.filter(({ version }) => !version).map(({ path }) => path));
   for (const path of created) if (await isInTheWay(shelf.checkout, path, deleted)) conflicts.push(path);
-  for (const { path } of steps) if (await isReadOnly(shelf.checkout, path)) conflicts.push(path);
-  return { steps, conflicts: [...new Set(conflicts)].map(readable) };
+  for (const { path } of rewrites) if (await isReadOnly(shelf.checkout, path)) conflicts.push(path);
+  return { rewrites, conflicts: [...new Set(conflicts)].map(readable) };
 }
 
 function withoutRename({ from, path, before, after }: Difference): Difference[] {
@@ -82,8 +82,6 @@ async function mergedBlob(shelf: Shelf, ids: readonly string[]): Promise<string 
     await Promise.all(files.map((file) => rm(file, { force: true })));
   }
 }
-
-const statOf = (checkout: string, path: string) => lstat(onDisk(checkout, path)).catch(() => undefined);
 
 /** Asks the disk, because an ignored file is in no snapshot and could not be brought back. */
 export async function isInTheWay(checkout: string, path: string, deleted: ReadonlySet<string>): Promise<boolean> {

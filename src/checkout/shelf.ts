@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { type GitOptions, type GitResult, git, runGit } from "./git.js";
+import { type GitOptions, type GitResult, git, isRepository, runGit } from "./git.js";
 
 /** A plain folder seldom has a .gitignore. */
 const plainExcludes = "node_modules/\n.venv/\n__pycache__/\n";
@@ -42,7 +42,7 @@ export class Shelf {
   }
 
   get isPlain(): boolean {
-    return !existsSync(join(this.checkout, ".git"));
+    return !isRepository(this.checkout);
   }
 
   /** The variables that point git at the snapshots and at our index. */

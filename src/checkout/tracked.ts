@@ -1,8 +1,8 @@
 // What our index learns from the user's.
 import { existsSync } from "node:fs";
-import { copyFile, lstat, stat, utimes } from "node:fs/promises";
+import { copyFile, stat, utimes } from "node:fs/promises";
 import { filtersOf } from "./filters.js";
-import { onDisk, parentsOf, rawList, rawPathsIn } from "./raw-paths.js";
+import { parentsOf, rawList, rawPathsIn, statOf } from "./raw-paths.js";
 import type { Shelf } from "./shelf.js";
 
 /** Few enough that a key is handled between two batches. */
@@ -72,14 +72,13 @@ export async function trackedBeyond(shelf: Shelf, tree: string): Promise<string[
   if (!shelf.usersIndex) return [];
   const args = ["diff-index", "--cached", "-z", "--name-only", "--diff-filter=A", tree, "--"];
   const { stdout } = await shelf.run(args, { env: { GIT_INDEX_FILE: shelf.usersIndex } });
-  const statOf = (path: string) => lstat(onDisk(shelf.checkout, path)).catch(() => undefined);
   const folders = new Map<string, boolean>();
   const isOnDisk = async (path: string): Promise<boolean> => {
     for (const parent of parentsOf(path)) {
-      if (!folders.has(parent)) folders.set(parent, (await statOf(parent))?.isDirectory() === true);
+      if (!folders.has(parent)) folders.set(parent, (await statOf(shelf.checkout, parent))?.isDirectory() === true);
       if (!folders.get(parent)) return false;
     }
-    return (await statOf(path))?.isDirectory() === false;
+    return (await statOf(shelf.checkout, path))?.isDirectory() === false;
   };
   const paths: string[] = [];
   for (const path of rawPathsIn(stdout)) if (await isOnDisk(path)) paths.push(path);

@@ -1,12 +1,12 @@
 // The thread that watches one checkout. Its scan and its calls to git hold up no key.
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, type Stats } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { type FSWatcher, watch } from "chokidar";
 import { gitSecondsMax, watchedFoldersMax } from "../shared/limits.js";
-import { gitArguments, gitEnvironment } from "./git.js";
+import { gitArguments, gitEnvironment, isRepository } from "./git.js";
 
 export interface WatchOrder {
   readonly checkout: string;
@@ -66,7 +66,7 @@ function isLeftOut(path: string, stats?: Stats): boolean {
     tell({ type: "degraded", reason: `it has more than ${foldersMax.toLocaleString("en")} folders` });
     return true;
   }
-  const isIgnored = existsSync(join(path, ".git")) || (isReady && ignoredAmong([inner]).length > 0);
+  const isIgnored = isRepository(path) || (isReady && ignoredAmong([inner]).length > 0);
   (isIgnored ? ignoredFolders : watchedFolders).add(inner);
   if (!isIgnored && !isReady) unscanned.add(path);
   return isIgnored || !isReady;

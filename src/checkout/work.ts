@@ -1,10 +1,5 @@
-// The work in a worktree that its origin does not have.
-import { copyFile, mkdir, mkdtemp, rm, stat, utimes } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
 import { Refusal } from "../shared/refusal.js";
-import { git, runGit } from "./git.js";
-import { gitList } from "./worktree.js";
+import { git, gitList, runGit } from "./git.js";
 
 /** The origin's commits that are tried as the one that squashed a branch. */
 const squashCandidatesMax = 20;
@@ -18,35 +13,6 @@ export async function uncommittedIn(checkout: string): Promise<string[]> {
 /** Ignored files, with a folder of them as one entry. */
 export function ignoredIn(checkout: string): Promise<string[]> {
   return gitList(checkout, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
-}
-
-/** Lends a copy of the checkout's index, as the variables that point git at it. */
-export async function withIndexCopy<Result>(
-  checkout: string,
-  work: (env: Record<string, string>) => Promise<Result>,
-): Promise<Result> {
-  // A cleaner may have taken the folder itself, in the weeks that a server runs.
-  await mkdir(tmpdir(), { recursive: true, mode: 0o700 });
-  const folder = await mkdtemp(join(tmpdir(), "agentmux-index-"));
-  try {
-    const env = { GIT_INDEX_FILE: join(folder, "index") };
-    const index = resolve(checkout, await git(checkout, ["rev-parse", "--git-path", "index"]));
-    // Git rereads files that are as new as the index, so the copy must not seem newer.
-    const { mtime } = await stat(index);
-    await copyFile(index, env.GIT_INDEX_FILE);
-    await utimes(env.GIT_INDEX_FILE, mtime, mtime);
-    return await work(env);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
-}
-
-/** The tree that `git add --all` would stage. Unlike a turn's snapshot it leaves out no file, however large. */
-export function treeToCommit(checkout: string): Promise<string> {
-  return withIndexCopy(checkout, async (env) => {
-    await git(checkout, ["add", "--all"], { env });
-    return git(checkout, ["write-tree"], { env });
-  });
 }
 
 export interface TrialMerge {

@@ -5,16 +5,11 @@ import { dirname, join } from "node:path";
 import { copiedFilesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
-import { git, runGit } from "./git.js";
-
-/** The entries that a git command prints with `-z`. */
-export async function gitList(folder: string, args: readonly string[]): Promise<string[]> {
-  return (await git(folder, args)).split("\0").filter(Boolean);
-}
+import { git, gitList, isRepository, runGit } from "./git.js";
 
 /** Undefined in a plain folder, and before the first commit. */
 export async function commitAt(checkout: string, ref = "HEAD"): Promise<string | undefined> {
-  if (!existsSync(join(checkout, ".git"))) return undefined;
+  if (!isRepository(checkout)) return undefined;
   return (await git(checkout, ["rev-parse", "--quiet", "--verify", ref], { okCodes: [1] })) || undefined;
 }
 
@@ -28,7 +23,7 @@ export async function commitNamed(folder: string, name: string): Promise<string>
 
 /** Undefined in a plain folder, and with a detached HEAD. */
 export async function branchOf(checkout: string): Promise<string | undefined> {
-  if (!existsSync(join(checkout, ".git"))) return undefined;
+  if (!isRepository(checkout)) return undefined;
   const ref = await git(checkout, ["symbolic-ref", "--quiet", "HEAD"], { okCodes: [1] });
   return ref.replace(/^refs\/heads\//, "") || undefined;
 }

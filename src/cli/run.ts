@@ -1,6 +1,6 @@
 // The shell's half of a run: starting it, and following it to its end.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Followed, RunInput } from "../commands/plans.js";
+import type { Followed, RunInput } from "../commands/runs.js";
 import { planToRun } from "../plans/library.js";
 import type { Progress } from "../plans/runs.js";
 import { roomFlag } from "../shared/places.js";

@@ -8,7 +8,7 @@ import { askFirst } from "../shared/question.js";
 import { counted, table } from "../shared/text.js";
 import { unreadText } from "../shared/texts/message-text.js";
 import { defineCommand, forAnyone, forOperator, type ServerContext } from "./command.js";
-import { flag, list, nothing, text, yes } from "./fields.js";
+import { flag, list, messageId, nothing, text, yes } from "./fields.js";
 
 const channel = z.string().meta({ description: "Its name, or @NAME for a direct conversation.", value: "CHANNEL" });
 
@@ -181,6 +181,24 @@ const destroy = defineCommand({
   show: (channel) => `Deleted ${labelOf(channel)}.`,
 });
 
+const read = defineCommand({
+  ...forAnyone,
+  name: "channel read",
+  summary: "Mark a channel, or one thread in it, as read.",
+  positional: "<channel>",
+  input: z.strictObject({
+    channel,
+    thread: messageId.optional().meta({ description: "The id of the message that began it.", value: "ID" }),
+  }),
+  // A model that called it would lose its mail.
+  isInternal: true,
+  async run({ room, caller }, { channel, thread }) {
+    const member = caller.member.id;
+    const { id } = await room.findChannel({ member, channel });
+    for (let isDone = false; !isDone; ) isDone = await room.markRead({ member, channel: id, thread });
+  },
+});
+
 const goto = defineCommand({
   ...forOperator,
   name: "goto",
@@ -201,5 +219,5 @@ export const channelCommands = [
   ...[topic, rename],
   archiving("archive", "Close a channel that you made. It can still be read.", true),
   archiving("reopen", "Open an archived channel again.", false),
-  ...[destroy, goto],
+  ...[destroy, read, goto],
 ];

@@ -10,7 +10,7 @@ import type { Config } from "../settings/config.js";
 import type { Ask } from "../shared/question.js";
 import type { Ui } from "../ui/ui.js";
 import type { Viewer } from "../ui/viewer.js";
-import { idempotencyKey } from "./idempotency-key.js";
+import { idempotencyKey } from "./fields.js";
 
 export interface ServerContext {
   readonly caller: Caller;
@@ -52,9 +52,9 @@ interface Contexts {
   anywhere: { readonly commands: readonly Command[]; readonly caller?: Caller };
 }
 
-type Place = keyof Contexts;
+type Venue = keyof Contexts;
 
-export interface Definition<Where extends Place, Input extends z.ZodObject, Result> {
+export interface Definition<Where extends Venue, Input extends z.ZodObject, Result> {
   /** One or two words. */
   readonly name: string;
   readonly summary: string;
@@ -90,7 +90,7 @@ export interface Definition<Where extends Place, Input extends z.ZodObject, Resu
   exitCode?(result: Result): number;
 }
 
-export type Command = Omit<Definition<Place, z.ZodObject, unknown>, "run"> & {
+export type Command = Omit<Definition<Venue, z.ZodObject, unknown>, "run"> & {
   /** Its heading in help, which the table gives it. */
   readonly group?: string;
   /** Its lines in examples.ts. */
@@ -105,7 +105,7 @@ export const atTerminal = { runs: "client", callers: "operator" } as const;
 export const inShell = { runs: "local", callers: "anyone" } as const;
 export const inOperatorsShell = { runs: "local", callers: "operator" } as const;
 
-export function defineCommand<Where extends Place, Input extends z.ZodObject, Result>(
+export function defineCommand<Where extends Venue, Input extends z.ZodObject, Result>(
   definition: Definition<Where, Input, Result>,
 ): Command {
   const { input, isRepeatable } = definition;

@@ -1,6 +1,6 @@
 // Fields that several commands share. `value` is the word that help shows for a flag's value; in [ ], it is optional.
 import * as z from "zod";
-import { historyPageMax, messageBytesMax } from "../shared/limits.js";
+import { historyPageMax, idempotencyKeyMax, messageBytesMax } from "../shared/limits.js";
 
 export const nothing = z.strictObject({});
 export const pane = z.string().meta({ description: "A pane's name, or its number in the window.", value: "PANE" });
@@ -38,3 +38,10 @@ export const wishes = {
   dir: list("NAME=FOLDER", "Start an agent in another folder."),
   env: list("NAME=VAR=VALUE", "Set a variable for one agent."),
 };
+
+export const idempotencyKey = z
+  .string()
+  .min(1)
+  .max(idempotencyKeyMax)
+  .optional()
+  .meta({ description: "Sent again with this key, the call takes effect once.", value: "KEY" });

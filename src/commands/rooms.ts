@@ -6,9 +6,9 @@ import { clockTime, table } from "../shared/text.js";
 import { version, versionGap } from "../shared/version.js";
 import { atTerminal, defineCommand, forAnyone, forOperator, inOperatorsShell, inShell } from "./command.js";
 import { flag, nothing, text, wishes, yes } from "./fields.js";
-import { runInput } from "./plans.js";
 import { restart } from "./restart.js";
 import { statusOf } from "./room-status.js";
+import { runInput } from "./runs.js";
 import { keptText } from "./worktrees.js";
 
 const upInput = z.strictObject({

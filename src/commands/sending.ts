@@ -1,10 +1,10 @@
 // What `say`, `dm` and `reply` share.
 import { readFile, realpath, stat } from "node:fs/promises";
-import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type * as z from "zod";
 import type { Upload } from "../room/conversation/attachments.js";
 import { attachmentBytesMax, attachmentsMax } from "../shared/limits.js";
+import { withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import type { ServerContext } from "./command.js";
@@ -30,7 +30,7 @@ async function isLocked(path: string, roomFolder: string): Promise<boolean> {
 
 async function uploadOf(given: string, cwd: string, roomFolder: string): Promise<Upload> {
   // No shell stands between the console and us.
-  const path = resolve(cwd, given.replace(/^~(?=\/)/, homedir()));
+  const path = resolve(cwd, withHome(given));
   const refusal = (cause: string): Refusal => new Refusal(`${oneLine(path)} cannot be attached: ${cause}`);
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) throw refusal(stats ? "it is no plain file." : "there is no such file.");

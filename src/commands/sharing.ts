@@ -6,8 +6,8 @@ import { codeMinutesMax } from "../shared/limits.js";
 import { withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { counted, table } from "../shared/text.js";
-import { defineCommand, forAnyone, forOperator, inOperatorsShell } from "./command.js";
-import { flag, messageId, paneOrFocused, text } from "./fields.js";
+import { defineCommand, forOperator, inOperatorsShell } from "./command.js";
+import { flag, paneOrFocused, text } from "./fields.js";
 import { offerLink } from "./people.js";
 
 function ownAddresses(): string[] {
@@ -110,26 +110,8 @@ const paneSharing = (verb: string, summary: string, isShared: boolean) =>
     show: ({ pane }) => (isShared ? `Everyone invited can watch ${pane} now.` : `Only you can see ${pane}.`),
   });
 
-const read = defineCommand({
-  ...forAnyone,
-  name: "channel read",
-  summary: "Mark a channel, or one thread in it, as read.",
-  positional: "<channel>",
-  input: z.strictObject({
-    channel: z.string().meta({ description: "Its name, or @NAME for a direct conversation.", value: "CHANNEL" }),
-    thread: messageId.optional().meta({ description: "The id of the message that began it.", value: "ID" }),
-  }),
-  // A model that called it would lose its mail.
-  isInternal: true,
-  async run({ room, caller }, { channel, thread }) {
-    const member = caller.member.id;
-    const { id } = await room.findChannel({ member, channel });
-    for (let isDone = false; !isDone; ) isDone = await room.markRead({ member, channel: id, thread });
-  },
-});
-
 export const sharingCommands = [
-  ...[web, share, discover, read],
+  ...[web, share, discover],
   paneSharing("share", "Let everyone invited watch a pane's screen, until it closes or the room restarts.", true),
   paneSharing("unshare", "Hide a pane from them again.", false),
 ];

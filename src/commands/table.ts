@@ -17,6 +17,7 @@ import { peopleCommands } from "./people.js";
 import { planCommands } from "./plans.js";
 import { reminderCommands } from "./reminders.js";
 import { roomCommands } from "./rooms.js";
+import { runCommands } from "./runs.js";
 import { screenCommands } from "./screen.js";
 import { searchCommands } from "./search.js";
 import { settingsCommands } from "./settings.js";
@@ -46,7 +47,7 @@ const groups: Readonly<Record<string, readonly Command[]>> = {
   Memory: [...searchCommands, ...noteCommands, ...eventCommands],
   Turns: turnCommands,
   "Worktrees and finishing": worktreeCommands,
-  "Plans and runs": planCommands,
+  "Plans and runs": [...runCommands, ...planCommands],
   "Coordinators and workers": workerCommands,
   "Steering agents": steeringCommands,
   Panes: paneCommands,

@@ -3,7 +3,7 @@ import { Refusal } from "../shared/refusal.js";
 import { counted, quoted } from "../shared/text.js";
 import { isRace, type Plan } from "./plan.js";
 
-export interface Player {
+interface Candidate {
   readonly name: string;
   readonly role?: string | undefined;
 }
@@ -41,7 +41,7 @@ export function usualCastSize(plan: Plan): number {
 }
 
 /** Each player's role. One that has a role's name, or was given that role, takes it. The others fill the rest in order. */
-export function cast(plan: Plan, players: readonly Player[]): (string | undefined)[] {
+export function cast(plan: Plan, players: readonly Candidate[]): (string | undefined)[] {
   const called = needed(plan);
   const isRole = (name: string | undefined): boolean => isRoleOf(plan, name);
   const isNamed = (name: string): boolean =>

@@ -3,7 +3,8 @@ import type { Site } from "../agents/site.js";
 import { differences, fileChangeOf, patchBetween } from "../checkout/compare.js";
 import { namedFilesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
-import type { Board, Changes, Place } from "./board.js";
+import type { Board } from "./board.js";
+import type { Changes, Place } from "./entries.js";
 import { alteredTests } from "./testing/altered.js";
 
 /** Undefined where git cannot tell. Without `known`, it takes a snapshot. */

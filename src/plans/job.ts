@@ -2,7 +2,8 @@
 import type { Site } from "../agents/site.js";
 import type { Giving } from "../room/runs.js";
 import type { Env } from "../shared/socket/protocol.js";
-import { type Asking, askingSteps, type Board, isStopped, type Step, type Wait } from "./board.js";
+import { askingSteps, type Board, isStopped, type Step } from "./board.js";
+import type { Asking, Wait } from "./entries.js";
 import type { Runner } from "./runner.js";
 
 export class Job {

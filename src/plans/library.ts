@@ -7,40 +7,40 @@ import { checkoutOf, configFolder, projectFolder, withHome } from "../shared/pla
 import type { Ask } from "../shared/question.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
-import { builtInPlans } from "./built-in.js";
+import { builtInPlans } from "./files/built-in.js";
+import { parsePlan } from "./files/plan-file.js";
 import type { Plan } from "./plan.js";
-import { parsePlan } from "./plan-file.js";
 
-export { drawing } from "./drawing.js";
+export { drawing } from "./files/drawing.js";
 
-interface Shelved {
+interface PlanSource {
   readonly name: string;
   readonly from: "project" | "user" | "built in" | "file";
   readonly path: string;
 }
 
-export interface FoundPlan extends Shelved {
+export interface FoundPlan extends PlanSource {
   readonly file: TextFile;
   readonly plan: Plan;
 }
 
-function plansIn(parent: string, from: Shelved["from"]): Shelved[] {
+function plansIn(parent: string, from: PlanSource["from"]): PlanSource[] {
   const folder = join(parent, "plans");
   const files = existsSync(folder) ? readdirSync(folder).filter((file) => /^[^.].*\.toml$/i.test(file)) : [];
   return files.sort().map((file) => ({ name: file.slice(0, -5).toLowerCase(), from, path: join(folder, file) }));
 }
 
 /** Of several with one name, the first. */
-function shelved(cwd: string): Shelved[] {
+function sourcesFor(cwd: string): PlanSource[] {
   const all = [
     ...plansIn(projectFolder(checkoutOf(cwd)), "project"),
     ...plansIn(configFolder(), "user"),
-    ...Object.keys(builtInPlans).map((name): Shelved => ({ name, from: "built in", path: `${name}.toml` })),
+    ...Object.keys(builtInPlans).map((name): PlanSource => ({ name, from: "built in", path: `${name}.toml` })),
   ];
   return all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
 }
 
-function read(entry: Shelved): FoundPlan {
+function read(entry: PlanSource): FoundPlan {
   const { name, from, path } = entry;
   const file = from === "built in" ? { path, text: builtInPlans[name]! } : readTextFile(path);
   if (!file) throw new Refusal(`There is no file ${quoted(path)}. Name a plan from: plan list`, true);
@@ -49,7 +49,7 @@ function read(entry: Shelved): FoundPlan {
 
 /** By its name, or by the path of its file. */
 export function findPlan(spelling: string, cwd: string): FoundPlan {
-  const all = shelved(cwd);
+  const all = sourcesFor(cwd);
   if (/\/|\.toml$/i.test(spelling)) {
     const path = resolve(cwd, withHome(spelling));
     return read(all.find((each) => each.path === path) ?? { name: spelling, from: "file", path });
@@ -67,14 +67,14 @@ export async function planToRun(spelling: string, cwd: string, ask: Ask | undefi
   return plan;
 }
 
-export interface ListedPlan extends Shelved {
+export interface ListedPlan extends PlanSource {
   readonly description: string;
   readonly isTrusted: boolean;
   readonly problem: string | null;
 }
 
 export function listPlans(cwd: string): ListedPlan[] {
-  return shelved(cwd).map((entry) => {
+  return sourcesFor(cwd).map((entry) => {
     try {
       const { file, plan } = read(entry);
       const mayRun = entry.from !== "project" || isTrusted(file);

@@ -1,17 +1,8 @@
 // What comes next in a run: a pure function of its board. A resumed run asks it just as a fresh one does.
 import { durationText } from "../shared/durations.js";
 import { counted } from "../shared/text.js";
-import {
-  type Board,
-  type Ending,
-  type Entry,
-  isSameLane,
-  isStopped,
-  type Lane,
-  type Place,
-  type Result,
-  type Step,
-} from "./board.js";
+import { type Board, isSameLane, isStopped, type Step } from "./board.js";
+import type { Ending, Entry, Lane, Place, Result } from "./entries.js";
 import { type FanOutStep, stepNamed } from "./plan.js";
 
 export type Next =

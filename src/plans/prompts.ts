@@ -2,7 +2,8 @@
 
 import { messageBytesMax, stepOutputCharsMax } from "../shared/limits.js";
 import { changeText, namedPaths } from "../shared/texts/file-lists.js";
-import type { Board, Changes, Step } from "./board.js";
+import type { Board, Step } from "./board.js";
+import type { Changes } from "./entries.js";
 import { placeFor, stepsIn } from "./next.js";
 import { type AgentStep, placeholder } from "./plan.js";
 import { alteredLines } from "./testing/altered.js";
@@ -73,8 +74,10 @@ export function promptFor(
       ...(isReview ? [reviewNote(id, changes, isPlain)] : []),
       `${ending} ${fallback} There, runs show ${id} gives the earlier steps. Scratch files go in ${scratch}`,
     ].join("\n\n");
-  const room = messageBytesMax - Buffer.byteLength(frame(cutMark));
-  return frame(Buffer.byteLength(body) > room ? Buffer.from(body).toString("utf8", 0, room - 3) + cutMark : body);
+  const bytesFree = messageBytesMax - Buffer.byteLength(frame(cutMark));
+  return frame(
+    Buffer.byteLength(body) > bytesFree ? Buffer.from(body).toString("utf8", 0, bytesFree - 3) + cutMark : body,
+  );
 }
 
 export function reminderFor({ setup }: Board, { definition }: Step): string {

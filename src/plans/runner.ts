@@ -6,29 +6,20 @@ import { durationText } from "../shared/durations.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { oneLine } from "../shared/text.js";
 import type { Ui } from "../ui/ui.js";
-import {
-  type Board,
-  boardOf,
-  type Ending,
-  type Entry,
-  openSteps,
-  type Recorded,
-  type Result,
-  type Setup,
-  type Step,
-} from "./board.js";
+import { type Board, boardOf, openSteps, type Step } from "./board.js";
 import { allChanges } from "./changes.js";
+import type { Ending, Entry, Recorded, Result, Setup } from "./entries.js";
 import { Job } from "./job.js";
 import { msToNextLimit, nextIn, passedLimitMs } from "./next.js";
 import { stepNamed } from "./plan.js";
 import { Pulse } from "./pulse.js";
-import { Stage } from "./stage.js";
 import { agentStep } from "./steps/agent-step.js";
 import { askStep } from "./steps/ask-step.js";
 import { commandStep } from "./steps/command-step.js";
 import { prepare } from "./steps/preparation.js";
 import { summaryOf } from "./story.js";
-import { RunView } from "./view.js";
+import { Stage } from "./window/stage.js";
+import { RunView } from "./window/view.js";
 
 /** The next step is given its turn within a few commits, unless it must wait for the operator or the stick. */
 const handOverMsMax = 100;
@@ -177,12 +168,13 @@ export class Runner {
   }
 
   /**
-   * A command waits for the snapshot that opens its turn. If the checkout's queue stands still until that turn is
-   * granted, the same snapshot also closes this step's turn, and the wait is halved.
+   * Holds the checkout's queue until the next step has its turn. One snapshot then closes this step's turn and opens
+   * that one, whose edits wait for it.
    */
   private shareSnapshot({ definition, given, number }: Step, { outcome }: Result): void {
     const next = stepNamed(this.setup.plan, definition[outcome === "failure" ? "failure" : "success"]);
-    if (next?.kind !== "command" || !given?.turn) return;
+    const takesTurn = next?.kind === "command" || (next?.kind === "agent" && !next.isReadOnly);
+    if (!takesTurn || !given?.turn) return;
     const isNextGiven = () => this.board.steps.slice(number).find((step) => step.given);
     const granted = () => this.pulse.until(AbortSignal.timeout(handOverMsMax), isNextGiven);
     this.ui.team.site.turns.inQueue(given.checkout, granted).catch(() => {});

@@ -1,5 +1,5 @@
 // The room's runs, as commands reach them through `server.runs()`. It is loaded when the first is asked for.
-import type { RunInput } from "../commands/plans.js";
+import type { RunInput } from "../commands/runs.js";
 import type { StoredRun } from "../room/runs.js";
 import { runsAtOnceMax } from "../shared/limits.js";
 import { bareName } from "../shared/names.js";
@@ -7,8 +7,9 @@ import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import type { Ui } from "../ui/ui.js";
 import { answer } from "./answering.js";
-import { boardOf, type Ending } from "./board.js";
+import { boardOf } from "./board.js";
 import { allChanges, patchOf } from "./changes.js";
+import type { Ending } from "./entries.js";
 import type { Plan } from "./plan.js";
 import { overviewOf, recordOf } from "./records.js";
 import { Runner } from "./runner.js";
@@ -154,9 +155,8 @@ export class Runs {
   }
 
   /**
-   * Nobody closes the windows of runs that a script started, or a view that was left alone, so the next run does.
-   * Their agents go first, to free their names. It returns those whose view is still to be closed: a room with no pane
-   * would end.
+   * Closes the panes of ended runs that nobody will come back to, which frees their agents' names. Returns those runs:
+   * their views must stay until the next run has a pane, since a room with none would end.
    */
   private async clearAway(wanted: readonly string[]): Promise<Runner[]> {
     const ended = [...this.runners.values()].filter(({ driven }) => !driven);

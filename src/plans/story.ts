@@ -3,7 +3,8 @@ import { durationText } from "../shared/durations.js";
 import { roomFlag } from "../shared/places.js";
 import { counted, oneLine } from "../shared/text.js";
 import { changeText, namedPaths, visible } from "../shared/texts/file-lists.js";
-import { type Asking, type Board, type Changes, lastRaceIn, lastTestIn, type Recorded, type Step } from "./board.js";
+import { type Board, lastRaceIn, lastTestIn, type Step } from "./board.js";
+import type { Asking, Changes, Recorded } from "./entries.js";
 import { pickedIn, stepsIn } from "./next.js";
 import { alteredLines } from "./testing/altered.js";
 

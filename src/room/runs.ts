@@ -1,5 +1,5 @@
 // Runs and their blackboards. An entry is committed together with what it says of mail, the stick and reviews.
-import type { Entry, Given, Recorded, Setup } from "../plans/board.js";
+import type { Entry, Given, Recorded, Setup } from "../plans/entries.js";
 import { Refusal } from "../shared/refusal.js";
 import { checkoutAt } from "./checkouts.js";
 import { notify } from "./conversation/messages.js";

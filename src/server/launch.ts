@@ -168,7 +168,7 @@ export class Launcher {
       closed: () => {
         if (!this.offer) return;
         this.offer = undefined;
-        server.inTurn(() => this.resuming(input, anew).then(() => this.recoverRuns(false))).catch(failed);
+        server.afterLaunches(() => this.resuming(input, anew).then(() => this.recoverRuns(false))).catch(failed);
       },
     });
     team.once("added", () => this.withdrawOffer());

@@ -131,7 +131,7 @@ export class Server {
   }
 
   async launch(input: LaunchInput, cwd: string): Promise<Launched> {
-    return { room: this.team.site.name, ...(await this.inTurn(() => this.launcher.launch(input, cwd))) };
+    return { room: this.team.site.name, ...(await this.afterLaunches(() => this.launcher.launch(input, cwd))) };
   }
 
   runs(): Promise<Runs> {
@@ -140,7 +140,7 @@ export class Server {
   }
 
   /** One launch at a time, so that two `up`s at once start each pane once. */
-  inTurn<Result>(launch: () => Promise<Result>): Promise<Result> {
+  afterLaunches<Result>(launch: () => Promise<Result>): Promise<Result> {
     return this.launches.run(async () => {
       if (this.isStopping) throw new Refusal("The room is just going down. Run up again.");
       try {

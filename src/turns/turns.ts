@@ -53,8 +53,9 @@ export class Turns {
 
   /** What is not committed. In a plain folder, what the last turn changed. */
   async dirtyFiles(checkout: string): Promise<string[]> {
-    const { uncommittedFiles } = await import("../checkout/uncommitted.js");
-    const paths = await uncommittedFiles(checkout);
+    const { isRepository } = await import("../checkout/git.js");
+    const { uncommittedIn } = await import("../checkout/work.js");
+    const paths = isRepository(checkout) && (await uncommittedIn(checkout).catch(() => undefined));
     if (paths) return paths;
     const last = (await this.list(20)).findLast((turn) => turn.checkout === checkout && turn.files.length > 0);
     return last?.files.map(({ path }) => path) ?? [];

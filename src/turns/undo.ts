@@ -6,7 +6,7 @@ import { filtersOf, isLossless } from "../checkout/filters.js";
 import { olderFiles } from "../checkout/older.js";
 import { readable } from "../checkout/raw-paths.js";
 import { restore } from "../checkout/restore.js";
-import { reversalOf, type Step } from "../checkout/reverse.js";
+import { type Rewrite, reversalOf } from "../checkout/reverse.js";
 import type { Shelf } from "../checkout/shelf.js";
 import { pathWithin } from "../checkout/snapshot.js";
 import type { Room } from "../room/rules.js";
@@ -57,12 +57,12 @@ export async function undo(turns: Turns, room: Room, request: UndoRequest): Prom
     const loan = await room.beginUndo({ checkout, undone: request.turn });
     let paths: string[] = [];
     try {
-      const { undoing, steps } = await workOut(ledger, room, request);
-      const agreed = new Set(shown.steps.map(({ path }) => path));
-      if (!steps.every(({ path }) => agreed.has(path))) {
+      const { undoing, rewrites } = await workOut(ledger, room, request);
+      const agreed = new Set(shown.rewrites.map(({ path }) => path));
+      if (!rewrites.every(({ path }) => agreed.has(path))) {
         throw new Refusal(`Turn ${request.turn} has changed more files since they were listed. Run undo again.`);
       }
-      await restore(ledger.shelf, steps);
+      await restore(ledger.shelf, rewrites);
       paths = undoing.files.map(({ path }) => path);
       return { ...undoing, turn: loan.turn };
     } finally {
@@ -76,7 +76,7 @@ async function workOut(
   ledger: Ledger,
   room: Room,
   request: UndoRequest,
-): Promise<{ undoing: Undoing; steps: readonly Step[] }> {
+): Promise<{ undoing: Undoing; rewrites: readonly Rewrite[] }> {
   const { shelf } = ledger;
   await ledger.settle(true);
   const turn = await room.turnNumbered(request.turn);
@@ -96,25 +96,25 @@ async function workOut(
     if (reason) left.push({ path: readable(change.path), reason });
     else changes.push(change);
   }
-  const { steps, conflicts } = await reversalOf(shelf, changes, after, now);
+  const { rewrites, conflicts } = await reversalOf(shelf, changes, after, now);
   if (conflicts.length > 0) {
     const wayOut = "Undo the later turns first, or name the other files.";
     throw new Refusal(
       `Nothing was undone: turn ${turn.turn} conflicts with ${namedPaths(conflicts)} as it is now. ${wayOut}`,
     );
   }
-  if (steps.length === 0) {
+  if (rewrites.length === 0) {
     const why = left[0] ? `${namedPaths([left[0].path])} stays: ${left[0].reason}` : "Its changes are gone already";
     throw new Refusal(`There is nothing to undo in turn ${turn.turn}. ${why}.`);
   }
-  await checkFilters(shelf, steps, turn.before);
+  await checkFilters(shelf, rewrites, turn.before);
   const outside = new Set(recorded.filter(({ isOutside }) => isOutside).map(({ path }) => path));
-  const touched = new Set(steps.map(({ path }) => path));
+  const touched = new Set(rewrites.map(({ path }) => path));
   const files = changes
     .filter(({ path, from = path }) => touched.has(path) || touched.has(from))
     .map(fileChangeOf)
     .map((file) => (outside.has(file.path) ? { ...file, isOutside: true } : file));
-  return { undoing: { undone: turn.turn, holder: turn.holder, files, left }, steps };
+  return { undoing: { undone: turn.turn, holder: turn.holder, files, left }, rewrites };
 }
 
 /** Either name of a renamed file chooses both. */
@@ -142,8 +142,8 @@ function reasonToLeave(
 }
 
 /** What a filter dropped is in no snapshot, so such a file can be neither restored exactly nor brought back. */
-async function checkFilters(shelf: Shelf, steps: readonly Step[], before: string): Promise<void> {
-  const touched = steps.map(({ path }) => path);
+async function checkFilters(shelf: Shelf, rewrites: readonly Rewrite[], before: string): Promise<void> {
+  const touched = rewrites.map(({ path }) => path);
   const filters = [...(await filtersOf(shelf, touched)), ...(await filtersOf(shelf, touched, before))];
   const lossy = [...new Map(filters.filter(([, filter]) => !isLossless(filter)))];
   if (lossy.length === 0) return;

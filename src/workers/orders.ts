@@ -43,7 +43,7 @@ export async function fillOrders(server: Server): Promise<void> {
   const { far, ui } = server;
   // A server that has yet to open its own panes would take a worker's for them.
   if (!far || ui.workspace.isEmpty) return;
-  await server.inTurn(async () => {
+  await server.afterLaunches(async () => {
     for (const order of (await far.call("openOrders")) as PlacedOrder[]) {
       await fill(server, far, order).catch((error) =>
         // The room may have given up on it meanwhile.

@@ -28,7 +28,7 @@ export async function start(server: Server, caller: Caller, asked: Omit<Hiring, 
     // HEAD is the coordinator's own, if it works in that repository.
     const own = caller.seat?.occupant.cwd;
     const from = own && (await repositoryOf(team, own)) === order.repository ? own : order.repository;
-    const tree = await server.inTurn(() => startWorkerHere(ui, order, from));
+    const tree = await server.afterLaunches(() => startWorkerHere(ui, order, from));
     return await room.workerStarted({ member: order.member, tree });
   } catch (error) {
     await room.workerNotStarted(order.member);

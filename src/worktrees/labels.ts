@@ -6,12 +6,21 @@ import type { Team } from "../agents/team.js";
 import { branchOf } from "../checkout/worktree.js";
 import { checkoutOf } from "../shared/places.js";
 
+/** The next turn's snapshot, which its edits wait for, gets to run git first. */
+const afterTurnMs = 250;
+
 /** An agent may switch branches, so the label is read again whenever a turn ends. */
 export function keepLabels(team: Team): void {
-  team.site.room.listen((events) => {
-    if (!events.some(({ type }) => type === "joined" || type === "turn-ended")) return;
+  const labelAll = (): void => {
     // A checkout that has gone keeps its last label.
     for (const seat of team.seats) if (seat.occupant.kind !== "shell") label(team, seat).catch(() => {});
+  };
+  let timer: NodeJS.Timeout | undefined;
+  team.site.room.listen((events) => {
+    if (events.some(({ type }) => type === "joined")) labelAll();
+    if (!events.some(({ type }) => type === "turn-ended")) return;
+    clearTimeout(timer);
+    timer = setTimeout(labelAll, afterTurnMs).unref();
   });
 }
 

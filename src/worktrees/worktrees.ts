@@ -7,6 +7,7 @@ import { ignoredIn, uncommittedIn, unmergedCommits } from "../checkout/work.js";
 import { branchOf, commitAt, deleteBranch, removeWorktree } from "../checkout/worktree.js";
 import type { Worktree } from "../room/worktrees/worktrees.js";
 import { bareName } from "../shared/names.js";
+import { isWithin } from "../shared/places.js";
 import { type Ask, askFirst } from "../shared/question.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { counted, quoted, suggestion } from "../shared/text.js";
@@ -30,7 +31,7 @@ export interface WorktreeState extends Worktree {
 }
 
 export function seatsIn({ seats }: Team, checkout: string): Seat[] {
-  return seats.filter(({ occupant }) => `${occupant.cwd}/`.startsWith(`${checkout}/`));
+  return seats.filter(({ occupant }) => isWithin(occupant.cwd, checkout));
 }
 
 export async function worktreeOf(team: Team, seat: Seat): Promise<Worktree | undefined> {

@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { boardOf } from "../../src/plans/board.js";
-import { builtInPlans } from "../../src/plans/built-in.js";
+import { builtInPlans } from "../../src/plans/files/built-in.js";
+import { parsePlan } from "../../src/plans/files/plan-file.js";
 import { msToNextLimit, nextIn, passedLimitMs } from "../../src/plans/next.js";
-import { parsePlan } from "../../src/plans/plan-file.js";
 
 const minute = 60_000;
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { builtInPlans } from "../../src/plans/built-in.js";
 import { cast, missingStandIns, namesOf } from "../../src/plans/casting.js";
-import { drawing } from "../../src/plans/drawing.js";
-import { parsePlan } from "../../src/plans/plan-file.js";
+import { builtInPlans } from "../../src/plans/files/built-in.js";
+import { drawing } from "../../src/plans/files/drawing.js";
+import { parsePlan } from "../../src/plans/files/plan-file.js";
 
 const parse = (text) => parsePlan({ path: "p.toml", text });
 const step = (name, ...lines) => [`[steps.${name}]`, ...lines, ""].join("\n");

@@ -6,10 +6,10 @@ import { expect, test } from "vitest";
 import { OuterLooks } from "../../panes/outer-looks.js";
 import { Pane } from "../../panes/pane.js";
 import { differences } from "../../src/checkout/compare.js";
-import { CommandPane } from "../../src/plans/command-pane.js";
 import { alteredTests } from "../../src/plans/testing/altered.js";
 import { findTestCommand } from "../../src/plans/testing/find.js";
 import { testVerdict } from "../../src/plans/testing/verdict.js";
+import { CommandPane } from "../../src/plans/window/command-pane.js";
 import { projectRoot, World } from "../support/world.js";
 import { Project } from "../worktrees/project.js";
 

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { builtInPlans } from "../../src/plans/built-in.js";
+import { builtInPlans } from "../../src/plans/files/built-in.js";
 import { crash } from "../end-to-end/helpers.js";
 import { permissionDialog } from "../support/fake-claude.js";
 import { until } from "../support/until.js";

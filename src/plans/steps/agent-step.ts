@@ -1,14 +1,12 @@
-// An agent's step: a prompt by the ordinary wake, the stick, and a report.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Seat } from "../../agents/seat.js";
+import { isRepository } from "../../checkout/git.js";
 import { commitAt } from "../../checkout/worktree.js";
 import type { Reviewing } from "../../room/worktrees/reviews.js";
 import { handoffTextMax, standInAfterMs } from "../../shared/limits.js";
 import { checkoutOf } from "../../shared/places.js";
 import { oneLine } from "../../shared/text.js";
-import type { Result } from "../board.js";
 import { changesIn } from "../changes.js";
+import type { Result } from "../entries.js";
 import { type Job, skipped } from "../job.js";
 import { agentFor, agentsCalled, placeFor } from "../next.js";
 import type { AgentStep } from "../plan.js";
@@ -108,7 +106,7 @@ class Assignment {
     const { id: member } = seat.agent!.member;
     const place = placeFor(board, step);
     const changes = definition.isReview ? await changesIn(job.site, board, place) : undefined;
-    const input = promptFor(board, step, this.body, changes, !existsSync(join(place.checkout, ".git")));
+    const input = promptFor(board, step, this.body, changes, !isRepository(place.checkout));
     // What was given before a crash may still lie unread.
     if (step.given) await job.site.room.withdrawStep({ run: board.setup.id, given: step.given });
     const needsStick = !definition.isReadOnly;

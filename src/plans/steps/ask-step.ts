@@ -1,6 +1,7 @@
 // A question for the operator: yes or no, or whose work to take from a race.
-import { lastRaceIn, type Result } from "../board.js";
+import { lastRaceIn } from "../board.js";
 import { allChanges } from "../changes.js";
+import type { Result } from "../entries.js";
 import type { Job } from "../job.js";
 import type { AskStep } from "../plan.js";
 import { filled } from "../prompts.js";

@@ -5,7 +5,7 @@ import { startMsMax } from "../../agents/needs.js";
 import type { Seat } from "../../agents/seat.js";
 import { Refusal } from "../../shared/refusal.js";
 import { oneLine } from "../../shared/text.js";
-import type { Place } from "../board.js";
+import type { Place } from "../entries.js";
 import type { Job } from "../job.js";
 import { lastWordsOf, waitOf } from "./seats.js";
 

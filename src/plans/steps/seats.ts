@@ -1,6 +1,6 @@
 // What a run reads from an agent's pane.
 import type { Seat } from "../../agents/seat.js";
-import type { Wait } from "../board.js";
+import type { Wait } from "../entries.js";
 
 export function waitOf({ name, need, agent, state }: Seat): Wait | null {
   if (need) return { kind: need.kind === "limit" ? "limit" : "operator", text: `${name} ${need.text}` };

@@ -1,8 +1,8 @@
 // Whether a command or a test run succeeded, and what to tell the next step.
 import { stepOutputCharsMax } from "../../shared/limits.js";
 import { counted } from "../../shared/text.js";
-import type { Result } from "../board.js";
-import type { Ran } from "../command-pane.js";
+import type { Result } from "../entries.js";
+import type { Ran } from "../window/command-pane.js";
 import type { TestResults } from "./results.js";
 
 /** Leaves room for the notes that follow it. */
@@ -29,10 +29,10 @@ export function verdictByCode({ code, output }: Ran): Result {
 }
 
 function failuresText({ failures, failed }: TestResults): string {
-  let room = detailCharsMax - failures.reduce((sum, { name }) => sum + name.length + 4, 0);
+  let charsFree = detailCharsMax - failures.reduce((sum, { name }) => sum + name.length + 4, 0);
   const shown = failures.map(({ name, excerpt }) => {
-    room -= excerpt.length;
-    return `✗ ${name}${room > 0 && excerpt ? `\n${excerpt}\n` : ""}`;
+    charsFree -= excerpt.length;
+    return `✗ ${name}${charsFree > 0 && excerpt ? `\n${excerpt}\n` : ""}`;
   });
   const more = failed > failures.length ? [`… and ${counted(failed - failures.length, "other")}`] : [];
   return [...shown, ...more].join("\n").trim();

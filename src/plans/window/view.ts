@@ -1,15 +1,16 @@
 // The pane that shows a run as it goes, and takes the operator's answers. No program runs in it.
-import type { Need } from "../agents/needs.js";
-import type { Driver, Seat } from "../agents/seat.js";
-import { comparedLinesMax } from "../shared/limits.js";
-import { failureOf } from "../shared/refusal.js";
-import { oneLine } from "../shared/text.js";
-import { dim, fit, harmless, type Line, plain, type Span, wrap } from "../ui/spans.js";
-import { answer } from "./answering.js";
-import { type Asking, askingSteps, type Board, type Step } from "./board.js";
-import { patchOf } from "./changes.js";
-import type { Runner } from "./runner.js";
-import { contendersIn, isResumable, questionOf, treeToMerge } from "./story.js";
+import type { Need } from "../../agents/needs.js";
+import type { Driver, Seat } from "../../agents/seat.js";
+import { comparedLinesMax } from "../../shared/limits.js";
+import { failureOf } from "../../shared/refusal.js";
+import { oneLine } from "../../shared/text.js";
+import { dim, fit, harmless, type Line, plain, type Span, wrap } from "../../ui/spans.js";
+import { answer } from "../answering.js";
+import { askingSteps, type Board, type Step } from "../board.js";
+import { patchOf } from "../changes.js";
+import type { Asking } from "../entries.js";
+import type { Runner } from "../runner.js";
+import { contendersIn, isResumable, questionOf, treeToMerge } from "../story.js";
 import { headLines, questionLines, raceLines, stepLines } from "./view-lines.js";
 
 /** The alternate screen, no cursor, no wrapping, the wheel as arrows, and pastes marked so that they are no keys. */

@@ -1,7 +1,7 @@
 // A plan's graph as text: each step a box, with its edges below it and its lanes inside it.
-import { durationText } from "../shared/durations.js";
-import { counted, oneLine } from "../shared/text.js";
-import { type Plan, type PlanStep, reachedFrom } from "./plan.js";
+import { durationText } from "../../shared/durations.js";
+import { counted, oneLine } from "../../shared/text.js";
+import { type Plan, type PlanStep, reachedFrom } from "../plan.js";
 
 function deed(step: PlanStep): string {
   switch (step.kind) {

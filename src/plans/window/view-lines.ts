@@ -1,12 +1,12 @@
 // A run's live view, as lines.
-import { durationText } from "../shared/durations.js";
-import { comparedLineCharsMax } from "../shared/limits.js";
-import { oneLine, plainText, table } from "../shared/text.js";
-import { bold, colours, dim, fit, inverse, type Line, labelled, plain, spread, wrap } from "../ui/spans.js";
-import { type Board, lastTestIn, type Step } from "./board.js";
-import { stepsIn } from "./next.js";
-import { attemptOf, type Contender, marks, questionOf, summaryOf, whoIn } from "./story.js";
-import { alteredLines } from "./testing/altered.js";
+import { durationText } from "../../shared/durations.js";
+import { comparedLineCharsMax } from "../../shared/limits.js";
+import { oneLine, plainText, table } from "../../shared/text.js";
+import { bold, colours, dim, fit, inverse, type Line, labelled, plain, spread, wrap } from "../../ui/spans.js";
+import { type Board, lastTestIn, type Step } from "../board.js";
+import { stepsIn } from "../next.js";
+import { attemptOf, type Contender, marks, questionOf, summaryOf, whoIn } from "../story.js";
+import { alteredLines } from "../testing/altered.js";
 
 const outcomeColours = { success: colours.green, failure: colours.red, skipped: undefined };
 /** Below this, a step's result goes on a line of its own. */

@@ -1,16 +1,16 @@
 // A run's window: its live view, its agents and the panes for its commands.
-import type { Occupant } from "../agents/occupants.js";
-import type { Driver, Seat } from "../agents/seat.js";
-import { withSecrets } from "../recovery/secrets.js";
-import { freeName } from "../shared/names.js";
-import { checkoutOf } from "../shared/places.js";
-import { Refusal } from "../shared/refusal.js";
-import type { Env } from "../shared/socket/protocol.js";
-import { occupantOf } from "../ui/specs.js";
-import type { Tile } from "../ui/tile.js";
-import type { Ui } from "../ui/ui.js";
-import type { Window } from "../ui/window.js";
-import type { Setup } from "./board.js";
+import type { Occupant } from "../../agents/occupants.js";
+import type { Driver, Seat } from "../../agents/seat.js";
+import { withSecrets } from "../../recovery/secrets.js";
+import { freeName } from "../../shared/names.js";
+import { checkoutOf } from "../../shared/places.js";
+import { Refusal } from "../../shared/refusal.js";
+import type { Env } from "../../shared/socket/protocol.js";
+import { occupantOf } from "../../ui/specs.js";
+import type { Tile } from "../../ui/tile.js";
+import type { Ui } from "../../ui/ui.js";
+import type { Window } from "../../ui/window.js";
+import type { Setup } from "../entries.js";
 import { CommandPane } from "./command-pane.js";
 import { stageLayout } from "./stage-layout.js";
 

@@ -1,12 +1,12 @@
 // A pane in which a run's commands run one after another, where the operator can watch them.
 import { once } from "node:events";
-import type { Pane } from "../../panes/pane.js";
-import type { Program } from "../../panes/pty.js";
-import type { Driver } from "../agents/seat.js";
-import { commandOutputBytesMax } from "../shared/limits.js";
-import { failureOf } from "../shared/refusal.js";
-import type { Env } from "../shared/socket/protocol.js";
-import { oneLine, plainText } from "../shared/text.js";
+import type { Pane } from "../../../panes/pane.js";
+import type { Program } from "../../../panes/pty.js";
+import type { Driver } from "../../agents/seat.js";
+import { commandOutputBytesMax } from "../../shared/limits.js";
+import { failureOf } from "../../shared/refusal.js";
+import type { Env } from "../../shared/socket/protocol.js";
+import { oneLine, plainText } from "../../shared/text.js";
 
 export interface Ran {
   readonly code: number;

@@ -1,12 +1,12 @@
 // From a plan's TOML to a plan that can run, or to a refusal with the file and the line.
 import { basename } from "node:path";
 import * as z from "zod";
-import { parseToml, type TextFile } from "../settings/toml.js";
-import { durationAdvice, durationMs } from "../shared/durations.js";
-import { commandStepMsDefault, planStepsMax, promptCharsMax, stepAttemptsMax } from "../shared/limits.js";
-import { namePattern } from "../shared/names.js";
+import { parseToml, type TextFile } from "../../settings/toml.js";
+import { durationAdvice, durationMs } from "../../shared/durations.js";
+import { commandStepMsDefault, planStepsMax, promptCharsMax, stepAttemptsMax } from "../../shared/limits.js";
+import { namePattern } from "../../shared/names.js";
+import { ends, type Plan, type PlanStep } from "../plan.js";
 import { faultIn } from "./faults.js";
-import { ends, type Plan, type PlanStep } from "./plan.js";
 
 const word = z.string().trim().toLowerCase().min(1);
 const roleOrAgent = word.regex(namePattern, "it must be the name of a role or an agent");

@@ -1,6 +1,6 @@
 // What makes a graph of well-formed steps unfit to run.
-import { quoted, suggestion } from "../shared/text.js";
-import { ends, isPick, isRace, type Plan, type PlanStep, placeholder, placeholders, reachedFrom } from "./plan.js";
+import { quoted, suggestion } from "../../shared/text.js";
+import { ends, isPick, isRace, type Plan, type PlanStep, placeholder, placeholders, reachedFrom } from "../plan.js";
 
 export interface Fault {
   readonly step: string;

@@ -1,6 +1,6 @@
 // A run's window: the view above the commands, and the agents beside them.
-import type { Layout } from "../../panes/layout.js";
-import { presetLayout } from "../../panes/layout-presets.js";
+import type { Layout } from "../../../panes/layout.js";
+import { presetLayout } from "../../../panes/layout-presets.js";
 
 type Part = Layout<string> | undefined;
 
