@@ -1,7 +1,7 @@
 import { type FunctionKey, functionKeyNamed } from "./function-keys.js";
 import { type Key, Modifier, noKey, shortcutCharacter } from "./key.js";
 
-export interface KeyModes {
+interface KeyModes {
   readonly applicationCursor: boolean;
   readonly applicationKeypad: boolean;
   readonly newlineMode: boolean;

@@ -1,6 +1,6 @@
 import { buttonCodes, type Mouse, motionBit, mouseModifierShift, mouseModifiers, printableOffset } from "./mouse.js";
 
-export interface MouseModes {
+interface MouseModes {
   readonly mouseTracking: "none" | "press" | "click" | "drag" | "motion";
   readonly mouseEncoding: "bytes" | "utf8" | "sgr" | "urxvt" | "pixels";
 }

@@ -1,4 +1,4 @@
-export interface PasteModes {
+interface PasteModes {
   readonly bracketedPaste: boolean;
 }
 

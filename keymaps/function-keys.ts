@@ -7,7 +7,7 @@ export interface FunctionKey {
   readonly final: string;
 }
 
-export interface KeypadKey {
+interface KeypadKey {
   /** The main-keyboard key that does the same. */
   readonly twin: string;
   readonly number: number;

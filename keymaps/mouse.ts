@@ -14,7 +14,7 @@ export const buttonCodes = {
   forward: 129,
 } as const;
 
-export type MouseButton = keyof typeof buttonCodes;
+type MouseButton = keyof typeof buttonCodes;
 
 export interface Mouse {
   readonly type: "mouse";

@@ -13,7 +13,7 @@ export type Input =
   | { readonly type: "reply"; readonly sequence: string }
   | { readonly type: "unknown"; readonly sequence: string };
 
-export interface Scanned {
+interface Scanned {
   readonly input: Input;
   readonly end: number;
 }

@@ -3,7 +3,7 @@ import type { PaneText, Place } from "./pane-text.js";
 
 export type Step = 1 | -1;
 /** Which characters make one word: letters apart from punctuation, or everything between blanks. */
-export type WordKind = "word" | "space";
+type WordKind = "word" | "space";
 
 const wordCharacter = /^[\p{L}\p{N}_]/u;
 const blank = 0;

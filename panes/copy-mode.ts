@@ -47,7 +47,7 @@ export const copyMotions = [
   "jump-reverse",
 ] as const;
 
-export type CopyMotion = (typeof copyMotions)[number];
+type CopyMotion = (typeof copyMotions)[number];
 
 /** A page turn keeps this many rows in sight, to read on from. */
 const pageOverlapRows = 2;

@@ -13,7 +13,7 @@ import { Scrollback } from "./scrollback.js";
 import { asLabel, listenForSignals, type Signal } from "./signals.js";
 import { XtermInternals } from "./xterm-internals.js";
 
-export interface EmulatorOptions {
+interface EmulatorOptions {
   readonly size: Size;
   readonly scrollbackLines: number;
   readonly looks: OuterLooks;

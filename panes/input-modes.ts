@@ -2,8 +2,8 @@ import type { Terminal } from "@xterm/headless";
 import type { OuterLooks } from "./outer-looks.js";
 import type { XtermInternals } from "./xterm-internals.js";
 
-export type MouseTracking = "none" | "press" | "click" | "drag" | "motion";
-export type MouseEncoding = "bytes" | "utf8" | "sgr" | "urxvt" | "pixels";
+type MouseTracking = "none" | "press" | "click" | "drag" | "motion";
+type MouseEncoding = "bytes" | "utf8" | "sgr" | "urxvt" | "pixels";
 
 const trackingModes: Record<number, MouseTracking> = { 9: "press", 1000: "click", 1002: "drag", 1003: "motion" };
 const encodingModes: Record<number, MouseEncoding> = { 1005: "utf8", 1006: "sgr", 1015: "urxvt", 1016: "pixels" };

@@ -16,7 +16,7 @@ interface PaneEvents {
   fault: [error: unknown];
 }
 
-export interface PaneOptions {
+interface PaneOptions {
   readonly size: Size;
   readonly scrollbackLines: number;
   readonly looks: OuterLooks;

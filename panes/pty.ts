@@ -31,7 +31,7 @@ export interface Program {
   readonly env: Readonly<Record<string, string>>;
 }
 
-export interface PtyListeners {
+interface PtyListeners {
   /** Returns false to get no more output until `resume`. */
   output(bytes: Buffer): boolean;
   /** A death by signal is 128 plus its number, as in a shell. */

@@ -142,7 +142,7 @@ class LineView implements Cells {
   }
 }
 
-export interface XtermListeners {
+interface XtermListeners {
   rowsChanged(first: number, last: number): void;
   /** Called with the top row of the main screen just before it scrolls away. */
   rowLeaving(row: Cells): void;

@@ -26,7 +26,7 @@ export function takeOption(args: readonly string[], names: readonly string[]): T
   return { values, rest };
 }
 
-export interface ResumeOptions {
+interface ResumeOptions {
   /** Options that name a conversation. The first is the one that we pass. */
   readonly naming: readonly [string, ...string[]];
   /** Options without a value that pick or fork one. */

@@ -14,7 +14,7 @@ export interface Hold {
   readonly remedy?: "resume" | "wake";
 }
 
-export interface Situation {
+interface Situation {
   readonly now: number;
   readonly verdict: Verdict;
   readonly stateSince: number;

@@ -51,7 +51,7 @@ export interface Wishes {
   readonly env?: readonly string[] | undefined;
 }
 
-export interface Surroundings {
+interface Surroundings {
   readonly cwd: string;
   readonly path: string;
   readonly providers: readonly Provider[];

@@ -15,7 +15,7 @@ import { reminder, UsageLimit } from "./usage-limit.js";
 import { Wake, type WakeOutcome } from "./wake.js";
 import { erasing, squashed, wakeLine } from "./wake-line.js";
 
-export interface WakerTarget {
+interface WakerTarget {
   readonly member: Member;
   readonly provider: Provider;
   readonly pane: Pane;

@@ -12,7 +12,7 @@ export interface Rewrite {
   readonly version: Version;
 }
 
-export interface Reversal {
+interface Reversal {
   readonly rewrites: readonly Rewrite[];
   /** The files that cannot be taken back without losing something. */
   readonly conflicts: readonly string[];

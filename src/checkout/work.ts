@@ -15,7 +15,7 @@ export function ignoredIn(checkout: string): Promise<string[]> {
   return gitList(checkout, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
 }
 
-export interface TrialMerge {
+interface TrialMerge {
   readonly tree: string;
   readonly conflicts: readonly string[];
 }

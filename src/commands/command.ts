@@ -54,7 +54,7 @@ interface Contexts {
 
 type Venue = keyof Contexts;
 
-export interface Definition<Where extends Venue, Input extends z.ZodObject, Result> {
+interface Definition<Where extends Venue, Input extends z.ZodObject, Result> {
   /** One or two words. */
   readonly name: string;
   readonly summary: string;

@@ -38,7 +38,7 @@ function editing<Result>(draft: string, edit: (db: Connection) => Result): Resul
   }
 }
 
-export interface Backup {
+interface Backup {
   readonly file: string;
   readonly bytes: number;
   readonly messages: number;
@@ -81,7 +81,7 @@ function pack(copy: Connection, folder: string): string[] {
   return attachments.filter((name) => !packed.has(name)).map((name) => basename(name));
 }
 
-export interface Restoring {
+interface Restoring {
   readonly room: string;
   readonly messages: number;
   /** Where the database that the room had is now. */

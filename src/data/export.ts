@@ -17,7 +17,7 @@ import { markdownOf } from "./markdown.js";
 import { inScratch, readingRoom } from "./reading.js";
 import { type ExportRecord, recordsOf, type Selection } from "./records.js";
 
-export interface Exporting extends Omit<Selection, "folder"> {
+interface Exporting extends Omit<Selection, "folder"> {
   /** Default: standard output. */
   readonly file?: string | undefined;
   readonly format: "markdown" | "jsonl";

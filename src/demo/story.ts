@@ -31,7 +31,7 @@ export interface Hands {
   runTests(): Promise<{ passed: number; failed: number }>;
 }
 
-export type Part = (mail: Mail, hands: Hands) => Promise<unknown>;
+type Part = (mail: Mail, hands: Hands) => Promise<unknown>;
 
 function smallTalk({ from, id }: Mail, hands: Hands, suggestion: string): Promise<unknown> {
   if (from !== "operator") return Promise.resolve();

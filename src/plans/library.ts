@@ -19,7 +19,7 @@ interface PlanSource {
   readonly path: string;
 }
 
-export interface FoundPlan extends PlanSource {
+interface FoundPlan extends PlanSource {
   readonly file: TextFile;
   readonly plan: Plan;
 }
@@ -67,7 +67,7 @@ export async function planToRun(spelling: string, cwd: string, ask: Ask | undefi
   return plan;
 }
 
-export interface ListedPlan extends PlanSource {
+interface ListedPlan extends PlanSource {
   readonly description: string;
   readonly isTrusted: boolean;
   readonly problem: string | null;

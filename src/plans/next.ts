@@ -5,7 +5,7 @@ import { type Board, isSameLane, isStopped, type Step } from "./board.js";
 import type { Ending, Entry, Lane, Place, Result } from "./entries.js";
 import { type FanOutStep, stepNamed } from "./plan.js";
 
-export type Next =
+type Next =
   | { readonly do: "finish"; readonly ending: Ending }
   | { readonly do: "record"; readonly entry: Entry }
   | { readonly do: "prepare" }

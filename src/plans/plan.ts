@@ -50,7 +50,7 @@ export interface FanOutStep extends Common {
 
 export type PlanStep = AgentStep | CommandStep | AskStep | FanOutStep;
 
-export interface Role {
+interface Role {
   readonly name: string;
   /** It takes all the agents that are left. */
   readonly isMany: boolean;

@@ -48,7 +48,7 @@ function agentsToStart(team: Team, input: RunInput, agents: string[], folder: st
   return team.occupantsFor(wishes, folder, { taken: [] }) as AgentOccupant[];
 }
 
-export interface Casting {
+interface Casting {
   readonly input: RunInput;
   readonly plan: Plan;
   readonly used: readonly Seat[];

@@ -46,7 +46,7 @@ async function freeId(team: Team): Promise<number> {
   return id;
 }
 
-export interface Starting {
+interface Starting {
   readonly input: RunInput;
   readonly plan: Plan;
   readonly cwd: string;

@@ -8,7 +8,7 @@ import { send } from "../shared/socket/protocol.js";
 import { leaveSequence } from "../shared/terminal-modes.js";
 import type { TerminalLink } from "../ui/viewer.js";
 
-export interface LinkListeners {
+interface LinkListeners {
   input(bytes: Buffer): void;
   drained(): void;
 }

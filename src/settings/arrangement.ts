@@ -7,7 +7,7 @@ import { Refusal } from "../shared/refusal.js";
 import { quoted, suggestion } from "../shared/text.js";
 import type { WindowSpec } from "../ui/specs.js";
 
-export type Arrangement = Pick<WindowSpec, "panes" | "preset" | "layout">;
+type Arrangement = Pick<WindowSpec, "panes" | "preset" | "layout">;
 
 interface Sized {
   readonly layout: Layout<string>;

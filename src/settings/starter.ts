@@ -6,7 +6,7 @@ import type { Config } from "./config.js";
 import { keyText, valueText } from "./toml-edit.js";
 import { trust } from "./trust.js";
 
-export interface Starter {
+interface Starter {
   readonly name: string;
   readonly provider: string;
 }

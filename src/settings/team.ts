@@ -18,7 +18,7 @@ export interface TeamSpec {
   readonly windows: readonly WindowSpec[];
 }
 
-export type Meaning =
+type Meaning =
   | { readonly provider: string }
   | {
       readonly run?: string | undefined;

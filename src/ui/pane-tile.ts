@@ -13,7 +13,7 @@ import type { Tile, Typing } from "./tile.js";
 const updateMsMax = 200;
 const emptyRow = new Row(0);
 
-export interface PaneTileOwner {
+interface PaneTileOwner {
   changed(tile: Tile): void;
   notice(text: string): void;
   run(line: string): void;

@@ -40,7 +40,7 @@ export interface WindowSpec {
   readonly isBackground?: boolean | undefined;
 }
 
-export interface RoomSpec {
+interface RoomSpec {
   readonly panes: readonly PaneSpec[];
   /** A pane that is in none of them joins the shown one. */
   readonly windows: readonly WindowSpec[];

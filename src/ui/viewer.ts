@@ -18,7 +18,7 @@ export interface TerminalLink {
   close(parting: Parting): void;
 }
 
-export interface ViewerOptions {
+interface ViewerOptions {
   readonly offer: TerminalOffer;
   readonly link: TerminalLink;
   readonly looks: OuterLooks;

@@ -6,7 +6,7 @@ import { callTimeoutSeconds, modelWaitSeconds } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { checkedArguments } from "./schemas.js";
 
-export interface Calling {
+interface Calling {
   readonly name: string;
   readonly input: string;
   /** In seconds: until the call fails, and until it returns with the result still to come by mail. */

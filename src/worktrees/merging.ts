@@ -13,12 +13,12 @@ import { reviewLine } from "../shared/texts/review-text.js";
 import { type JudgedReview, reviewsOf } from "./reviewing.js";
 import { seatsIn, worktreeNamed } from "./worktrees.js";
 
-export interface Proposal extends CheckedMerge {
+interface Proposal extends CheckedMerge {
   readonly name: string;
   readonly reviews: readonly JudgedReview[];
 }
 
-export interface Merging extends Proposal {
+interface Merging extends Proposal {
   /** The origin's new commit. Null if nobody could be asked, and so nothing was done. */
   readonly commit: string | null;
   readonly text: string;

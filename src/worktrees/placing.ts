@@ -22,7 +22,7 @@ import { checkoutOf, worktreesFolder } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import { ownBranches, worktreeOn } from "./worktrees.js";
 
-export interface Placement extends Worktree {
+interface Placement extends Worktree {
   readonly occupant: Occupant;
   readonly branch: string | null;
   readonly isNew: boolean;

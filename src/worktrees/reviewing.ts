@@ -27,7 +27,7 @@ export interface Standing {
   readonly reviews: readonly JudgedReview[];
 }
 
-export interface Verdict {
+interface Verdict {
   /** Null approves. */
   readonly objection: string | null;
   /** The start of the snapshot that the reviewer read. */

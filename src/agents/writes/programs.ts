@@ -13,7 +13,7 @@ export interface Input {
 }
 
 /** Paths are as the command gave them. */
-export interface Effect {
+interface Effect {
   readonly writes?: readonly Write[];
   /** Where it does all this, if not in the shell's folder. */
   readonly folder?: string | undefined;

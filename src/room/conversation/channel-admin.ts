@@ -60,7 +60,7 @@ export function ownChannel(store: Store, { member, channel: spelling }: Request,
   throw new Refusal(`${channelLabel(channel.name)} can be ${verb} only by its maker or the operator. Ask them.`);
 }
 
-export interface NewChannel extends Request {
+interface NewChannel extends Request {
   readonly isPrivate?: boolean | undefined;
   readonly topic?: string | undefined;
   readonly invited?: readonly string[] | undefined;

@@ -9,7 +9,7 @@ import { channelWithId, shownTo } from "./channels.js";
 const sliceMessages = 100;
 const countedMax = 10_000;
 
-export interface DoomedChannel extends Channel {
+interface DoomedChannel extends Channel {
   readonly messages: number;
   /** It has more messages than were counted. */
   readonly hasMore: boolean;

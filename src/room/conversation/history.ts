@@ -7,7 +7,7 @@ import type { Message } from "../types.js";
 import { channelNamed, generalId } from "./channels.js";
 import { messageFor, messageWithId } from "./messages.js";
 
-export interface HistoryQuery {
+interface HistoryQuery {
   /** Default: one who may read only what is public. */
   readonly reader?: number;
   readonly query?: string | undefined;

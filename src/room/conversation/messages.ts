@@ -16,7 +16,7 @@ export interface Recipient {
   readonly cause?: Cause;
 }
 
-export interface Post {
+interface Post {
   readonly author: number;
   readonly kind: Message["kind"];
   readonly text: string;

@@ -46,7 +46,7 @@ export function deliveryFigures(store: Store, member: number): DeliveryFigures {
   )!;
 }
 
-export interface ProfileChange {
+interface ProfileChange {
   readonly actor: number;
   /** Default: the actor. */
   readonly member?: string;

@@ -35,7 +35,7 @@ const unspaced = `[${["Han", "Hira", "Kana", "Hang", "Thai", "Laoo", "Khmr", "My
 export const wordLetter = `(?:[a-z0-9]|(?!${unspaced})(?!\\p{ASCII})[\\p{L}\\p{N}\\p{M}])`;
 const piece = new RegExp(`(${wordLetter}+)|[^\\s]+?`, "gu");
 
-export interface Pieces {
+interface Pieces {
   /** With where each starts. */
   readonly words: { readonly word: string; readonly index: number }[];
   /** Terms for all else, punctuation included: each character, and each pair of neighbours. */

@@ -90,7 +90,7 @@ export function sticks(store: Store): Stick[] {
   return [...checkouts].map((checkout) => stickOf(store, checkout));
 }
 
-export interface Taking extends Stick {
+interface Taking extends Stick {
   readonly state: "granted" | "queued";
   /** What the holder before left for whoever comes next. */
   readonly handoff: Handoff | null;

@@ -30,7 +30,7 @@ export function unfinishedTurns(store: Store, host = localMachine): UnfinishedTu
   return rows.map(({ place, at, ...row }) => ({ ...row, isOpened: place !== null, isEnded: at !== null }));
 }
 
-export interface Baseline {
+interface Baseline {
   /** The last snapshot that the turns account for. */
   readonly tree: string | null;
   /** The turn with no holder that further changes join, if the checkout's last turn is one. */
@@ -83,7 +83,7 @@ function noteStaleApprovals(store: Store, turn: number, checkout: string, tree: 
   }
 }
 
-export interface Straying extends Omit<Closing, "turn"> {
+interface Straying extends Omit<Closing, "turn"> {
   /** The members that were in a tool call when the files changed. */
   readonly during: readonly string[];
 }

@@ -18,7 +18,7 @@ export interface OnTask {
   readonly task: string;
 }
 
-export interface TaskFields {
+interface TaskFields {
   readonly title?: string;
   readonly details?: string;
   readonly criteria?: readonly string[];

@@ -89,7 +89,7 @@ export function boardNamed(store: Store, spelling: string): string {
   throw new Refusal(`There is no board ${quoted(spelling)}. ${suggestion(name, names)}`);
 }
 
-export interface TaskQuery {
+interface TaskQuery {
   readonly board?: string;
   readonly owner?: string;
   readonly ownerId?: number;

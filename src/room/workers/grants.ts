@@ -23,7 +23,7 @@ export function grantsFor(store: Store, reader: number): Grant[] {
   }));
 }
 
-export interface Granting extends Pick<Grant, "member" | "providers" | "repository" | "atOnce" | "total"> {
+interface Granting extends Pick<Grant, "member" | "providers" | "repository" | "atOnce" | "total"> {
   readonly forMs: number;
 }
 

@@ -2,7 +2,7 @@
 import { createHash, type X509Certificate } from "node:crypto";
 import { Refusal } from "../refusal.js";
 
-export interface InviteLink {
+interface InviteLink {
   readonly origin: string;
   readonly secret: string;
   /** Stands for the server's key. Absent on the loopback address, which has no TLS. */

@@ -4,7 +4,7 @@ import { Bonjour } from "bonjour-service";
 import { discoveredMax, roomNameMax } from "../limits.js";
 import { oneLine } from "../text.js";
 
-export interface DiscoveredRoom {
+interface DiscoveredRoom {
   readonly room: string;
   readonly url: string;
 }

@@ -28,7 +28,7 @@ export type Opening = { readonly protocol: number; readonly version?: string; re
 );
 
 /** Bytes are in base64. */
-export type FromClient =
+type FromClient =
   | { readonly resize: { cols: number; rows: number } }
   | { readonly input: string }
   | { readonly detach: true }

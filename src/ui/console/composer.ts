@@ -18,7 +18,7 @@ import type { Ui } from "../ui.js";
 import { general } from "./channel-list.js";
 import { highlighted } from "./entries.js";
 
-export interface ComposerOptions {
+interface ComposerOptions {
   readonly editor: Editor;
   /** It writes to the place that the console shows. Any other writes to #general. */
   readonly isInConsole?: boolean;

@@ -6,7 +6,7 @@ import type { Ui } from "../ui.js";
 import type { Overlay } from "./overlays.js";
 import { listOverlay, nameOf } from "./widgets.js";
 
-export interface WelcomeOptions {
+interface WelcomeOptions {
   readonly found: readonly Provider[];
   readonly missing: readonly Provider[];
   start(providers: readonly Provider[]): void;
