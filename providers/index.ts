@@ -1,10 +1,9 @@
-import { antigravity } from "./antigravity/index.js";
-import { claude } from "./claude/index.js";
-import { codex } from "./codex/index.js";
-import { cursor } from "./cursor/index.js";
-import { gemini } from "./gemini/index.js";
-import { grok } from "./grok/index.js";
-import { opencode } from "./opencode/index.js";
+import * as builtIn from "./built-in.js";
 import type { Provider } from "./provider.js";
 
-export const builtInProviders: readonly Provider[] = [claude, codex, gemini, opencode, grok, cursor, antigravity];
+/** Lists show these first, and a run that names no agent takes the first that is installed. The rest follow. */
+const preferred = ["claude", "codex", "gemini", "opencode", "grok", "cursor"];
+
+const rank = ({ name }: Provider): number => (preferred.includes(name) ? preferred.indexOf(name) : preferred.length);
+
+export const builtInProviders: readonly Provider[] = Object.values(builtIn).sort((a, b) => rank(a) - rank(b));
