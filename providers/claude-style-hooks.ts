@@ -1,15 +1,11 @@
 // The hook format that Claude Code began and that Codex and others follow.
 import { soundsLikeLimit } from "./limits.js";
 import { conversationOf, type Fields, fieldsOf, textOf } from "./payload.js";
-import type { HookAnswer, HookEvent, Provider } from "./provider.js";
-import { claudeStyleTools, type ToolNames, toolUse } from "./tool-use.js";
+import type { HookAnswer, HookEvent } from "./provider.js";
+import { claudeStyleTools, type ToolNames, toolUseIn } from "./tool-use.js";
 
-export const claudeStyleHooks: Pick<Provider, "readHook" | "answerHook"> = {
-  readHook: (payload) => readClaudeStyleHook(fieldsOf(payload), claudeStyleTools),
-  answerHook,
-};
-
-export function readClaudeStyleHook(fields: Fields, tools: ToolNames): HookEvent | undefined {
+export function readClaudeStyleHook(payload: unknown, tools = claudeStyleTools): HookEvent | undefined {
+  const fields = fieldsOf(payload);
   const event = readEvent(fields, tools);
   if (!event) return undefined;
   if (!textOf(fields.agent_id)) return { ...event, conversation: conversationOf(fields.session_id) };
@@ -17,15 +13,8 @@ export function readClaudeStyleHook(fields: Fields, tools: ToolNames): HookEvent
   return "tool" in event ? { ...event, isSubagent: true } : undefined;
 }
 
-const toolEvents = new Map<unknown, "before-tool" | "after-tool" | "permission">([
-  ["PreToolUse", "before-tool"],
-  ["PostToolUse", "after-tool"],
-  ["PermissionRequest", "permission"],
-]);
-
 function readEvent(fields: Fields, tools: ToolNames): HookEvent | undefined {
-  const [type, name] = [toolEvents.get(fields.hook_event_name), textOf(fields.tool_name)];
-  if (type && name) return { type, tool: toolUse(tools, name, fields.tool_input, textOf(fields.cwd)) };
+  const tool = toolUseIn(fields, tools);
   const answer = textOf(fields.last_assistant_message) ?? "";
   switch (fields.hook_event_name) {
     case "SessionStart":
@@ -34,6 +23,15 @@ function readEvent(fields: Fields, tools: ToolNames): HookEvent | undefined {
       return { type: "compacted" };
     case "UserPromptSubmit":
       return typeof fields.prompt === "string" ? { type: "prompt", text: fields.prompt } : undefined;
+    case "PreToolUse":
+      return tool && { type: "before-tool", tool };
+    case "PermissionRequest":
+      return tool && { type: "permission", tool };
+    case "PostToolUse":
+      return tool && { type: "after-tool", tool };
+    case "PostToolUseFailure":
+      // After an interrupt no model would read the answer.
+      return tool && !fields.is_interrupt ? { type: "after-tool", tool, hasFailed: true } : undefined;
     case "Stop":
       return { type: "stop", answer };
     case "StopFailure": {
@@ -56,7 +54,8 @@ const takesContext: Partial<Record<HookEvent["type"], string>> = {
 };
 
 /** Never says "allow": that would skip the user's own permission prompt. */
-function answerHook({ type }: HookEvent, { context, refusal }: HookAnswer): unknown {
+export function answerClaudeStyleHook(event: HookEvent, { context, refusal }: HookAnswer): unknown {
+  const { type } = event;
   if (refusal && type === "stop") return { decision: "block", reason: refusal };
   if (refusal && type === "before-tool") {
     return {
@@ -67,6 +66,11 @@ function answerHook({ type }: HookEvent, { context, refusal }: HookAnswer): unkn
       },
     };
   }
-  const hookEventName = takesContext[type];
+  const hookEventName = type === "after-tool" && event.hasFailed ? "PostToolUseFailure" : takesContext[type];
   return context && hookEventName ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : {};
+}
+
+/** For a CLI that got the briefing at launch, and so needs nothing from its session hook. */
+export function answerWhenBriefed(event: HookEvent, answer: HookAnswer): unknown {
+  return event.type === "session" ? {} : answerClaudeStyleHook(event, answer);
 }

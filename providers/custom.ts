@@ -1,8 +1,7 @@
 // A provider made from the user's settings, for a CLI that agentmux has no code for.
-import { claudeStyleHooks, readClaudeStyleHook } from "./claude-style-hooks.js";
+import { answerClaudeStyleHook, answerWhenBriefed, readClaudeStyleHook } from "./claude-style-hooks.js";
 import { curlHook, proxyExemption } from "./connection.js";
 import { type CustomRules, customScreenReader } from "./custom-screen.js";
-import { fieldsOf } from "./payload.js";
 import type { Launch, LaunchRequest, Provider } from "./provider.js";
 import { claudeStyleTools } from "./tool-use.js";
 
@@ -56,12 +55,11 @@ export function customProvider(name: string, definition: CustomDefinition): Prov
     launch: (request) => launch(definition, request),
     readScreen: customScreenReader(definition),
     readHook(payload) {
-      const event = readClaudeStyleHook(fieldsOf(payload), tools);
+      const event = readClaudeStyleHook(payload, tools);
       // Some CLIs send an empty prompt after each tool call.
       return event?.type === "prompt" && event.text === "" ? undefined : event;
     },
-    answerHook: (event, answer) =>
-      claudeStyleHooks.answerHook(event, event.type === "session" && isBriefedAtLaunch ? {} : answer),
+    answerHook: isBriefedAtLaunch ? answerWhenBriefed : answerClaudeStyleHook,
   };
 }
 

@@ -34,6 +34,8 @@ export interface Provider {
   readonly submitPauseMs: number;
   /** Present if the CLI cannot be set up per launch, and needs files in its own folders. */
   readonly setup?: Setup;
+  /** The user's JSON settings for the CLI, if the recipe's flags would replace something in them. */
+  settingsFile?(env: Environment): string;
   /** Throws, with a line for the user, if their arguments or variables rule the recipe out. */
   launch(request: LaunchRequest): Launch;
   readScreen(screen: Screen): Reading;
@@ -68,6 +70,8 @@ export interface LaunchRequest {
   readonly args: readonly string[];
   /** The environment that the CLI will get, with `AGENTMUX_URL` and `AGENTMUX_TICKET` in it. */
   readonly env: Readonly<Record<string, string>>;
+  /** What `settingsFile` holds. */
+  readonly settings?: unknown;
   readonly model?: string;
   /** The conversation to resume. */
   readonly conversation?: string;
@@ -109,10 +113,10 @@ export type HookEvent = {
   | { readonly type: "compacted" }
   | { readonly type: "prompt"; readonly text: string }
   | { readonly type: "before-tool"; readonly tool: ToolUse }
-  | { readonly type: "after-tool"; readonly tool: ToolUse }
+  /** `hasFailed` is set where the CLI has a hook of its own for that, which the answer must name. */
+  | { readonly type: "after-tool"; readonly tool: ToolUse; readonly hasFailed?: boolean }
   | { readonly type: "permission"; readonly tool: ToolUse }
-  /** A final one cannot be sent back to work. */
-  | { readonly type: "stop"; readonly answer: string; readonly isFinal?: boolean }
+  | { readonly type: "stop"; readonly answer: string }
   /** The turn ended early: the user interrupted it, or the model's API failed. */
   | { readonly type: "abort"; readonly error?: string; readonly isLimit: boolean }
   /** The conversation is over: the CLI is exiting, or the user cleared it. */

@@ -16,8 +16,10 @@ export const claudeStyleTools: ToolNames = {
   editors: ["Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch"],
 };
 
-export function toolUse(names: ToolNames, name: string, input: unknown, cwd: string | undefined): ToolUse {
-  const fields = fieldsOf(input);
+/** The tool call in a hook's payload, if it names one. */
+export function toolUseIn(payload: Fields, names: ToolNames): ToolUse | undefined {
+  const [name, cwd, fields] = [textOf(payload.tool_name), textOf(payload.cwd), fieldsOf(payload.tool_input)];
+  if (!name) return undefined;
   const tool = { name, isOurs: name.startsWith(names.ourPrefix), cwd };
   if (names.editors.includes(name)) return { ...tool, paths: editedPaths(fields) };
   if (!names.shells.includes(name)) return tool;

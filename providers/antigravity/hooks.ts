@@ -1,5 +1,9 @@
+import { soundsLikeLimit } from "../limits.js";
 import { conversationOf, fieldsOf, textOf } from "../payload.js";
 import type { HookAnswer, HookEvent } from "../provider.js";
+
+/** The reasons for a stop that the model chose. */
+const ownEndings = ["NO_TOOL_CALL", "model_stop", undefined];
 
 export function readHook(wrapped: unknown): HookEvent | undefined {
   const { event, payload } = fieldsOf(wrapped);
@@ -10,13 +14,11 @@ export function readHook(wrapped: unknown): HookEvent | undefined {
   if (event === "PreInvocation" && !invocationNum)
     return { type: "prompt", text: textOf(lastUserInput) ?? "", conversation };
   if (event !== "Stop") return undefined;
-  if (!["NO_TOOL_CALL", "model_stop", undefined].includes(textOf(terminationReason))) {
-    return { type: "abort", error: textOf(error), isLimit: false, conversation };
-  }
-  // We know of no answer that refuses a stop.
-  return { type: "stop", answer: "", isFinal: true, conversation };
+  if (ownEndings.includes(textOf(terminationReason))) return { type: "stop", answer: "", conversation };
+  return { type: "abort", error: textOf(error), isLimit: soundsLikeLimit(textOf(error) ?? ""), conversation };
 }
 
-export function answerHook({ type }: HookEvent, { context }: HookAnswer): unknown {
+export function answerHook({ type }: HookEvent, { context, refusal }: HookAnswer): unknown {
+  if (refusal && type === "stop") return { decision: "continue", reason: refusal };
   return context && type === "session" ? { injectSteps: [{ systemMessage: { systemMessage: context } }] } : {};
 }

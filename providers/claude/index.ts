@@ -1,4 +1,4 @@
-import { claudeStyleHooks } from "../claude-style-hooks.js";
+import { answerWhenBriefed, readClaudeStyleHook } from "../claude-style-hooks.js";
 import type { Provider } from "../provider.js";
 import { launch } from "./launch.js";
 import { readScreen } from "./screen.js";
@@ -17,7 +17,6 @@ export const claude: Provider = {
   submitPauseMs: 0,
   launch,
   readScreen,
-  readHook: claudeStyleHooks.readHook,
-  // The briefing is in the system prompt already.
-  answerHook: (event, answer) => claudeStyleHooks.answerHook(event, event.type === "session" ? {} : answer),
+  readHook: readClaudeStyleHook,
+  answerHook: answerWhenBriefed,
 };

@@ -8,6 +8,7 @@ const events = [
   "PreToolUse",
   "PermissionRequest",
   "PostToolUse",
+  "PostToolUseFailure",
   "Stop",
   "StopFailure",
   "PostCompact",
@@ -33,7 +34,7 @@ export function launch(request: LaunchRequest): Launch {
     : ["settings.json", "--settings", `${folder}/settings.json`];
   const mcp = { mcpServers: { [serverName]: { type: "http", url: `${url}/mcp`, headers, alwaysLoad: true } } };
   const args = withConversation(request, {
-    naming: ["--resume", "-r", "--session-id"],
+    naming: ["--resume", "-r", "--session-id", "--from-pr", "--teleport"],
     switches: ["--continue", "-c", "--fork-session"],
   });
   const { values: userPrompts, rest } = takeOption(args, ["--append-system-prompt"]);

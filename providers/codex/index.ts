@@ -1,4 +1,4 @@
-import { claudeStyleHooks } from "../claude-style-hooks.js";
+import { answerClaudeStyleHook, readClaudeStyleHook } from "../claude-style-hooks.js";
 import type { Provider } from "../provider.js";
 import { launch } from "./launch.js";
 import { readScreen } from "./screen.js";
@@ -18,5 +18,6 @@ export const codex: Provider = {
   submitPauseMs: 0,
   launch,
   readScreen,
-  ...claudeStyleHooks,
+  readHook: readClaudeStyleHook,
+  answerHook: answerClaudeStyleHook,
 };

@@ -1,6 +1,6 @@
-import { conversationOf, type Fields, fieldsOf, textOf } from "../payload.js";
+import { conversationOf, type Fields, fieldsOf } from "../payload.js";
 import type { HookAnswer, HookEvent } from "../provider.js";
-import { type ToolNames, toolUse } from "../tool-use.js";
+import { type ToolNames, toolUseIn } from "../tool-use.js";
 
 // Its hooks do not name an MCP tool's server. Taking them all for ours errs on the side of the brake.
 const tools: ToolNames = { ourPrefix: "MCP:", shells: ["Shell"], editors: ["Write", "Edit", "StrReplace", "Delete"] };
@@ -12,8 +12,7 @@ export function readHook(payload: unknown): HookEvent | undefined {
 }
 
 function readEvent(fields: Fields): HookEvent | undefined {
-  const name = textOf(fields.tool_name);
-  const tool = name ? toolUse(tools, name, fields.tool_input, textOf(fields.cwd)) : undefined;
+  const tool = toolUseIn(fields, tools);
   switch (fields.hook_event_name) {
     case "sessionStart":
       return { type: "session", isFresh: true };
@@ -23,6 +22,12 @@ function readEvent(fields: Fields): HookEvent | undefined {
       return tool && { type: "before-tool", tool };
     case "postToolUse":
       return tool && { type: "after-tool", tool };
+    case "postToolUseFailure":
+      // A refused call never began, and after an interrupt no model would read the answer.
+      if (fields.is_interrupt || fields.failure_type === "permission_denied") return undefined;
+      return tool && { type: "after-tool", tool };
+    case "preCompact":
+      return { type: "compacted" };
     case "stop":
       if (fields.status === "aborted") return { type: "abort", isLimit: false };
       if (fields.status === "error") return { type: "abort", error: "The turn failed.", isLimit: false };

@@ -3,7 +3,15 @@ import { installedHookCommand, installedHookScript } from "../installed-hook.js"
 import type { Environment, Launch, LaunchRequest, Setup } from "../provider.js";
 import { modelArgs, withConversation } from "../user-args.js";
 
-const events = ["sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "stop", "sessionEnd"];
+const events = [
+  "sessionStart",
+  "beforeSubmitPrompt",
+  "preToolUse",
+  "postToolUse",
+  "postToolUseFailure",
+  "preCompact",
+  "sessionEnd",
+];
 
 const pluginFolder = (env: Environment): string => `${env.HOME}/.cursor/${serverName}-plugin`;
 
@@ -14,10 +22,12 @@ export const setup: Setup = {
   files(env) {
     const hook = { command: installedHookCommand("cursor"), timeout: hookSecondsMax };
     const hooks = Object.fromEntries(events.map((event) => [event, [hook]]));
+    // By default a stop hook may send it back five times in a whole conversation. Ours asks once a turn.
+    const stop = [{ ...hook, loop_limit: null }];
     const manifest = { name: serverName, hooks: "./hooks/hooks.json" };
     return {
       [`${pluginFolder(env)}/.cursor-plugin/plugin.json`]: `${JSON.stringify(manifest, null, 2)}\n`,
-      [`${pluginFolder(env)}/hooks/hooks.json`]: `${JSON.stringify({ version: 1, hooks }, null, 2)}\n`,
+      [`${pluginFolder(env)}/hooks/hooks.json`]: `${JSON.stringify({ version: 1, hooks: { ...hooks, stop } }, null, 2)}\n`,
     };
   },
   entries: (env) => [

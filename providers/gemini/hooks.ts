@@ -1,7 +1,7 @@
 import { serverName } from "../connection.js";
 import { conversationOf, type Fields, fieldsOf, textOf } from "../payload.js";
 import type { HookAnswer, HookEvent } from "../provider.js";
-import { type ToolNames, toolUse } from "../tool-use.js";
+import { type ToolNames, toolUseIn } from "../tool-use.js";
 
 const tools: ToolNames = {
   ourPrefix: `mcp_${serverName}_`,
@@ -19,8 +19,7 @@ export function readHook(payload: unknown): HookEvent | undefined {
 }
 
 function readEvent(fields: Fields): HookEvent | undefined {
-  const name = textOf(fields.tool_name);
-  const tool = name ? toolUse(tools, name, fields.tool_input, textOf(fields.cwd)) : undefined;
+  const tool = toolUseIn(fields, tools);
   switch (fields.hook_event_name) {
     case "SessionStart":
       return { type: "session", isFresh: fields.source !== "resume" };

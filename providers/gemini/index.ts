@@ -1,5 +1,5 @@
 import type { Provider } from "../provider.js";
-import { setup } from "./extension.js";
+import { geminiFolder, setup } from "./extension.js";
 import { answerHook, readHook } from "./hooks.js";
 import { launch } from "./launch.js";
 import { readScreen } from "./screen.js";
@@ -21,6 +21,7 @@ export const gemini: Provider = {
   // A timer turns an Enter soon after a paste into a new line.
   submitPauseMs: 150,
   setup,
+  settingsFile: (env) => `${geminiFolder(env)}/settings.json`,
   launch,
   readScreen,
   readHook,

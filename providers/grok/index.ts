@@ -1,4 +1,4 @@
-import { claudeStyleHooks } from "../claude-style-hooks.js";
+import { answerWhenBriefed } from "../claude-style-hooks.js";
 import type { Provider } from "../provider.js";
 import { readHook } from "./hooks.js";
 import { launch } from "./launch.js";
@@ -20,6 +20,5 @@ export const grok: Provider = {
   launch,
   readScreen,
   readHook,
-  // The briefing is in its rules already.
-  answerHook: (event, answer) => claudeStyleHooks.answerHook(event, event.type === "session" ? {} : answer),
+  answerHook: answerWhenBriefed,
 };

@@ -7,6 +7,7 @@ const events = [
   "UserPromptSubmit",
   "PreToolUse",
   "PostToolUse",
+  "PostToolUseFailure",
   "Stop",
   "StopCancelled",
   "StopFailure",

@@ -1,6 +1,5 @@
-import { claudeStyleHooks, readClaudeStyleHook } from "../claude-style-hooks.js";
+import { answerClaudeStyleHook, readClaudeStyleHook } from "../claude-style-hooks.js";
 import { serverName } from "../connection.js";
-import { fieldsOf } from "../payload.js";
 import type { Provider } from "../provider.js";
 import type { ToolNames } from "../tool-use.js";
 import { launch } from "./launch.js";
@@ -24,6 +23,6 @@ export const opencode: Provider = {
   submitPauseMs: 0,
   launch,
   readScreen,
-  readHook: (payload) => readClaudeStyleHook(fieldsOf(payload), tools),
-  answerHook: claudeStyleHooks.answerHook,
+  readHook: (payload) => readClaudeStyleHook(payload, tools),
+  answerHook: answerClaudeStyleHook,
 };

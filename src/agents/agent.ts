@@ -205,7 +205,7 @@ export class Agent extends EventEmitter<{ changed: [] }> {
   private async onStop(event: HookEvent & { type: "stop" }): Promise<HookAnswer> {
     this.courier.sawTurnEnd();
     const waiting = await this.room.rest(this.member.id);
-    const owesHandoff = waiting.length > 0 && this.options.settings.stop_guard && !event.isFinal;
+    const owesHandoff = waiting.length > 0 && this.options.settings.stop_guard;
     if (!this.turn.mayEndWith(event.answer, owesHandoff)) {
       const who = whoWaits(waiting);
       return { refusal: `You hold the stick and ${who} for it. Call stick_pass with your status and the next action.` };

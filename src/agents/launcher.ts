@@ -1,6 +1,7 @@
 // Builds the program for a pane: its ticket, its environment, and for an agent the provider's recipe.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { parse as parseJsonc } from "jsonc-parser";
 import type { Program } from "../../panes/pty.js";
 import { hookHeaderFile } from "../../providers/provider.js";
 import type { Member } from "../room/types.js";
@@ -100,13 +101,18 @@ export function launchAgent(
   seat.startedAt = Date.now();
   try {
     const briefing = agent.courier.introduction();
-    const launch = provider.launch({ url: site.url, briefing, folder, args, env, model, conversation });
+    const settings = jsonIn(provider.settingsFile?.(env));
+    const launch = provider.launch({ url: site.url, briefing, folder, args, env, settings, model, conversation });
     writePrivately(folder, { ...launch.files, [hookHeaderFile]: `Authorization: Bearer ${ticket}\n` });
     return { program: { file: occupant.program, args: launch.args, cwd, env: { ...env, ...launch.env } }, end };
   } catch (error) {
     end();
     throw new Refusal(`${member.name} cannot start: ${failureOf(error).message}`);
   }
+}
+
+function jsonIn(file: string | undefined): unknown {
+  return file && existsSync(file) ? parseJsonc(readFileSync(file, "utf8")) : undefined;
 }
 
 function writePrivately(folder: string, files: Readonly<Record<string, string>>): void {

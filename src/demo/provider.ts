@@ -1,5 +1,5 @@
 // The demo's stand-in for an agent CLI, as a provider like any other.
-import { claudeStyleHooks } from "../../providers/claude-style-hooks.js";
+import { answerClaudeStyleHook, readClaudeStyleHook } from "../../providers/claude-style-hooks.js";
 import type { Provider } from "../../providers/provider.js";
 import { builtFile } from "../shared/build.js";
 
@@ -25,5 +25,6 @@ export const scriptedProvider: Provider = {
       ? { state: "draft", evidence: "text in the prompt", prompt }
       : { state: "idle", evidence: "an empty prompt", prompt };
   },
-  ...claudeStyleHooks,
+  readHook: readClaudeStyleHook,
+  answerHook: answerClaudeStyleHook,
 };

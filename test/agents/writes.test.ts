@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test, vi } from "vitest";
-import { claudeStyleTools, toolUse } from "../../providers/tool-use.js";
+import { claudeStyleTools, toolUseIn } from "../../providers/tool-use.js";
 import { pathsWrittenBy } from "../../src/agents/writes/paths.js";
 import { isWithin } from "../../src/shared/places.js";
 
@@ -20,7 +20,11 @@ vi.stubEnv("HOME", root);
 afterAll(() => rmSync(root, { recursive: true }));
 
 async function writesInside(name, input) {
-  const paths = await pathsWrittenBy(toolUse(claudeStyleTools, name, input, repo), "/", repo);
+  const paths = await pathsWrittenBy(
+    toolUseIn({ tool_name: name, tool_input: input, cwd: repo }, claudeStyleTools),
+    "/",
+    repo,
+  );
   return paths.some((path) => isWithin(path, repo));
 }
 const shellWrites = (command) => writesInside("Bash", { command: command.replaceAll("OUT", out) });

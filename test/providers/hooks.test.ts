@@ -45,6 +45,9 @@ test.each([
   ["grok", "Stop", { lastAssistantMessage: "Hi" }, { type: "stop", answer: "Hi" }],
   ["grok", "Stop", { reason: "shutdown" }, undefined],
   ["grok", "StopCancelled", {}, { type: "abort", isLimit: false }],
+  ["claude", "PostToolUseFailure", { tool_name: "Bash", is_interrupt: true }, undefined],
+  ["cursor", "postToolUseFailure", { tool_name: "Shell", failure_type: "permission_denied" }, undefined],
+  ["cursor", "preCompact", {}, { type: "compacted" }],
 ])("%s %s %j", (name, event, fields, expected) => {
   expect(read(name, event, fields)).toEqual(expected);
 });
@@ -57,6 +60,28 @@ test.each([
     expect(read(name, event, { ...fields, prompt: "look" })).toBeUndefined();
   }
   expect(read(name, "PreToolUse", fields)).toEqual({ type: "before-tool", isSubagent: true, tool: expect.anything() });
+});
+
+test.each([
+  ["claude", "PostToolUseFailure", { hookSpecificOutput: { hookEventName: "PostToolUseFailure" } }],
+  ["grok", "PostToolUseFailure", { hookSpecificOutput: { hookEventName: "PostToolUseFailure" } }],
+  ["cursor", "postToolUseFailure", { additional_context: "Steer." }],
+])("%s ends a failed tool call with %s, and takes a steer there", (name, hook, answer) => {
+  const event = read(name, hook, { tool_name: "Bash", toolName: "Bash" });
+  expect(event.type).toBe("after-tool");
+  expect(providerNamed(name).answerHook(event, { context: "Steer." })).toMatchObject(answer);
+});
+
+test.each(builtInProviders)("$name can be sent back from a stop", (provider) => {
+  expect(JSON.stringify(provider.answerHook({ type: "stop", answer: "" }, { refusal: "Pass it." }))).toContain(
+    "Pass it.",
+  );
+});
+
+test("Antigravity tells its own stop from a usage limit", () => {
+  const stop = (payload) => providerNamed("antigravity").readHook({ event: "Stop", payload });
+  expect(stop({ terminationReason: "NO_TOOL_CALL", error: "" })).toEqual({ type: "stop", answer: "" });
+  expect(stop({ terminationReason: "error", error: "Out of quota" })).toMatchObject({ type: "abort", isLimit: true });
 });
 
 test.each(builtInProviders)("$name takes any payload without throwing", (provider) => {

@@ -38,6 +38,7 @@ describe.each(builtInProviders)("$name", (provider) => {
 test.each([
   ["claude", ["--resume", "old", "--fork-session"], "--resume new"],
   ["claude", ["--continue"], "--resume new"],
+  ["claude", ["--from-pr", "12"], "--resume new"],
   ["codex", ["resume", "old"], "resume new"],
   ["codex", ["resume", "--last"], "resume new"],
   ["gemini", ["--resume=old"], "--resume new"],
@@ -64,6 +65,19 @@ test("OpenCode keeps the user's inline settings, or refuses to start", () => {
     plugin: ["mine", "/agent/plugin.mjs"],
   });
   expect(() => withConfig("{oops")).toThrow("OPENCODE_CONFIG_CONTENT");
+});
+
+test.each([
+  [{}, [`${env.HOME}/.gemini/policies`]],
+  [{ settings: { policyPaths: ["/team", "$HOME/mine"] } }, ["/team", `${env.HOME}/mine`]],
+  [{ settings: { policyPaths: ["/team"] }, args: ["--policy=/given"] }, ["/given"]],
+])("Gemini CLI keeps the user's own rules beside ours: %j", (changes, paths) => {
+  expect(launch("gemini", changes).args).toEqual(["/agent/policy.toml", ...paths].map((path) => `--policy=${path}`));
+});
+
+test("the providers keep their order, which decides a run's default agent", () => {
+  const first = ["claude", "codex", "gemini", "opencode", "grok", "cursor"];
+  expect(builtInProviders.map(({ name }) => name).slice(0, first.length)).toEqual(first);
 });
 
 test("Grok Build refuses a second agent file", () => {
