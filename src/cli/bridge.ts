@@ -1,7 +1,13 @@
 // `agentmux mcp`: MCP on stdio, passed on to the room's HTTP endpoint with a member's ticket.
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { ErrorCode, isJSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
+import {
+  ErrorCode,
+  isInitializeRequest,
+  isJSONRPCRequest,
+  isJSONRPCResultResponse,
+  type RequestId,
+} from "@modelcontextprotocol/sdk/types.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { ask, credentials, requireRoom } from "../shared/socket/connection.js";
 
@@ -18,8 +24,17 @@ export async function bridge(room: string, name: string | undefined): Promise<vo
       requestInit: { headers: { Authorization: `Bearer ${ticket}` } },
     });
     const underWay = new Set<Promise<void>>();
-    server.onmessage = (message) => void client.send(message);
+    let initializeId: RequestId | undefined;
+    server.onmessage = (message) => {
+      // Over HTTP each later request must name the agreed version, which a stdio client never repeats.
+      if (isJSONRPCResultResponse(message) && message.id === initializeId) {
+        server.setProtocolVersion(String(message.result.protocolVersion));
+        initializeId = undefined;
+      }
+      void client.send(message);
+    };
     client.onmessage = (message) => {
+      if (isJSONRPCRequest(message) && isInitializeRequest(message)) initializeId = message.id;
       const sent = server.send(message).catch(async (error) => {
         if (!isJSONRPCRequest(message)) return;
         await client.send({

@@ -42,15 +42,18 @@ export function positionalsOf(command: Command): { name: string; syntax: string 
   return (command.positional?.split(" ") ?? []).map((syntax) => ({ name: syntax.replace(/\W/g, ""), syntax }));
 }
 
-export function commandIn(words: readonly string[], commands: readonly Command[]): Command {
+/** A refusal suggests only commands that are `usable`. */
+export function commandIn(words: readonly string[], commands: readonly Command[], usable = commands): Command {
   const [first = "", second] = words.slice(0, 2).map((word) => word.toLowerCase());
   const found =
     commands.find(({ name }) => name === `${first} ${second}`) ?? commands.find(({ name }) => name === first);
   if (found && !found.isInternal) return found;
-  const names = commands.filter(({ isInternal }) => !isInternal).map(({ name }) => name);
+  const names = usable.filter(({ isInternal }) => !isInternal).map(({ name }) => name);
   const family = names.filter((name) => name.startsWith(`${first} `));
   if (family.length > 0) throw new Refusal(`${first} needs a second word. Choose from ${family.join(", ")}.`, true);
-  const advice = suggestion(first, [...new Set(names.map((name) => name.split(" ")[0]!))]);
+  // A model may write a command as it would a tool: stick_take.
+  const choices = first.includes("_") ? names : [...new Set(names.map((name) => name.split(" ")[0]!))];
+  const advice = suggestion(first.replace("_", " "), choices);
   const wayOut = advice.startsWith("Did") ? advice : "help lists them.";
   throw new Refusal(`There is no command ${quoted(words[0] ?? "")}. ${wayOut}`, true);
 }
@@ -113,8 +116,8 @@ function proseWords(line: string): string[] {
   });
 }
 
-export function parseWords(words: readonly string[], commands: readonly Command[]): Invocation {
-  const command = commandIn(words, commands);
+export function parseWords(words: readonly string[], commands: readonly Command[], usable = commands): Invocation {
+  const command = commandIn(words, commands, usable);
   const rest = words
     .slice(command.name.split(" ").length)
     .map((word) => (/^-[^=]*\s/.test(word) || (command.isFreeText && /^-[^-]./.test(word)) ? prose + word : word));

@@ -4,6 +4,7 @@ import { firstSentence, table } from "../shared/text.js";
 import { type Command, defineCommand, forAnyone } from "./command.js";
 import { examplesText, firstSteps } from "./examples.js";
 import { commandIn, helpFor } from "./grammar.js";
+import { helpForMember, howToRun, isOpenTo } from "./members-help.js";
 import { topics } from "./topics.js";
 
 function listing(commands: readonly Command[]): string {
@@ -21,21 +22,16 @@ const help = defineCommand({
   callers: "anyone",
   tool: ["topic"],
   run({ commands, caller }, { topic = "" }) {
-    const isMember = caller !== undefined && caller.member.kind !== "operator";
-    const isOpen = (each: Command): boolean =>
-      caller?.remote ? caller.remote.fieldsOf(each) !== undefined : !(isMember && each.callers === "operator");
-    const usable = commands.filter((each) => !each.isInternal && !(caller && each.runs === "local") && isOpen(each));
+    const member = caller?.member.kind === "operator" ? undefined : caller;
+    const usable = commands.filter((each) => !each.isInternal && (!caller || isOpenTo(caller, each)));
     const words = topic
       .toLowerCase()
-      .replace(/^\//, "")
+      .replace(/^(\/|agentmux\s)/, "")
       .split(/[\s_]+/)
       .filter(Boolean);
     if (words.length === 0) {
-      const how = isMember
-        ? "Run any of these with the command tool:"
-        : caller
-          ? topics.console
-          : `Usage: agentmux [COMMAND] [-r ROOM] [--json]\n\n${examplesText(firstSteps)}`;
+      const usage = `Usage: agentmux [COMMAND] [-r ROOM] [--json]\n\n${examplesText(firstSteps)}`;
+      const how = member ? `Each command starts a line. ${howToRun(member)}` : caller ? topics.console : usage;
       return { text: `${how}\n\n${listing(usable)}\n\nMore: help COMMAND, or help ${Object.keys(topics).join(" | ")}` };
     }
     const word = words.join(" ");
@@ -43,7 +39,9 @@ const help = defineCommand({
     const parts = [Object.hasOwn(topics, word) ? topics[word as keyof typeof topics] : "", listing(family)].filter(
       Boolean,
     );
-    return { text: parts.join("\n\n") || helpFor(commandIn(words, commands)) };
+    if (parts.length > 0) return { text: [...parts, ...(member ? [howToRun(member)] : [])].join("\n\n") };
+    const command = commandIn(words, commands, usable);
+    return { text: member ? helpForMember(member, command) : helpFor(command) };
   },
   show: ({ text }) => text,
   tell: ({ text }) => text,
@@ -52,7 +50,7 @@ const help = defineCommand({
 const command = defineCommand({
   ...forAnyone,
   name: "command",
-  summary: "Run any other agentmux command, such as `status` or `capture dev`. help lists them.",
+  summary: "Run any other agentmux command, such as `tasks` or `search WORDS`. It is no shell. help lists them.",
   positional: "<line>",
   input: z.strictObject({ line: z.string().max(commandLineCharsMax) }),
   tool: ["line"],

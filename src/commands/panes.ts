@@ -2,6 +2,8 @@
 import * as z from "zod";
 import { encodeKey } from "../../keymaps/encode-key.js";
 import { keyNamed, parseKeyName } from "../../keymaps/key-names.js";
+import type { Seat } from "../agents/seat.js";
+import type { Caller } from "../agents/site.js";
 import { Refusal } from "../shared/refusal.js";
 import { quoted } from "../shared/text.js";
 import { visible } from "../shared/texts/file-lists.js";
@@ -99,6 +101,11 @@ const rename = defineCommand({
   run: ({ ui, team }, { pane, name }) => team.rename(ui.seatFor(pane), name),
 });
 
+function mayCapture(caller: Caller, seat: Seat | undefined): boolean {
+  if (caller.member.kind === "operator") return true;
+  return seat !== undefined && (seat === caller.seat || (seat.occupant.kind === "command" && !seat.agent));
+}
+
 const capture = defineCommand({
   ...forAnyone,
   name: "capture",
@@ -107,9 +114,7 @@ const capture = defineCommand({
   input: z.strictObject({ pane, history: flag("The scrollback too, with wrapped lines joined.") }),
   run({ ui, caller }, { pane, history }) {
     const tile = ui.workspace.tileFor(pane);
-    const isShared =
-      tile.seat && (tile.seat === caller.seat || (tile.seat.occupant.kind === "command" && !tile.seat.agent));
-    if (caller.member.kind !== "operator" && !isShared) {
+    if (!mayCapture(caller, tile.seat)) {
       throw new Refusal(`Only the operator may read ${tile.name}. You may capture panes that run a command.`);
     }
     return { pane: tile.name, text: (history ? tile.text().lines() : tile.screenLines()).join("\n").trimEnd() };
@@ -159,7 +164,7 @@ const wait = defineCommand({
       .optional()
       .meta({ description: "Fail after this long.", value: "SECONDS" }),
   }),
-  async run({ ui, team, server, signal }, { pane, until, timeout }) {
+  async run({ ui, team, server, caller, signal }, { pane, until, timeout }) {
     const seat = ui.seatFor(pane);
     // A far room may not answer for a long time.
     if (until === "idle" && !server.far) await seat.agent?.waker.catchUp();
@@ -176,7 +181,8 @@ const wait = defineCommand({
         : state === until
           ? "has a wake on its way"
           : `is still ${state}`;
-    throw new Refusal(`${seat.name} did not become ${until}: it ${cause}. See its screen with: capture ${seat.name}`);
+    const look = mayCapture(caller, seat) ? ` See its screen with: capture ${seat.name}` : "";
+    throw new Refusal(`${seat.name} did not become ${until}: it ${cause}.${look}`);
   },
 });
 

@@ -112,7 +112,7 @@ const runs = defineCommand({
         durationText(elapsedMs),
         oneLine(task, 60) + (waitsFor ? ` (${oneLine(waitsFor, 100)})` : ""),
       ]),
-    ) || "There is no run yet. Start one with: agentmux run claude --task TEXT",
+    ) || "There is no run yet. The operator starts one with: agentmux run claude --task TEXT",
 });
 
 const runsShow = defineCommand({

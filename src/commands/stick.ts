@@ -20,7 +20,7 @@ async function checkoutMeant({ room, team, caller, place }: ServerContext, name?
 const stickTake = defineCommand({
   ...forAnyone,
   name: "stick take",
-  summary: "Ask for the stick, the right to change files. If you are queued, end your turn: a wake brings it.",
+  summary: "Ask for the stick, the right to change files. If it is held, you are queued.",
   input: z.strictObject({
     reason: note("Take it over from a holder that is not working, for this reason.").optional(),
     in: checkoutField,
@@ -40,7 +40,8 @@ const stickTake = defineCommand({
         ? room.take(member)
         : room.takeOver({ member, reason }));
     if (taking.state === "queued") {
-      return { ...taking, next: "Do not edit. End your turn: you are woken when it is yours." };
+      const waiting = caller.agent ? "End your turn: you are woken" : "Wait with inbox: a message comes";
+      return { ...taking, next: `Do not edit. ${waiting} when it is yours.` };
     }
     // Whoever has no hook to hold its first edit back starts as soon as it has this answer.
     await team.site.turns.opened(taking.turn!);
@@ -66,7 +67,7 @@ const stickPass = defineCommand({
   name: "stick pass",
   summary: "Give up the stick and tell the next writer where the work stands. It wakes them.",
   input: z.strictObject({
-    to: text("NAME", "Who writes next. Default: the longest waiter."),
+    to: text("NAME", "Who writes next. Default: the longest waiter, or nobody."),
     status: note("What is done, and what you checked."),
     next_action: note("What the next holder should do first."),
     artifacts: z
@@ -96,7 +97,10 @@ const stickPass = defineCommand({
     });
     // What is written after this answer belongs to the next turn.
     await turns.settled();
-    return { ...stick, next: "Do not edit any more. If nothing else is left to do, end your turn." };
+    const rest = stick.holder
+      ? "If nothing else is left to do"
+      : "Nobody was woken: if someone should go on, say so with their @name. Else";
+    return { ...stick, next: `Do not edit any more. ${rest}, end your turn.` };
   },
   show: showHolder,
 });

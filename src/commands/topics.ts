@@ -15,7 +15,7 @@ say with reply_to answers in that message's thread. Writing in a thread or being
 reply wakes the followers. "leave ID" stops that, and "thread ID" reads it all.
 "react ID +1" wakes nobody, so use it in place of thanks. "edit ID TEXT" and "delete ID" change your own messages.
 "say --attach FILE TEXT" sends a file of up to 5 MB, which its readers get as a path.
-Agents: run the quoted lines with command. Repeat nothing private in another channel.`,
+Agents: repeat nothing private in another channel.`,
 
   stick: `The stick is the right to change files. There is one per checkout. Reading, and writing outside it, need none.
 Your first edit takes a free stick. An edit while another holds it is refused, and puts you in the queue.
@@ -31,7 +31,7 @@ The operator can take it at any time. If you are told so, stop editing.`,
   finishing: `An agent in a worktree has a checkout, a branch and a stick of its own. Only the operator merges it.
 review NAME prints the id of a snapshot of that member's files, how to read it, and the reviews so far.
 review NAME --snapshot ID --approve approves exactly that snapshot, and --object TEXT in its place objects.
-A later change makes an approval stale. An objection is open until you approve. Agents: run these with command.`,
+A later change makes an approval stale. An objection is open until you approve.`,
 
   memory: `search WORDS finds messages that hold all the words, newest first, with the matches in «». \
 Case and accents do not matter, a word of four letters or more also finds longer ones that start with it, and "double \
@@ -40,7 +40,7 @@ finds a piece of text anywhere, and gives whole messages.
 note set KEY TEXT keeps a finding or a decision. With --pin, each agent that joins or loses its context gets it, with its \
 tasks and the last handoff. notes lists them, note show KEY reads one, and recap repeats what a new agent gets.
 replay tells who did what, and because of which message. events gives the same as JSON Lines.
-Agents: run these with command. Search before you ask, and note what the next agent would have to find out again.`,
+Agents: search before you ask, and note what the next agent would have to find out again.`,
 
   task: `A task has an id such as T3, an owner, a state, criteria, dependencies, a thread and a result. tasks lists the open ones.
 Its way is todo, doing, review if wanted, and done. "task claim" takes the next that can start, and only one claimer gets it.
@@ -70,14 +70,14 @@ Agents: answer a call with: capability answer C4 'RESULT'. If a call of yours is
 A member's task is the one that it claimed last, unless it sets another with --task. An outside member that falls silent is \
 offline until its next request, and its mail waits.`,
 
-  plans: `A run takes agents through a plan: agentmux run claude codex --task TEXT [--plan fix | review | race].
+  plans: `The operator starts a run, which takes agents through a plan: agentmux run claude codex --task TEXT [--plan fix | review | race].
 The runner decides what comes next, and the tests decide whether it worked. plan show NAME draws a plan.
 runs lists the runs, runs show ID replays one, and runs show ID --step N gives a step's input and output.
 Agents: a step comes as a message from agentmux. Do it, then call report with a summary, and failed = true if you \
 could not do it or, in a review, you object. Then end your turn. Do not pass the stick. With no report tool, run \
 "report --summary TEXT [--failed]" through command.`,
 
-  worker: `A coordinator is an agent that the operator has let start workers: grant claude codex --at-once 2 --for 4h
+  worker: `A coordinator is an agent that the operator has let start workers, as with: agentmux grant claude codex --at-once 2
 A worker is a new agent with one assignment and a worktree of its own. It knows nothing of your conversation, so say all it needs.
   worker start codex 'Add a --json flag to src/cli.ts' --criteria 'npm test passes' --criteria 'README names it'
 It starts from your last commit, or from --base. Commit first what it must see. grants says what you may start.

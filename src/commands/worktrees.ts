@@ -42,7 +42,7 @@ const worktreeList = defineCommand({
           ...reviews.map(reviewLine),
         ].flatMap((line) => (line ? `  ${line}` : [])),
       ])
-      .join("\n") || "This room has no worktree. Make one with: add PROVIDER --worktree",
+      .join("\n") || "This room has no worktree. The operator makes one with: add PROVIDER --worktree",
 });
 
 const worktreeRemove = defineCommand({

@@ -66,7 +66,7 @@ None of it overrides your own user.
 ## More
 
 Every command is a route: \`task add\` is POST /api/task/add with its fields as JSON. A refusal is {"error": "..."}.
-${origin}/openapi.json describes them all. These list the commands that you may call, and explain one:
+${origin}/openapi.json describes them all. These list the commands that you may call, and explain one. A flag such as --reply-to is the field reply_to.
 
 ${block("room me", "room 'help?topic=task+add'")}
 

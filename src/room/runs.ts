@@ -35,7 +35,7 @@ function addRun(store: Store, { setup, notes }: { setup: Setup; notes: readonly 
 function runNumbered(store: Store, id: number): StoredRun {
   const setup = store.value<string>("SELECT setup FROM runs WHERE id = ?", id);
   if (!setup && lastRunId(store) === 0)
-    throw new Refusal("There is no run yet. Start one with: run claude --task TEXT");
+    throw new Refusal("There is no run yet. The operator starts one with: run claude --task TEXT");
   if (!setup) throw new Refusal(`There is no run ${id}. Look its number up with runs.`);
   const rows = store.all<{ at: number; entry: string }>(
     "SELECT at, entry FROM run_entries WHERE run = ? ORDER BY id",

@@ -1,6 +1,7 @@
 // The one way into a command, from the socket, MCP, the console or a key.
 import type { Command, ServerContext } from "../commands/command.js";
 import { checkedInput, checkMemberMayCall, helpFor, parseWords, wordsIn } from "../commands/grammar.js";
+import { helpForMember, isOpenTo } from "../commands/members-help.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { jsonText, plainText } from "../shared/text.js";
 import { CallRate } from "./call-rate.js";
@@ -40,12 +41,14 @@ export async function dispatch(command: Command, input: unknown, context: Server
 /** Resolves to what the line prints. */
 export async function dispatchLine(line: string, context: ServerContext): Promise<string> {
   const words = wordsIn(line.replace(/^\s*(agentmux\s+|\/)/, ""), context.commands);
-  const { command, input, wantsHelp, wantsJson, room } = parseWords(words, context.commands);
-  if (wantsHelp) return helpFor(command);
+  const { caller, commands } = context;
+  const isForModel = caller.member.kind !== "operator";
+  const usable = isForModel ? commands.filter((each) => isOpenTo(caller, each)) : commands;
+  const { command, input, wantsHelp, wantsJson, room } = parseWords(words, commands, usable);
+  if (wantsHelp) return isForModel ? helpForMember(caller, command) : helpFor(command);
   if (command.runs !== "local" && room !== undefined && room !== context.team.site.name)
     throw new Refusal("This line runs in this room. Leave --room out.", true);
   const result = await dispatch(command, input, { ...context, isFromScreen: context.isFromScreen && !wantsJson });
   if (wantsJson) return jsonText(result);
-  const isForModel = context.caller.member.kind !== "operator";
   return plainText(((isForModel && command.tell) || command.show)?.(result) ?? "");
 }

@@ -1,5 +1,10 @@
-import { request } from "node:http";
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { LATEST_PROTOCOL_VERSION, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import { expect, onTestFinished, test } from "vitest";
 import { briefing } from "../../src/agents/instructions.js";
 import { memberNameMax } from "../../src/shared/limits.js";
 import { until } from "../support/until.js";
@@ -63,7 +68,11 @@ test("an agent gets exactly the core tools, in few characters, and each does its
   for (const [name, input, cause] of [
     ["say", { text: "é".repeat(40_000) }, "the limit is 64 KB"],
     ["say", { message: "hi" }, "text: it is missing"],
-    ["stick_tak", {}, "Did you mean stick_take?"],
+    ["report", { summary: "s" }, "Nothing waits for a report"],
+    ["command", { line: "stick_take" }, "Did you mean stick take?"],
+    ["command", { line: "stick release" }, "Choose from stick take, stick pass, stick decline."],
+    ["command", { line: "brake" }, "help lists them"],
+    ["command", { line: "wait bob --until exited --timeout 0" }, "See its screen with: capture bob"],
     ["inbox", { wait: 5 }, "End your turn"],
     ["command", { line: "type bob x" }, "Only the operator may run type"],
     ["command", { line: "status -r other" }, "Leave --room out"],
@@ -71,6 +80,35 @@ test("an agent gets exactly the core tools, in few characters, and each does its
   ]) {
     expect(await ada.call(name, input)).toEqual({ isError: true, text: expect.stringContaining(cause) });
   }
+  expect((await bob.call("command", { line: "wait ada --until exited --timeout 0" })).text).not.toContain("capture");
+
+  // An unknown tool is an error of the protocol.
+  for (const [name, wayOut] of [
+    ["stick_tak", "Did you mean stick_take?"],
+    ["task_add", "Call the tool command with a line that starts: task add"],
+    ["down", "Choose from say"],
+  ]) {
+    await expect(ada.call(name)).rejects.toMatchObject({ code: -32602, message: expect.stringContaining(wayOut) });
+  }
+
+  // Help gives a member lines for its tool, with only the flags that it may use.
+  for (const { text } of [
+    await ada.call("help", { topic: "agentmux stick_pass" }),
+    await ada.call("command", { line: "stick pass -h" }),
+  ]) {
+    expect(text).toMatch(
+      /--next-action TEXT.*Example: stick pass --to.*command tool.*the tool stick_pass\(to, status/s,
+    );
+    expect(text).not.toMatch(/agentmux|--in |--room/);
+  }
+  expect((await ada.call("help", { topic: "down" })).text).toContain("You cannot run it");
+
+  // One who is never woken is not told to wait for a wake, and a pass to nobody says so.
+  expect(await json("stick_take")).toMatchObject({ next: expect.stringContaining("you are woken") });
+  await bob.call("stick_pass", { status: "s", next_action: "n" });
+  expect((await bob.call("stick_take")).text).toContain("Wait with inbox");
+  await bob.call("command", { line: "stick decline" });
+  expect((await json("stick_pass", { status: "s", next_action: "n" })).next).toContain("Nobody was woken");
 });
 
 test("the briefing stays under 2,000 characters with the longest name and role", () => {
@@ -78,11 +116,17 @@ test("the briefing stays under 2,000 characters with the longest name and role",
   expect(briefing({ name: longest, role: longest, provider: "claude", checkout: "/" }).length).toBeLessThan(2000);
 });
 
-test('tools = "all" lists each command that the caller may run as a typed tool', async () => {
+test('tools = "all" lists each command that the caller may run as a typed tool, and a client hears of the change', async () => {
   const world = new World();
-  world.settings('tools = "all"');
   await world.run("up", "--detach", "--cmd", world.member("ada"));
   const { client, call } = await world.mcp(await world.variablesOf("ada"));
+  let hasHeard = false;
+  client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
+    hasHeard = true;
+  });
+  await client.listTools();
+  world.settings('tools = "all"');
+  await until(() => call("who").then(() => hasHeard));
   const tools = fieldsOf((await client.listTools()).tools);
   expect(tools).toMatchObject({ status: "", capture: "pane history?", wait: "pane until timeout?", command: "line" });
   expect(Object.keys(tools).filter((name) => ["down", "type", "up", "host"].includes(name))).toEqual([]);
@@ -117,6 +161,13 @@ test("a request without a ticket gets 401, and one from a foreign Origin or Host
   expect(await post({ authorization, "content-type": "text/plain" })).toMatch(/^415/);
   expect(await post({ authorization }, { body: JSON.stringify({ ...say, id: null }) })).toMatch(/^400/);
   expect(await post({ authorization }, { body: JSON.stringify({ ...say, id: undefined }) })).toBe("202 ");
+  for (const invalid of [
+    { params: {} },
+    { params: { name: "who", arguments: [] } },
+    { method: "tools/list", params: { cursor: "2" } },
+  ]) {
+    expect(await post({ authorization }, { body: JSON.stringify({ ...say, ...invalid }) })).toContain('"code":-32602');
+  }
   expect((await world.json("history")).messages).toEqual([]);
   expect(await post({ authorization, origin: url })).toMatch(/^200/);
 });
@@ -147,4 +198,28 @@ test("a stdio client joins as a member, waits for its mail, loses none to a canc
 
   await client.close();
   await until(async () => !(await world.run("who")).includes("ide"));
+});
+
+test("the stdio bridge names the agreed protocol version in each request after the first", async () => {
+  const world = new World();
+  await world.run("up", "--detach", "--cmd", world.member("ada"));
+  const variables = await world.variablesOf("ada");
+  const room = new URL("/mcp", variables.AGENTMUX_URL);
+  const versions = [];
+  const relay = createServer((incoming, outgoing) => {
+    const { method, headers } = incoming;
+    if (method === "POST") versions.push(headers["mcp-protocol-version"]);
+    const pass = (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+    incoming.pipe(request(room, { method, headers: { ...headers, host: room.host } }, pass));
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  const client = new Client({ name: "test", version: "1" });
+  onTestFinished(() => client.close().then(() => void relay.close()));
+  const env = { ...world.env, ...variables, AGENTMUX_URL: `http://127.0.0.1:${relay.address().port}` };
+  await client.connect(
+    new StdioClientTransport({ command: join(world.bin, "agentmux"), args: ["mcp"], cwd: world.repo, env }),
+  );
+  await expect(client.callTool({ name: "nothing" })).rejects.toMatchObject({ code: -32602 });
+  await until(() => versions.length === 3);
+  expect(versions).toEqual([undefined, LATEST_PROTOCOL_VERSION, LATEST_PROTOCOL_VERSION]);
 });

@@ -1,10 +1,10 @@
 // What every supported CLI must do, each in one launch and one conversation, in a terminal of 80x24.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
-import { call, newsIn, RealAgent } from "./real-agent.js";
+import { call, newsIn, pressInDialog, RealAgent } from "./real-agent.js";
 
 const touch = { shell: "touch approved.txt" };
 /** Each CLI's way to a permission dialog. */
@@ -24,11 +24,21 @@ const clis = [
   { name: "grok", risky: { shell: "touch approved.txt && rm -f other.txt" } },
   { name: "qwen", risky: touch },
 ] as const;
+/** These run no hook after an MCP call that fails. */
+const lacksFailureHook = ["codex", "gemini", "opencode"];
+
+/** A rule of the user's, named in Gemini CLI's settings. Our own flag for rules must not displace it. */
+function forbidGlob(home) {
+  const [rules, file] = [join(home, "rules.toml"), join(home, ".gemini/settings.json")];
+  writeFileSync(rules, '[[rule]]\ntoolName = "glob"\ndecision = "deny"\npriority = 100\n');
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), policyPaths: [rules] }));
+}
 
 test.each(clis)("$name is woken, held, refused, steered, interrupted and resumed", async ({ name, risky, env }) => {
   const world = new World();
   const agent = await RealAgent.install(world, name);
   Object.assign(world.env, env);
+  if (name === "gemini") forbidGlob(world.home);
   const terminal = await world.open(["up", name, "--no-console"], { cols: 80, rows: 24 });
   await agent.is("idle");
   // The operator looks in and goes elsewhere.
@@ -41,6 +51,8 @@ test.each(clis)("$name is woken, held, refused, steered, interrupted and resumed
   await agent.reads("what is the answer");
   await agent.reads(new RegExp(`you\\W+${name}`));
   expect(JSON.stringify(agent.requests[0].raw)).toMatch(/in an agentmux room/);
+  if (name === "gemini")
+    expect(agent.requests[0].tools.filter((tool) => /^(glob|read_file)$/.test(tool))).toEqual(["read_file"]);
   await agent.receipt(question, "delivered");
   const reply = await until(async () => (await world.json("history")).messages.find(({ from }) => from === name));
   expect(reply).toMatchObject({ text: "Forty-two.", replyTo: question });
@@ -51,7 +63,11 @@ test.each(clis)("$name is woken, held, refused, steered, interrupted and resumed
   await agent.is("draft");
   const behindDraft = await agent.tell("behind the draft");
   await agent.receipt(behindDraft, "queued", "has a draft");
-  await agent.type("\r");
+  // Codex takes an Enter that follows the text at once for part of a paste.
+  await pressInDialog(
+    () => agent.type("\r"),
+    () => agent.timesRead("merge only after") > 0,
+  );
   expect(newsIn(await agent.reads("merge only after"))).not.toMatch(/new message|behind the draft/);
   expect(newsIn(await agent.reads("behind the draft"))).not.toContain("merge only after");
   await agent.receipt(behindDraft, "delivered");
@@ -106,12 +122,29 @@ test.each(clis)("$name is woken, held, refused, steered, interrupted and resumed
   await agent.receipt(steering, "delivered");
   await agent.is("idle");
 
+  await world.run("capability", "add", "lint", "Lints a file");
   await world.run("respawn", name);
   await agent.tell("after the restart");
   const conversation = JSON.stringify((await agent.reads("after the restart")).raw);
   for (const text of ["what is the answer", "Forty-two.", "behind the draft", "behind the dialog"]) {
     expect(conversation.split(text).length - 1, `copies of "${text}" in the resumed conversation`).toBe(1);
   }
+
+  // A tool that has gone fails with our words, and the connection holds. A steer need not wait for a call that succeeds.
+  await agent.is("idle");
+  await world.run("capability", "remove", "lint");
+  const tryIt = agent.willThink();
+  agent.will(call("history", { query: "Forty-two" }));
+  await agent.tell("use the linter");
+  await agent.reads("use the linter");
+  const { id: despiteFailure } = await world.json("say", `!@${name} leave the linter`);
+  await agent.receipt(despiteFailure, "queued", "is working");
+  tryIt(call("call_lint"));
+  const failure = await agent.reads("There is no tool");
+  expect(newsIn(failure).includes("leave the linter")).toBe(!lacksFailureHook.includes(name));
+  await agent.reads(/channelId/);
+  await agent.receipt(despiteFailure, "delivered");
+  await agent.is("idle");
 
   // The longest message arrives whole.
   const log = Array.from({ length: 3000 }, (_, n) => `line ${n} of the log`).join("\n");

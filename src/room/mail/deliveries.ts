@@ -113,7 +113,9 @@ export function cancelDelivery(store: Store, request: Request): { id: number; to
   const reason = `cancelled by ${memberWithId(store, member).name}`;
   const to = changeEach(store, request, "state = 'cancelled', reason = ?", `${unread} AND NOT is_handed`, reason);
   if (store.get("SELECT 1 FROM turns WHERE ended_at IS NULL AND grant_message = ?", id))
-    throw new Refusal(`Message ${id} gives the stick, so its holder must hear of it. Move the stick with: stick next`);
+    throw new Refusal(
+      `Message ${id} gives the stick, so its holder must hear of it. The operator moves the stick with: stick next`,
+    );
   if (to.length > 0) return { id, to };
   throw new Refusal(`Message ${id} waits for nobody, so it is too late to cancel. See: deliveries ${id}`);
 }

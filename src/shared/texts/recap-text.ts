@@ -23,10 +23,13 @@ export function recapText({ notes, tasks, handoff }: Recap, bytesMax: number): s
   const parts = [
     ...tasks.map((task) => ({ pointer: `Your task ${task.split(" ")[0]}`, whole: `Your task ${inert(task)}` })),
     ...(handoff ? [handoff] : []).map(({ id, from, text }) => ({
-      pointer: `The last handoff: history --limit 1 --cursor ${id + 1}`,
+      pointer: `The last handoff, with command: history --limit 1 --cursor ${id + 1}`,
       whole: `The last handoff, which does not give you the stick:\n${tagged(`id="${id}"`, from, text)}`,
     })),
-    ...notes.map((note) => ({ pointer: `A pinned note: note show ${note.key}`, whole: noteTagged(note) })),
+    ...notes.map((note) => ({
+      pointer: `A pinned note, with command: note show ${note.key}`,
+      whole: noteTagged(note),
+    })),
   ];
   if (parts.length === 0) return "";
   let left = bytesMax - opening.length - closingBytes;
