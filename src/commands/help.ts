@@ -30,9 +30,11 @@ const help = defineCommand({
       .split(/[\s_]+/)
       .filter(Boolean);
     if (words.length === 0) {
-      const usage = `Usage: agentmux [COMMAND] [-r ROOM] [--json]\n\n${examplesText(firstSteps)}`;
+      const usage = "Usage: agentmux [COMMAND] [-r ROOM] [--json]";
       const how = member ? `Each command starts a line. ${howToRun(member)}` : caller ? topics.console : usage;
-      return { text: `${how}\n\n${listing(usable)}\n\nMore: help COMMAND, or help ${Object.keys(topics).join(" | ")}` };
+      const more = `More: help COMMAND, or help ${Object.keys(topics).join(" | ")}`;
+      // The list is several screens long, and a shell shows only its end.
+      return { text: [how, listing(usable), more, ...(caller ? [] : [examplesText(firstSteps)])].join("\n\n") };
     }
     const word = words.join(" ");
     const family = usable.filter(({ name }) => name.startsWith(`${word} `));

@@ -21,3 +21,8 @@ test("every command that help lists has an example, and none is there twice", ()
   expect(commands.filter((command) => !command.isInternal && !command.examples).map(({ name }) => name)).toEqual([]);
   expect(examples.filter((line, at) => examples.indexOf(line) !== at)).toEqual([]);
 });
+
+test("a shell's help ends with the first steps, so that they stay on the screen", () => {
+  const { text } = commands.find(({ name }) => name === "help").run({ commands }, {});
+  expect(text.split("\n").slice(-firstSteps.length)).toEqual(firstSteps.map((line) => `  agentmux ${line}`));
+});
