@@ -88,7 +88,8 @@ test("a room that is down, of an older format, is exported and left as it is", a
       .split("\n")
       .map((line) => JSON.parse(line));
   const records = parsed(world.read("repo/all.jsonl"));
-  const { history } = JSON.parse(readFileSync(stored.replace(/db$/, "json"), "utf8"));
+  const readings = JSON.parse(readFileSync(stored.replace(/db$/, "json"), "utf8"));
+  const history = readings.find(({ rule }) => rule === "history").result;
   const messages = records.filter(({ type }) => type === "message").sort((a, b) => b.id - a.id);
   expect(messages).toMatchObject(history.messages);
   expect(parsed(await world.run("export", "-r", "r", "--json")).slice(1)).toEqual(records.slice(1));
