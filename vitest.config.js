@@ -29,8 +29,8 @@ const project = (name, testTimeout) => ({
 
 export default defineConfig({
   test: {
-    // A test of a program waits for a good part of its time, so two workers would leave two cores idle.
-    maxWorkers: 3,
+    // A test of a program waits for a good part of its time, so it takes this many to keep two cores busy.
+    maxWorkers: 4,
     // They start in the order of their names, which puts the long ones first.
     projects: [project("external", 600_000), project("programs", 300_000), project("quick", 300_000)],
   },

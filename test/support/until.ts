@@ -5,7 +5,10 @@ const patienceMs = Number(process.env.TEST_PATIENCE_MS ?? 60_000);
 
 /** Resolves to the first truthy result. `describe` says, on failure, what was awaited and what was seen. */
 export async function until(check, describe = () => String(check)) {
-  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(20)) {
+  const start = Date.now();
+  // Looking costs the awaited program its share of the machine, so a long wait looks less often.
+  const pause = () => sleep(Math.min(20 + (Date.now() - start) / 10, 100));
+  for (; Date.now() - start < patienceMs; await pause()) {
     const result = await check();
     if (result) return result;
   }
