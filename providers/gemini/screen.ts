@@ -37,11 +37,15 @@ export function readScreen(screen: Screen): Reading {
   if (isShell) return shellMode;
   // In a short pane a completion list, which ends in its count, pushes the box off the top.
   if (!prompt) return /▼ \(\d+\/\d+\)/.test(lastWords(rows, 5)) ? openMenu : unknownScreen;
+  return atPrompt(prompt, lastError(above));
+}
+
+function lastError(above: readonly string[]): string | undefined {
   const lastEntry = lastRow(above, /^[✕✦▀]/);
-  return atPrompt(
-    prompt,
-    above[lastEntry]?.startsWith("✕ [API Error") ? paragraphAt(above, lastEntry).slice(2) : undefined,
-  );
+  if (above[lastEntry]?.startsWith("✕ [API Error")) return paragraphAt(above, lastEntry).slice(2);
+  // A quota's error is long, and in a pane of 23 rows only its end is in sight.
+  const hint = lastRow(above, /^ℹ This request failed/);
+  return lastEntry < 0 && hint > 0 ? unwrap(above.slice(0, hint)) : undefined;
 }
 
 function findInputBox(screen: Screen): PromptArea | undefined {

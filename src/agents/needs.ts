@@ -28,7 +28,7 @@ export function needOf(seat: Seat, now: number): Need | undefined {
   if (seat.fallen)
     return { kind: "exit", text: `lost ${seat.fallen.occupant.name}, which exited with code ${seat.fallen.code}` };
   if (!agent) return undefined;
-  const { state, evidence, detail } = agent.verdict;
+  const { state, evidence, detail, prompt } = agent.verdict;
   const { hold, failed, limit } = agent.waker;
   const stalled = (kind: Need["kind"], text: string): Need => {
     if (agent.holdsUp.length === 0) return { kind, text };
@@ -38,7 +38,8 @@ export function needOf(seat: Seat, now: number): Need | undefined {
   // A file's whole path, as in a worktree, fills four rows of a narrow console.
   const question = detail?.replace(`: ${seat.occupant.cwd}/`, ": ./");
   if (state === "blocked") return stalled("dialog", question ? `asks: ${oneLine(question, 400)}` : `shows ${evidence}`);
-  if (state === "limit") return stalled("limit", `is ${limit.text}${hold ? `. /wake ${name} tries now` : ""}`);
+  const wayOn = prompt === undefined ? "Look at its pane" : `/wake ${name} tries now`;
+  if (state === "limit") return stalled("limit", `is ${limit.text}${hold ? `. ${wayOn}` : ""}`);
   if (failed > 0)
     return { kind: "failed", text: `has not read ${counted(failed, "message")}. /wake ${name} tries again` };
   if (hold?.remedy === "resume") return { kind: "brake", text: `${hold.reason}. /resume goes on` };

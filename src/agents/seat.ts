@@ -127,6 +127,7 @@ export class Seat extends EventEmitter<{ changed: []; resume: [fallen: Fallen] }
 
   private get unansweredDialog(): Seat["need"] {
     const { lastNeed, agent } = this;
-    return lastNeed?.kind === "dialog" && agent && agent.waker.lastInputAt < lastNeed.since ? lastNeed : undefined;
+    const isDialog = lastNeed?.kind === "dialog" || lastNeed?.kind === "limit";
+    return isDialog && agent && agent.waker.lastInputAt < lastNeed.since ? lastNeed : undefined;
   }
 }

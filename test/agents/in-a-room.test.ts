@@ -118,7 +118,7 @@ test("a pause shows on the border, and a note to the operator wakes nobody", asy
   const note = await until(async () => (await world.json("history")).messages[0]);
   expect(note.receipts).toEqual([]);
   terminal.type("/pause\r");
-  await terminal.shows(/ann +idle paused/, "Enter wakes nobody");
+  await terminal.shows(/ann +idle paused/, "held until /resume");
 });
 
 test("wait counts an agent as idle only when no wake is on its way, and up restarts one that has exited", async () => {

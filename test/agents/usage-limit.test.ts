@@ -26,7 +26,7 @@ test("a limit menu gets no key, the stick moves on, and one wake follows the res
   const receipt = room.say("@claude news");
   await pass(hour);
   expect([need().text, receipt().reason]).toEqual([
-    expect.stringContaining("is limited until 14:00"),
+    expect.stringContaining("is limited until 14:00. Look at its pane"),
     "claude is limited until 14:00",
   ]);
   expect(room.holder).toBe("next");

@@ -154,3 +154,15 @@ test("Codex's composer is also known between rules", () => {
   expect(read(`${caret}${dim("Ask Codex to do anything")}`)).toMatchObject({ state: "idle", prompt: "" });
   expect(read(`${caret}\r\n  hidden`).state).toBe("draft");
 });
+
+test("Gemini's quota error is a limit also when its start has scrolled away", () => {
+  const end = [
+    "  request a quota increase through AI Studio",
+    "",
+    "ℹ This request failed. Press F12 for diagnostics",
+    "",
+  ];
+  const box = [rule, "▄".repeat(60), ` > ${caret}`, "▀".repeat(60)];
+  const stateAt = (rows) => judge(providerNamed("gemini"), screenOf([...rows, ...box]), { hasStarted: true }).state;
+  expect([stateAt(end), stateAt([...end, "✦ Done.", ""])]).toEqual(["limit", "idle"]);
+});

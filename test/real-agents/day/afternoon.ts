@@ -76,6 +76,9 @@ async function aLimitMenu(day: Day) {
     () => terminal.type("2"),
     () => !terminal.text().includes("● 1. "),
   );
+  await terminal.shows("This request failed");
+  const isWoken = async () => (await day.world.attempt(["wake", "gemini"])).stdout.includes("Typed a wake");
+  await until(async () => gemini.timesRead("behind the menu") > 0 || (await isWoken()));
   await gemini.reads("behind the menu");
   await gemini.is("idle");
 }
