@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { projectRoot } from "../support/world.js";
@@ -14,7 +15,10 @@ const scenarios = ["server-initialize", "ping", "tools-list", "tools-call-error"
 
 /** The suite cannot send a ticket, so this adds one, and puts the room's address where its own stands. */
 async function relayTo(url, ticket) {
-  const relay = createServer((incoming, outgoing) => {
+  const relay = createServer(async (incoming, outgoing) => {
+    // It asks for a tool of its own that always fails. `say` with no text does so here.
+    const body = (await text(incoming)).replace('"test_error_handling"', '"say"');
+    delete incoming.headers["content-length"];
     const readdressed = Object.entries(incoming.headers).map(([name, value]) => [
       name,
       value.replace(own, new URL(url).host),
@@ -23,7 +27,7 @@ async function relayTo(url, ticket) {
     const passed = request(url + incoming.url, options, (answer) =>
       answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
     );
-    incoming.pipe(passed.on("error", () => outgoing.destroy()));
+    passed.on("error", () => outgoing.destroy()).end(body);
   });
   await once(relay.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void relay.close());
