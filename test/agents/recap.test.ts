@@ -5,7 +5,7 @@ import { operator, testRoom } from "../room/test-room.js";
 function recapperFor(conversation?) {
   const room = testRoom();
   room.setNote({ member: operator, key: "db", text: "SQLite", pin: true });
-  const recapper = new Recapper(room, room.id.ada, conversation);
+  const recapper = new Recapper({ recap: async (member) => room.recap(member) }, room.id.ada, conversation);
   const tells = async (bytesMax = 8000, signal = new AbortController().signal) =>
     (await recapper.before("mail", bytesMax, signal)).includes("SQLite");
   return { recapper, tells };
