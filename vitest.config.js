@@ -23,15 +23,21 @@ function projectOf(file) {
 }
 
 // Tests wait for conditions, so these bounds are only met by a failure, even on a loaded machine.
-const project = (name, testTimeout) => ({
-  test: { name, include: testsIn("test").filter((file) => projectOf(file) === name), testTimeout, hookTimeout: 60_000 },
-});
+function project(name, options) {
+  const include = testsIn("test").filter((file) => projectOf(file) === name);
+  return { test: { name, include, testTimeout: 300_000, hookTimeout: 60_000, ...options } };
+}
 
 export default defineConfig({
   test: {
     // A test of a program waits for a good part of its time, so it takes this many to keep two cores busy.
     maxWorkers: 4,
     // They start in the order of their names, which puts the long ones first.
-    projects: [project("external", 600_000), project("programs", 300_000), project("quick", 300_000)],
+    projects: [
+      project("external", { testTimeout: 600_000 }),
+      project("programs"),
+      // A process for each of these files would take as long as their tests. So they must put back what they change.
+      project("quick", { isolate: false, restoreMocks: true, unstubEnvs: true, unstubGlobals: true }),
+    ],
   },
 });

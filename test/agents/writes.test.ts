@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, beforeEach, expect, test, vi } from "vitest";
 import { claudeStyleTools, toolUseIn } from "../../providers/tool-use.js";
 import { pathsWrittenBy } from "../../src/agents/writes/paths.js";
 import { isWithin } from "../../src/shared/places.js";
@@ -16,7 +16,7 @@ symlinkSync(join(repo, "src"), join(out, "into"));
 symlinkSync("../repo/new.ts", join(out, "dangling"));
 symlinkSync(out, join(repo, "away"));
 symlinkSync("loop", join(out, "loop"));
-vi.stubEnv("HOME", root);
+beforeEach(() => void vi.stubEnv("HOME", root));
 afterAll(() => rmSync(root, { recursive: true }));
 
 async function writesInside(name, input) {
