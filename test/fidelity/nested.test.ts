@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { prefix } from "../support/outer-terminal.js";
+import { privateSshd } from "../support/sshd.js";
 import { World } from "../support/world.js";
 
 /** Types, splits, resizes and detaches through whatever lies between the terminal and agentmux. */
@@ -41,29 +41,9 @@ test("it works inside tmux", async () => {
 
 test("it works over ssh", async () => {
   const world = new World();
-  const key = join(world.root, "key");
-  execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
-  // As root, sshd wants this folder, which its service would have made.
-  if (process.getuid() === 0) mkdirSync("/run/sshd", { recursive: true });
-  const variables = Object.entries(world.env).map(([name, value]) => `"${name}=${value}"`);
-  const settings = [
-    `HostKey ${key}`,
-    `AuthorizedKeysFile ${key}.pub`,
-    "StrictModes no",
-    "UsePAM no",
-    "PermitUserRC no",
-    `SetEnv ${variables.join(" ")}`,
-  ];
-  // sshd speaks on the client's own pipes, so no port is opened.
-  const sshd = `/usr/sbin/sshd -i -f ${world.write("sshd_config", settings.join("\n"))}`;
-  const options = [
-    `ProxyCommand=${sshd}`,
-    "StrictHostKeyChecking=no",
-    "UserKnownHostsFile=/dev/null",
-    "IdentitiesOnly=yes",
-  ];
+  const { key, options } = privateSshd(world);
   await world.run("up", "--detach", "--no-console");
-  const ssh = ["ssh", "-t", "-F", "none", "-i", key, ...options.flatMap((option) => ["-o", option]), "localhost"];
+  const ssh = ["ssh", "-t", "-i", key, ...options, "localhost"];
   const terminal = world.terminal([...ssh, `cd ${world.repo} && agentmux attach`]);
   await work(world, terminal);
   expect(await terminal.exited()).toBe(0);

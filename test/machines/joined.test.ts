@@ -1,11 +1,12 @@
 // A joined machine and its room, as two worlds on one loopback, with a relay between them that a test can break.
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { addStandIn, crash, expectRefusal } from "../end-to-end/helpers.js";
+import { privateSshd } from "../support/sshd.js";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 
@@ -206,20 +207,12 @@ test("join says what is wrong with an invite, a role or a room", async () => {
 
 test("a room that is not shared is joined through an ssh tunnel", async () => {
   const { home, port, through } = await roomAndInvite();
-  const key = join(home.root, "key");
-  execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
-  // As root, sshd wants this folder, which its service would have made.
-  if (process.getuid() === 0) mkdirSync("/run/sshd", { recursive: true });
-  const settings = [`HostKey ${key}`, `AuthorizedKeysFile ${key}.pub`, "StrictModes no", "UsePAM no"];
-  const options = [
-    `ProxyCommand=/usr/sbin/sshd -i -f ${home.write("sshd_config", settings.join("\n"))}`,
-    ...["StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "IdentitiesOnly=yes"],
-    ...["PermitLocalCommand=yes", "LocalCommand=echo connected"],
-  ].flatMap((option) => ["-o", option]);
+  const { key, options } = privateSshd(home);
+  const announcing = ["-o", "PermitLocalCommand=yes", "-o", "LocalCommand=echo connected"];
   // The tunnel's near end is a socket file, since no port can be known to stay free. The relay gives it one.
   const path = join(home.root, "tunnel");
   const forward = ["-N", "-L", `${path}:127.0.0.1:${port}`];
-  const ssh = spawn("ssh", ["-F", "none", "-i", key, ...options, ...forward, "localhost"], { env: home.env });
+  const ssh = spawn("ssh", ["-i", key, ...options, ...announcing, ...forward, "localhost"], { env: home.env });
   onTestFinished(() => void ssh.kill());
   await once(ssh.stdout, "data");
   const { away, link } = await through({ path });
