@@ -11,7 +11,10 @@ export function inOurWords(line: string, commands: readonly Command[]): string {
   // Other lines may be free text, which cannot be split into words.
   if (!isTmuxName(/\S*/.exec(line.trimStart())![0])) return line;
   const words = wordsOf(line);
-  return isTmuxLine(words, commands, ["r"]) ? lineOf(fromTmux(words)) : line;
+  if (!isTmuxLine(words, commands, ["r"])) return line;
+  const ours = lineOf(fromTmux(words));
+  // ls needs a shell. On the screen, the list of rooms is one to pick from.
+  return ours === "ls" ? "choose room" : ours;
 }
 
 /** Why a key could never run this line. */

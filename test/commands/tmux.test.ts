@@ -9,6 +9,10 @@ test.each([
   ["new -ds api", "up --detach -r api"],
   ["a -t api", "attach -r api"],
   ["attach -r -t api", "attach -r api --read-only"],
+  ["attach -rt api", "attach -r api --read-only"],
+  ["list-sessions", "choose room"],
+  ["choose-tree", "choose room"],
+  ["choose-tree -Zw", "choose window"],
   ["kill-session -t =api", "down -r api"],
   ["split -h", "split --toward right"],
   ["split-window -bh -c '#{pane_current_path}'", "split --toward left"],
@@ -35,10 +39,14 @@ test.each([
   checkedInput(command, input, true);
 });
 
-test.each(["say split-window", "attach -r api", "split --toward left", "resize left 3", "capture dev --history"])(
-  "our own %s stays as it is",
-  (line) => expect(inOurWords(line, commands)).toBe(line),
-);
+test.each([
+  "say split-window",
+  "attach -r api",
+  "attach -rteam",
+  "split --toward left",
+  "resize left 3",
+  "capture dev --history",
+])("our own %s stays as it is", (line) => expect(inOurWords(line, commands)).toBe(line));
 
 test.each([
   ["split-window -p 30", "takes no -p. See: help split"],

@@ -71,7 +71,7 @@ export const forms: readonly Form[] = [
     ours: "switch",
     words: ({ flags }) => [flags.p && "--previous", "--", flags.t],
   },
-  { names: "choose-tree", flags: "Zsw", ours: "choose", words: ({ flags }) => [flags.s ? "room" : "window"] },
+  { names: "choose-tree", flags: "Zsw", ours: "choose", words: ({ flags }) => [flags.w ? "window" : "room"] },
 
   {
     names: "new-window neww",

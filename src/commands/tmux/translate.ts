@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { Refusal } from "../../shared/refusal.js";
 import { oneLine } from "../../shared/text.js";
 import type { Command } from "../command.js";
+import { parseWords } from "../grammar.js";
 import { type Form, forms, type Given } from "./forms.js";
 
 /** Where a new shell starts anyway, so many a binding says it for nothing. */
@@ -20,8 +21,18 @@ export function isTmuxLine(
 ): boolean {
   const named = formsNamed(name);
   if (named.length === 0 || !commands.some((command) => command.name.split(" ")[0] === name)) return named.length > 0;
+  if (readsAsOurs([name, ...words], commands)) return false;
   const readings = named.map((form) => read(form, words));
   return readings.some(({ flags, unknown }) => !unknown && Object.keys(flags).some((flag) => !ourFlags.includes(flag)));
+}
+
+/** In `attach -rteam`, getopt would find the flags -r and -t. */
+function readsAsOurs(words: readonly string[], commands: readonly Command[]): boolean {
+  try {
+    return !parseWords(words, commands).wantsHelp;
+  } catch {
+    return false;
+  }
 }
 
 /** Our words for one of tmux's lines. A target that is one of `rooms` is taken for that room. */
