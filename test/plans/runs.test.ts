@@ -50,6 +50,43 @@ test("fix feeds a failure back, believes only the tests, and leaves each step as
   expect(world.git(places[0].cwd, "diff")).toContain(`+${sum("-")}`.trim());
 });
 
+test("steps that share a snapshot each keep their own edits", async () => {
+  const world = new Workshop();
+  world.plan(
+    "relay",
+    `[steps.first]
+run = "touch first"
+success = "second"
+[steps.second]
+agent = "claude"
+prompt = "Write."
+success = "third"
+[steps.third]
+agent = "claude"
+prompt = "Write more."
+success = "fourth"
+[steps.fourth]
+run = "touch fourth"
+`,
+  );
+  const started = installAgents(world);
+  const run = world.launch("claude", "--plan", "relay", "--task", "Relay.");
+  const claude = await started("claude");
+  for (const name of ["second", "third"]) {
+    await claude.woken();
+    await claude.write({ [name]: name });
+    await claude.report("Done.");
+  }
+  expect((await run.ended()).code).toBe(0);
+  const { turns } = await world.json("turns");
+  expect(turns.map(({ files }) => files.map(({ path }) => path).join())).toEqual([
+    "first",
+    "second",
+    "third",
+    "fourth",
+  ]);
+});
+
 test("a race shows whole lines in a small terminal, and a racer that guts the test command does not pass", async () => {
   const world = new Workshop();
   const npm = (script) => ({ "package.json": JSON.stringify({ scripts: { test: script } }) });

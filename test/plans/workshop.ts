@@ -81,7 +81,10 @@ export function installAgents(world: Workshop) {
         ),
       async write(files) {
         const { sticks } = await world.json("status");
-        world.save(sticks.find(({ holder }) => holder === name).checkout, files);
+        const { checkout } = sticks.find(({ holder }) => holder === name);
+        // No hook holds this edit back until its turn has a snapshot, so it waits as an agent with no hooks does.
+        await call("stick_take", {});
+        world.save(checkout, files);
       },
       async report(summary, failed = false) {
         const { text, isError } = await call("report", { summary, failed });

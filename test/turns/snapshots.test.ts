@@ -29,6 +29,26 @@ test("a turn lists what was added, modified, deleted, renamed and made executabl
   }
 });
 
+test("one snapshot closes a turn and opens the next, if the queue stands still between them", async () => {
+  const work = await testCheckout();
+  const first = await work.take();
+  work.write("first", "1");
+  const snapshot = await work.turns.withLedger(work.path, async (ledger) => vi.spyOn(ledger, "snapshot"));
+  const { turn: second } = await work.turns.inQueue(work.path, async () => {
+    await work.room.rest(work.ada);
+    return work.room.take(work.ada);
+  });
+  await work.turns.opened(second);
+  await work.turns.settled();
+  expect(snapshot).toHaveBeenCalledTimes(1);
+  work.write("second", "2");
+  const listed = await work.turns.list(10);
+  expect(listed.map((turn) => [turn.turn, changesOf(turn)])).toEqual([
+    [first, { first: "added" }],
+    [second, { second: "added" }],
+  ]);
+});
+
 test("changes between two turns form one turn with no holder, in their place, each file flagged once", async () => {
   const work = await testCheckout();
   await work.turn(() => work.write("first", "1"));
