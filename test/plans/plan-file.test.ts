@@ -79,6 +79,8 @@ test("an agent with a role also goes by its name, and a stand-in that nobody is 
   expect(namesOf(plan, "spare", "author")).toEqual(["author"]);
   expect(missingStandIns(plan, [{ goesBy: ["codex"] }])).toEqual(["sparr"]);
   expect(missingStandIns(parse(builtInPlans.fix), [])).toEqual([]);
+  const unnamable = parse(step("a", 'agent = "codex"', 'prompt = "x"', 'stand_in = "any one"'));
+  expect(missingStandIns(unnamable, [])).toEqual(["any one"]);
 });
 
 test("agents take the roles in order, unless their name or role chooses one", () => {

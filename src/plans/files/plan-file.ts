@@ -19,7 +19,7 @@ const writtenStep = z.strictObject({
   timeout: z.union([z.string(), z.number()]).optional(),
   agent: roleOrAgent.optional(),
   prompt: text.optional(),
-  stand_in: roleOrAgent.optional(),
+  stand_in: word.optional(),
   review: z.boolean().optional(),
   read_only: z.boolean().optional(),
   run: text.optional(),
