@@ -86,6 +86,13 @@ export function installChanges({ setup }: Provider, env: Environment): Change[] 
   return [...own.map(([file, text]) => ({ file, text })), ...merged];
 }
 
+/** Whether `install` would do more than bring up to date the files that it has made before. */
+export function needsConsent(provider: Provider, env: Environment): boolean {
+  const isOurs = ({ file, inserted }: Change): boolean =>
+    !inserted && existsSync(file) && ledgerOf(provider).files.includes(file);
+  return !installChanges(provider, env).every(isOurs);
+}
+
 export function uninstallChanges(provider: Provider, env: Environment): Change[] {
   const { files, insertions } = ledgerOf(provider);
   const own = Object.keys(provider.setup?.files(env) ?? {}).filter((file) => existsSync(file));
@@ -122,8 +129,8 @@ export function install(provider: Provider, env: Environment): Change[] {
 
 /** Asks first, if there is anything to write. Resolves to whether the provider is set up afterwards. */
 export async function offerInstall(provider: Provider, env: Environment, ask: Ask): Promise<boolean> {
+  if (!needsConsent(provider, env)) return true;
   const files = installChanges(provider, env).map(({ file }) => `  ${file}`);
-  if (files.length === 0) return true;
   const why = `${provider.title} needs a setup, once. ${provider.setup!.notice}`;
   const text = [why, ...files, `To undo it: agentmux uninstall ${provider.name}`].join("\n");
   const isAgreed = await ask({ title: `Set up ${provider.title}?`, text });

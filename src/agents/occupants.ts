@@ -10,7 +10,7 @@ import { withHome } from "../shared/places.js";
 import { Refusal } from "../shared/refusal.js";
 import type { Env } from "../shared/socket/protocol.js";
 import { quoted, suggestion } from "../shared/text.js";
-import { installChanges } from "./installer.js";
+import { install, needsConsent } from "./installer.js";
 import type { Driver } from "./seat.js";
 
 export interface AgentOccupant {
@@ -157,11 +157,13 @@ function agentOccupant(
     throw new Refusal(
       `${provider.title} needs ${lacking} to reach the room, and it is not on the PATH. Install ${lacking}.`,
     );
-  if (installChanges(provider, process.env).length > 0) {
+  if (needsConsent(provider, process.env)) {
     throw new Refusal(
       `${provider.title} needs files in its own folder, once. Agree to them with: agentmux install ${provider.name}`,
     );
   }
+  // Another version may have written other files.
+  install(provider, process.env);
   const saved = { ...settings.agents[provider.name], ...settings.agents[name] };
   const role = options.role.at(-1) ?? saved.role;
   const model = options.model.at(-1) ?? (saved.model || undefined);

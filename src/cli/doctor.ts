@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { builtInProviders } from "../../providers/index.js";
 import type { Provider } from "../../providers/provider.js";
-import { installChanges } from "../agents/installer.js";
+import { needsConsent } from "../agents/installer.js";
 import { programOf } from "../agents/occupants.js";
 import { settingsProblem } from "../commands/bindings.js";
 import { commands } from "../commands/table.js";
@@ -148,7 +148,7 @@ async function checkProvider(provider: Provider): Promise<Finding> {
     ...needs
       .filter((tool) => !programOf({ programs: [tool] }, path))
       .map((tool) => `It needs ${tool}, which is not on the PATH.`),
-    ...(installChanges(provider, process.env).length > 0 ? [`It needs a setup, once: agentmux install ${name}`] : []),
+    ...(needsConsent(provider, process.env) ? [`It needs a setup, once: agentmux install ${name}`] : []),
   ];
   return [
     problems.length > 0 ? "warn" : "ok",

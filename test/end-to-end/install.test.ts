@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { builtInProviders } from "../../providers/index.js";
@@ -93,4 +93,16 @@ test("up offers the install at a terminal, and writes nothing without a yes", as
   expect(snapshot(world)).toEqual({});
   await (await answer("y\r")).shows("stand-in runs");
   expect(world.read("home/.gemini/extensions/agentmux/gemini-extension.json")).toContain("agentmux");
+});
+
+test("files that another version installed are brought up to date at a launch, but deleted ones need a yes", async () => {
+  const world = worldWithClis();
+  await world.run("install", "cursor");
+  const hooks = "home/.cursor/agentmux-plugin/hooks/hooks.json";
+  const current = world.read(hooks);
+  const file = world.write(hooks, '{ "version": 1, "hooks": {} }\n');
+  await world.run("up", "--detach", "cursor");
+  expect(world.read(hooks)).toBe(current);
+  rmSync(file);
+  await expectRefusal(world, ["add", "cursor"], 1, "agentmux install cursor");
 });
