@@ -10,7 +10,7 @@ import type { RoomEvent } from "../room/types.js";
 import { coalesced } from "../shared/flow/coalesced.js";
 import { linkBeatMs, linkCallsMax, requestBytesMax } from "../shared/limits.js";
 import { errorOf, failureOf, Moot, Refusal } from "../shared/refusal.js";
-import { version } from "../shared/version.js";
+import { linkVersion } from "../shared/version.js";
 import { Line, TurnedDown, Unreachable } from "./line.js";
 import type { Membership } from "./membership.js";
 
@@ -54,9 +54,11 @@ export class Link extends EventEmitter<{ events: [events: readonly RoomEvent[]];
 
   /** Resolves to the machine's person. */
   async open(checkout: string): Promise<unknown> {
-    const opened = await this.post<{ person: unknown; last: number }>("open", { checkout, version }).catch((error) => {
-      throw new Refusal(wordsFor(error));
-    });
+    const opened = await this.post<{ person: unknown; last: number }>("open", { checkout, version: linkVersion }).catch(
+      (error) => {
+        throw new Refusal(wordsFor(error));
+      },
+    );
     this.lastEvent = opened.last;
     void this.follow();
     return opened.person;

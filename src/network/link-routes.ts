@@ -15,7 +15,7 @@ import { idempotencyKeyMax, linkBeatMs, linkCallsMax, linkSilenceMsMax, requestB
 import { mayNotJoin } from "../shared/network/link-text.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import { oneLine, quoted } from "../shared/text.js";
-import { version } from "../shared/version.js";
+import { linkVersion, version } from "../shared/version.js";
 import type { Uploads } from "./attachments.js";
 import type { Call, Env } from "./context.js";
 import { HttpRefusal } from "./http-refusal.js";
@@ -103,8 +103,10 @@ export function linkRoutes(server: Server, uploads: Uploads): Hono<Env> {
     }, bodyUpTo(requestBytesMax))
     .post("/open", async (c) => {
       const { version: theirs, ...opening } = await bodyOf(c, bodies.open);
-      if (theirs !== version)
-        throw new Refusal(`The room runs agentmux ${version}, and this machine ${oneLine(theirs)}. Install the same.`);
+      if (theirs !== linkVersion)
+        throw new Refusal(
+          `The room runs agentmux ${version}, which cannot link with ${oneLine(theirs)}. Install the same.`,
+        );
       const opened = await room.openLink({ ...opening, person: c.var.caller.member.id });
       heardFrom(c);
       return jsonAnswer(c, opened);

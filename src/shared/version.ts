@@ -1,6 +1,8 @@
 import manifest from "../../package.json" with { type: "json" };
 
 export const { version } = manifest;
+/** The last version that changed what crosses the link to a joined machine. Both ends must have the same. */
+export const linkVersion = "0.2.0";
 
 export function isOlder(one: string, other: string): boolean {
   // The mark sorts after a dash, which puts a release after its own pre-releases.

@@ -11,7 +11,7 @@ import {
   requestsPerMemberMax,
   uploadBytesPerHourMax,
 } from "../../src/shared/limits.js";
-import { version } from "../../src/shared/version.js";
+import { linkVersion } from "../../src/shared/version.js";
 import { crash } from "../end-to-end/helpers.js";
 import { until } from "../support/until.js";
 import { openRoom } from "./visitors.js";
@@ -99,7 +99,9 @@ test("a member's hourly uploads count those of their joined machine", async () =
   const { guest } = await openRoom();
   const dana = await guest("dana");
   const session = randomUUID();
-  const { last } = (await dana.call("/link/open", { session, version, checkout: "/repo" })).json;
+  const open = async (version) => (await dana.call("/link/open", { session, version, checkout: "/repo" })).json;
+  expect((await open("0.1.0")).error).toContain("cannot link with 0.1.0");
+  const { last } = await open(linkVersion);
   const files = Array(4).fill({ name: "a.bin", base64: Buffer.alloc(attachmentBytesMax).toString("base64") });
   // In the operator's name, so that they are counted and then not stored.
   const calls = [{ name: "say", input: { author: 1, text: "", files } }];
