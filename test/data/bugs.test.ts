@@ -50,7 +50,7 @@ const { existsSync, rmSync } = require("node:fs");
 const post = parentPort?.postMessage.bind(parentPort);
 const fuse = process.env.HOME + "/fuse";
 if (post) parentPort.postMessage = (answer) => {
-  if (answer.result?.text !== "last words" || !existsSync(fuse)) return post(answer);
+  if (answer.result?.receipts?.[0]?.to !== "standin" || !existsSync(fuse)) return post(answer);
   rmSync(fuse);
   process.exit(1);
 };`;

@@ -250,7 +250,11 @@ pageTest("every view shows the room's work, and is accessible in both themes and
   await button(page, "Edit").click();
   await page.getByLabel("Done when").fill("It names the fix\nIt is short");
   await button(page, "Save").click();
-  await page.getByRole("listitem").filter({ hasText: "It is short" }).waitFor();
+  await page
+    .getByRole("region", { name: "The task" })
+    .getByRole("listitem")
+    .filter({ hasText: "It is short" })
+    .waitFor();
   expect((await world.json("task", "show", "T4")).criteria).toEqual(["It names the fix", "It is short"]);
 
   await visit(page, "panes/reviewer");
