@@ -16,10 +16,10 @@ const serverFlags = [
   // A small young generation and one helper thread save 6 MB and cost no measurable time.
   "--max-semi-space-size=1",
   "--v8-pool-size=1",
-  // The start's garbage goes at once, and not eight seconds later, while the user is typing.
-  "--gc-memory-reducer-start-delay-ms=500",
   // Left alone, the heap doubles between collections, and malloc never gives back the buffers that its garbage held.
   "--heap-growing-percent=25",
+  // That leaves little for the full collections that V8 would add in each quiet moment, which is when the user types.
+  "--no-memory-reducer",
 ];
 
 /** Of several servers started at once, one gets the room's lock. The others end, and everyone connects to that one. */
