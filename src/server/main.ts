@@ -1,6 +1,5 @@
 // The server's process. `up` starts it detached, in the room's folder, with its errors going to the room's log.
 import { readdirSync, rmSync, writeSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { recordLogin } from "../shared/disk/login.js";
 import { failureOf, Refusal } from "../shared/refusal.js";
 import type { ServerOptions, StartReport } from "../shared/socket/protocol.js";
@@ -45,8 +44,6 @@ if (server) recordLogin(folder);
 report({ isServing: server !== undefined });
 if (!server) process.exit(0);
 
-// A key's code runs too seldom for Node 20 ever to optimise it. Set only now, so that the start's code is spared.
-if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=2000");
 reportTroubles(server, log);
 console.info(`agentmux ${version} serves room ${options.room} as process ${process.pid}`);
 for (const signal of ["SIGTERM", "SIGINT"] as const) process.on(signal, () => void server.stop("signal"));

@@ -1,4 +1,5 @@
 // The room's Unix socket. Only its user can enter the folder, so a caller with no ticket is the operator.
+
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer, type Server as Listener, type Socket } from "node:net";
@@ -16,6 +17,7 @@ import { quoted } from "../shared/text.js";
 import { version, versionGap } from "../shared/version.js";
 import { showProblem } from "../ui/overlays/restore.js";
 import { dispatch } from "./dispatch.js";
+import { optimiseSooner } from "./optimising.js";
 import type { Server } from "./server.js";
 import { directLink, relayedLink } from "./terminal-links.js";
 
@@ -140,6 +142,7 @@ function attach(server: Server, socket: Socket, offer: TerminalOffer, caller: Ca
   send(socket, { attached: { isRelayed: !direct } });
   const viewer = ui.attach(offer, direct ?? relayedLink(socket, listeners));
   socket.once("close", () => ui.detach(viewer));
+  optimiseSooner();
   return (message) => {
     const { resize, input, detach } = fromClient.safeParse(message).data ?? {};
     if (!ui.viewers.includes(viewer)) return;
