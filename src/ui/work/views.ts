@@ -1,5 +1,7 @@
 // The overlays for tasks, reminders and members. Each follows the room while it is open, and acts by command lines.
+
 import type { Room } from "../../room/rules.js";
+import { coalesced } from "../../shared/flow/coalesced.js";
 import { failureOf } from "../../shared/refusal.js";
 import { Editor } from "../editor.js";
 import type { Overlay } from "../overlays/overlays.js";
@@ -57,17 +59,10 @@ export class WorkViews {
   private async open(view: LiveView, follows: (eventType: string) => boolean): Promise<void> {
     const { overlays } = this.ui;
     // However many events come while it loads, it loads once more.
-    let isStale = false;
-    let loading = Promise.resolve();
-    const reload = (): void => {
-      if (isStale) return;
-      isStale = true;
-      loading = loading.then(async () => {
-        isStale = false;
-        await view.load().catch((error) => this.ui.tell(failureOf(error).message, true));
-        overlays.changed();
-      });
-    };
+    const reload = coalesced(async () => {
+      await view.load().catch((error) => this.ui.tell(failureOf(error).message, true));
+      overlays.changed();
+    });
     await view.load();
     this.stopFollowing();
     if (overlays.current?.isLasting) overlays.close();

@@ -2,6 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { AtSign, Paperclip, SendHorizontal, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Queue } from "../../shared/flow/queue.js";
 import { attachmentBytesMax, attachmentsMax } from "../../shared/limits.js";
 import { IconButton, Problem } from "../parts/controls.js";
 import { useChoices } from "../parts/picker.js";
@@ -29,7 +30,7 @@ export function Composer({ place, label, onSent }: { place: Place; label: string
   /** The last message that got no answer. Sent again unchanged, it keeps its key and so arrives once. */
   const unanswered = useRef({ text: "", files: files.value, key: "" });
   /** Messages go out one after the other, so that they arrive in order. */
-  const sending = useRef(Promise.resolve());
+  const sending = useRef(new Queue());
   /** The messages that have come back into the box since the last was sent. The next one goes after them. */
   const returned = useRef("");
 
@@ -74,7 +75,7 @@ export function Composer({ place, label, onSent }: { place: Place; label: string
     files.value = [];
     problem.value = undefined;
     changed();
-    sending.current = sending.current.then(async () => {
+    void sending.current.run(async () => {
       try {
         await call("say", { text, ...where }, { files: attached, key });
         unanswered.current = { text: "", files: [], key: "" };
