@@ -1,5 +1,6 @@
 // Keeps the saved room up to date with the running one.
 import type { Seat } from "../agents/seat.js";
+import { Queue } from "../shared/flow/queue.js";
 import { panesMax } from "../shared/limits.js";
 import { failureOf } from "../shared/refusal.js";
 import { folderOf } from "../ui/pane-folder.js";
@@ -23,10 +24,9 @@ const folderLookMs = 2000;
 export type Ending = "down" | "restart" | "signal";
 
 export class Saver {
-  /** Resolves when all that has changed so far is on disk. */
-  saved: Promise<void> = Promise.resolve();
   /** Agents of earlier starts that have a conversation, and have had no pane since. */
   absent: readonly SavedAgent[];
+  private readonly writes = new Queue();
   private isLaunching = false;
   private isClosed = false;
   private hasTeam = false;
@@ -56,6 +56,11 @@ export class Saver {
         if (this.isOn) await this.write(this.read());
       });
     });
+  }
+
+  /** Resolves when all that has changed so far is on disk. */
+  get saved(): Promise<unknown> {
+    return this.writes.settled;
   }
 
   /** What a room passes through as it opens is not worth coming back to. */
@@ -94,7 +99,7 @@ export class Saver {
   }
 
   private inTurn(step: () => Promise<void>): void {
-    this.saved = this.saved.then(step).catch((error) => {
+    this.writes.run(step).catch((error) => {
       if (!this.hasFailed) this.ui.tell(`The panes cannot be saved for a restore. ${failureOf(error).message}`, true);
       this.hasFailed = true;
     });

@@ -4,6 +4,7 @@ import type { Room, RuleName } from "../room/rules.js";
 import type { Fault } from "../room/storage/faults.js";
 import type { CallKey } from "../room/storage/idempotency.js";
 import type { RoomEvent } from "../room/types.js";
+import { contained } from "./flow/contained.js";
 
 type Listener = Parameters<Room["listen"]>[0];
 
@@ -34,12 +35,6 @@ export abstract class RoomEnd extends EventEmitter<{ fault: [fault: Fault | unde
 
   protected announce(events: readonly RoomEvent[]): void {
     if (events.length === 0) return;
-    for (const listener of this.eventListeners) {
-      try {
-        listener(events);
-      } catch (error) {
-        console.error(error);
-      }
-    }
+    for (const listener of this.eventListeners) contained(() => listener(events));
   }
 }

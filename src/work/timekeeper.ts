@@ -1,5 +1,6 @@
 // Fires reminders and ends overdue calls. It has one timer, which is set only while something is due.
 import type { Room } from "../room/rules.js";
+import { Queue } from "../shared/flow/queue.js";
 
 /** A timer stands still while the machine sleeps, and nothing tells of its waking. So a long wait goes by the clock in steps. */
 const stepMs = 20_000;
@@ -9,7 +10,7 @@ const retryMs = 30_000;
 export class Timekeeper {
   private dueAt: number | null = null;
   private timer: NodeJS.Timeout | undefined;
-  private work: Promise<void> = Promise.resolve();
+  private readonly reviews = new Queue();
 
   constructor(private readonly room: Room) {
     room.listen((events) => {
@@ -28,16 +29,13 @@ export class Timekeeper {
 
   private review(): void {
     this.dueAt = null;
-    this.work = this.work
-      .then(() => this.actOnWhatIsDue())
-      .catch((error) => {
+    void this.reviews.run(async () => {
+      this.dueAt = await this.actOnWhatIsDue().catch((error) => {
         console.error(error);
         return Date.now() + retryMs;
-      })
-      .then((dueAt) => {
-        this.dueAt = dueAt;
-        this.wait();
       });
+      this.wait();
+    });
   }
 
   /** Resolves to when the next thing is due. */

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "../../room/rules.js";
 import type { RoomEvent, TimelineEntry } from "../../room/types.js";
+import { Queue } from "../../shared/flow/queue.js";
 import type { Roster } from "../roster.js";
 import { colours, type Line } from "../spans.js";
 import { general, type Place } from "./channel-list.js";
@@ -41,7 +42,8 @@ export class Transcript {
   private place = general;
   /** The id of the message that was jumped to. */
   private marked: number | undefined;
-  private work: Promise<void> = Promise.resolve();
+  /** Fetches run one after another, so that entries and notes keep their order. */
+  private readonly steps = new Queue();
   private restsUntil = 0;
   private size = { cols: 80, rows: 24 };
 
@@ -65,7 +67,7 @@ export class Transcript {
 
   /** Goes to the end of a place, or to the entry of an event in it. */
   show(place: Place, event?: number): Promise<void> {
-    this.inTurn(async () => {
+    return this.inTurn(async () => {
       const before = await this.room.timeline({ ...place, before: event && event + 1, limit: pageEntries });
       this.place = place;
       this.marked = event && before.at(-1)?.message?.id;
@@ -77,7 +79,6 @@ export class Transcript {
       await this.fetchOnward();
       this.scrollTo(this.rowOf(item) - Math.min(leadRows, this.size.rows >> 2));
     });
-    return this.work;
   }
 
   /** `isRead` puts the note's first row at the top if it is taller than the view. */
@@ -152,9 +153,8 @@ export class Transcript {
     return { entry, view: entry.message && entry.message.id === this.marked ? (width) => withMark(view(width)) : view };
   }
 
-  /** Fetches run one after another, so that entries and notes keep their order. */
-  private inTurn(step: () => Promise<void>): void {
-    this.work = this.work.then(step).then(this.changed, console.error);
+  private inTurn(step: () => Promise<void>): Promise<void> {
+    return this.steps.run(step).then(this.changed, console.error);
   }
 
   private async follow(all: readonly RoomEvent[]): Promise<void> {
