@@ -20,12 +20,24 @@ export function statOf(pid: number): Stat | undefined {
   }
 }
 
-/** An orphan that has ended takes signals until process 1 collects it, which a container's does late or never. */
-export function isGroupAlive(group: number): boolean {
-  if (!trySignal(-group, 0)) return false;
-  if (process.platform !== "linux") return true;
-  const stats = readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && statOf(Number(name))) || []);
-  return stats.some((stat) => stat.group === group && !stat.hasEnded);
+/**
+ * Returns a way to ask whether any process of the group still runs. A signal cannot tell: an orphan that has ended
+ * takes signals until process 1 collects it, which a container's does late or never.
+ */
+export function groupWatch(group: number): () => boolean {
+  const runsInGroup = (pid: number): boolean => {
+    const stat = statOf(pid);
+    return stat?.group === group && !stat.hasEnded;
+  };
+  let survivor: number | undefined;
+  return () => {
+    if (!trySignal(-group, 0)) return false;
+    if (process.platform !== "linux") return true;
+    // All processes are read only when the one found last has gone.
+    if (!survivor || !runsInGroup(survivor))
+      survivor = readdirSync("/proc").map(Number).filter(Boolean).find(runsInGroup);
+    return survivor !== undefined;
+  };
 }
 
 export function trySignal(target: number, signal: NodeJS.Signals | 0): boolean {

@@ -7,7 +7,7 @@ import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ReadStream } from "node:tty";
 import type { Size } from "./geometry.js";
-import { isGroupAlive, statOf, trySignal } from "./processes.js";
+import { groupWatch, statOf, trySignal } from "./processes.js";
 import { readTty, TtyWriter } from "./tty-stream.js";
 
 interface NativePty {
@@ -130,7 +130,8 @@ export class Pty {
     await this.exited;
     clearTimeout(timer);
     // A shell goes at once, and may leave behind the program that it ran.
-    while ([...groups].some(isGroupAlive) && performance.now() < deadline) await sleep(20);
+    const watches = [...groups].map(groupWatch);
+    while (watches.some((isAlive) => isAlive()) && performance.now() < deadline) await sleep(20);
     for (const group of groups) trySignal(-group, "SIGKILL");
   }
 
