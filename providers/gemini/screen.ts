@@ -25,7 +25,8 @@ const statusRowsMax = 6;
 
 export function readScreen(screen: Screen): Reading {
   const { rows, title } = screen;
-  if (/^ ?╰─+╯$/.test(rows.findLast(Boolean) ?? "")) return readFrame(screen);
+  // In a pane that has just become narrower, the frame's last line is wrapped.
+  if (/^ ?╰?─*╯$/.test(rows.findLast(Boolean) ?? "")) return readFrame(screen);
   const box = findInputBox(screen);
   const above = rows.slice(0, box ? box.top - 1 : undefined);
   const status = statusLine(above);

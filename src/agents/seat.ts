@@ -121,8 +121,14 @@ export class Seat extends EventEmitter<{ changed: []; resume: [fallen: Fallen] }
     const need = needOf(this, now);
     const earlier = this.need ?? this.unansweredDialog;
     this.need = need && { ...need, since: need.kind === earlier?.kind ? earlier.since : now };
-    if (this.need || (this.state !== "unknown" && this.state !== "starting")) this.lastNeed = this.need;
+    if (this.need || !this.mayBeRedrawing) this.lastNeed = this.need;
     this.emit("changed");
+  }
+
+  /** A limit's menu opens in mid-turn. While it is wiped the CLI passes for working, so only its prompt ends the limit. */
+  private get mayBeRedrawing(): boolean {
+    if (this.state === "unknown" || this.state === "starting") return true;
+    return this.lastNeed?.kind === "limit" && this.agent?.verdict.prompt === undefined;
   }
 
   private get unansweredDialog(): Seat["need"] {

@@ -166,3 +166,14 @@ test("Gemini's quota error is a limit also when its start has scrolled away", ()
   const stateAt = (rows) => judge(providerNamed("gemini"), screenOf([...rows, ...box]), { hasStarted: true }).state;
   expect([stateAt(end), stateAt([...end, "✦ Done.", ""])]).toEqual(["limit", "idle"]);
 });
+
+test("Gemini's limit menu is a limit also in a pane that has just become narrower", () => {
+  for (const width of [61, 100]) {
+    const inside = ["Usage limit reached.", "● 1. Keep trying", "  2. Stop"].map(
+      (row) => `│ ${row.padEnd(width - 3)}│`,
+    );
+    const edge = "─".repeat(width - 2);
+    const screen = screenOf([`\x1b]0;✦  Working…\x07╭${edge}╮`, ...inside, `╰${edge}╯`]);
+    expect(judge(providerNamed("gemini"), screen, { hasStarted: true }).state).toBe("limit");
+  }
+});

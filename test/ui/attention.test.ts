@@ -55,6 +55,25 @@ test("a dialog rings once, though a redraw wipes it, and its marker stays beside
   expect(bells.count).toBe(1);
 });
 
+test("a limit's menu rings once, though the CLI passes for working while it draws it again", async () => {
+  const world = new World();
+  const gemini = new Puppet(world, "gemini");
+  await world.run("install", "gemini");
+  const terminal = await world.open(["up", "gemini"]);
+  const bells = countBells(terminal);
+  const wiped = "\x1b]0;✦  Working…\x1b\\\x1b[2J\x1b[H";
+  const menu = `${wiped}╭──╮\n│ Usage limit reached.\n│ ● 1. Keep trying\n╰──╯`;
+  await gemini.print(menu);
+  await terminal.shows("gemini is limited");
+  const { needs } = await world.json("attention");
+  await gemini.print(wiped);
+  await terminal.shows("gemini working");
+  await gemini.print(menu);
+  await terminal.shows("gemini needs you");
+  expect(await world.json("attention")).toEqual({ needs });
+  expect([bells.count, terminal.text().match(/gemini is limited/g).length]).toEqual([1, 1]);
+});
+
 test("typing that runs into a dialog does not answer it, and is in the prompt afterwards", async () => {
   const world = new World();
   const claude = new Puppet(world, "claude");
