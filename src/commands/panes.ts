@@ -166,8 +166,8 @@ const wait = defineCommand({
   }),
   async run({ ui, team, server, caller, signal }, { pane, until, timeout }) {
     const seat = ui.seatFor(pane);
-    // A far room may not answer for a long time.
-    if (until === "idle" && !server.far) await seat.agent?.waker.catchUp();
+    const caughtUp = until === "idle" && seat.agent?.waker.catchUp();
+    if (caughtUp) await (server.far?.link.unlessDown(caughtUp) ?? caughtUp);
     const isReached = (): boolean => seat.state === until && !(until === "idle" && seat.agent?.waker.isDue);
     await team.until(seat, () => isReached() || seat.state === "exited", timeout && timeout * 1000, signal);
     const isClosed = !team.seats.includes(seat);

@@ -10,13 +10,17 @@ import { privateSshd } from "../support/sshd.js";
 import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 
-/** While `isCut` it drops every connection. `loseAnswerTo` drops one, once the room has answered that text. */
+/**
+ * While `isCut` it drops every connection. `loseAnswerTo` drops one, once the room has answered that text. `lagMs`
+ * delays what the room sends.
+ */
 async function relayTo(target: Parameters<typeof connect>[0]) {
   const sockets = new Set();
   const relay = {
     port: 0,
     isCut: false,
     loseAnswerTo: undefined,
+    lagMs: 0,
     cut() {
       relay.isCut = true;
       for (const socket of sockets) socket.destroy();
@@ -30,9 +34,10 @@ async function relayTo(target: Parameters<typeof connect>[0]) {
       if (relay.loseAnswerTo && bytes.includes(relay.loseAnswerTo)) [isDoomed, relay.loseAnswerTo] = [true, undefined];
       to.write(bytes);
     });
-    to.on("data", (bytes) => (isDoomed ? from.destroy() : from.write(bytes)));
+    const lagging = (action) => (relay.lagMs ? setTimeout(action, relay.lagMs) : action());
+    to.on("data", (bytes) => (isDoomed ? from.destroy() : lagging(() => from.write(bytes))));
     sockets.add(from.on("error", () => {}).on("close", () => to.destroy()));
-    sockets.add(to.on("error", () => {}).on("close", () => from.end()));
+    sockets.add(to.on("error", () => {}).on("close", () => lagging(() => from.end())));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   relay.port = server.address().port;
@@ -177,6 +182,18 @@ test("a message whose answer is lost is posted once, and those of an outage arri
   await away.run("join", link, "standin", "--detach");
   await home.run("say", "@standin-ann welcome back");
   await until(() => away.read("home/standin-ann.mail").includes("welcome back"));
+});
+
+test("wait --until idle counts mail that was just sent over a slow link, and waits for no outage", async () => {
+  const { away, relay } = await joined();
+  const idle = () => away.run("wait", "standin-ann", "--until", "idle");
+  await idle();
+  relay.lagMs = 200;
+  await away.run("say", "@standin-ann just sent");
+  await idle();
+  expect(away.read("home/standin-ann.mail")).toContain("just sent");
+  relay.cut();
+  await idle();
 });
 
 test("a message on its way when the link drops is refused if the ticket is revoked meanwhile", async () => {
