@@ -80,9 +80,12 @@ pageTest("a conversation: with an agent, in a thread, with files, hostile text a
     second.evaluate(`Object.defineProperty(document, "hidden", { value: ${isHidden}, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"))`);
   await Promise.all([second.waitForEvent("requestfailed", (request) => request.url().includes("/stream")), hide(true)]);
-  await world.run("say", "--quiet", "behind its back");
+  await world.run("say", "--quiet", "@coder behind its back");
   await hide(false);
   await message(second, "behind its back").waitFor();
+  // An agent's name is marked only where it woke that agent.
+  const marked = (text) => message(second, text).locator(".mention").allTextContents();
+  expect([await marked("what is"), await marked("behind its back")]).toEqual([["@coder"], []]);
   await second.close();
 
   // A direct conversation begins with its first message, which can be edited and deleted.

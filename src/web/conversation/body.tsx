@@ -6,6 +6,7 @@ import { changedText, visible } from "../../shared/texts/file-lists.js";
 import { isAdviceToAgents } from "../../shared/texts/task-text.js";
 import { Facts } from "../parts/controls.js";
 import { Markdown } from "../parts/markdown.js";
+import { memberNamed, mentionable } from "../state/room.js";
 import { href } from "../state/route.js";
 import { may } from "../state/session.js";
 import type { Message } from "../state/types.js";
@@ -47,12 +48,18 @@ export function HandoffCard({ from, handoff }: { from: string; handoff: Handoff 
   );
 }
 
-export function Body({ message: { kind, from, text, handoff, deleted } }: { message: Message }) {
+/** An agent whose name was pasted, or only spoken of, was not woken. */
+function namesCalledOn(receipts: Message["receipts"]): string[] {
+  const isWoken = (name: string): boolean => receipts.some(({ to, urgency }) => to === name && urgency !== "quiet");
+  return mentionable.value.filter((name) => memberNamed(name)?.kind !== "agent" || isWoken(name));
+}
+
+export function Body({ message: { kind, from, text, handoff, deleted, receipts } }: { message: Message }) {
   if (deleted) return <p class="muted deleted">Deleted by {deleted.by}</p>;
   if (handoff) return <HandoffCard from={from} handoff={handoff} />;
   if (kind === "notice") return <p class="muted as-typed">{text}</p>;
   const Icon = workIcons[kind];
-  if (!Icon) return <Markdown text={text} />;
+  if (!Icon) return <Markdown text={text} names={namesCalledOn(receipts)} />;
   const [headline, ...rest] = text.split("\n").filter((line) => !isAdviceToAgents(line));
   const task = kind === "task" && /^T(\d+)/.exec(text)?.[1];
   return (

@@ -35,9 +35,9 @@ const allowed = {
   RETURN_DOM_FRAGMENT: true as const,
 };
 
-function withMentions(text: string): ComponentChild[] {
+function withMentions(text: string, names: readonly string[]): ComponentChild[] {
   let done = 0;
-  const parts = mentionsIn(text, mentionable.value).flatMap(({ name, start, end }) => {
+  const parts = mentionsIn(text, names).flatMap(({ name, start, end }) => {
     const before = text.slice(done, start);
     const isMine = [me.value.name, everyone, wholeChannel].includes(name);
     done = end;
@@ -58,16 +58,16 @@ function CodeBlock({ code, language }: { code: string; language: string }) {
   );
 }
 
-function nodeOf(node: Node): ComponentChild {
+function nodeOf(node: Node, names: readonly string[]): ComponentChild {
   const text = node.textContent ?? "";
-  if (!(node instanceof Element)) return withMentions(text);
+  if (!(node instanceof Element)) return withMentions(text, names);
   const tag = node.localName;
   if (tag === "code") return <code>{text}</code>;
   if (tag === "pre") {
     const language = node.firstElementChild?.className.replace("language-", "") ?? "";
     return <CodeBlock code={text.replace(/\n$/, "")} language={language} />;
   }
-  const children = [...node.childNodes].map(nodeOf);
+  const children = [...node.childNodes].map((child) => nodeOf(child, names));
   const [href, start, align] = ["href", "start", "align"].map((name) => node.getAttribute(name) ?? undefined);
   // A message's headings are no part of the page's outline.
   if (/^h\d$/.test(tag)) return <p class={`heading ${tag}`}>{children}</p>;
@@ -75,13 +75,15 @@ function nodeOf(node: Node): ComponentChild {
   return href ? h("a", { href, title: href, target: "_blank", rel: "noopener noreferrer" }, children) : children;
 }
 
-function rendered(text: string): ComponentChild {
+function rendered(text: string, names: readonly string[]): ComponentChild {
   const asTyped = <p class="as-typed">{text}</p>;
   if (text.split("\n").some((line) => line.length > markdownLineCharsMax)) return asTyped;
   try {
     const fragment = DOMPurify.sanitize(marked.parse(text, { async: false }), allowed)!;
     // Preact draws by recursion, and a text may nest without end.
-    return fragment.querySelector("* ".repeat(24)) ? asTyped : [...fragment.childNodes].map(nodeOf);
+    return fragment.querySelector("* ".repeat(24))
+      ? asTyped
+      : [...fragment.childNodes].map((child) => nodeOf(child, names));
   } catch {
     return asTyped;
   }
@@ -90,6 +92,7 @@ function rendered(text: string): ComponentChild {
 /** For an excerpt, which is too broken to render. */
 export const withoutMarks = (text: string): string => text.replace(/`+|\*\*/g, "");
 
-export function Markdown({ text }: { text: string }) {
-  return <div class="markdown">{useMemo(() => rendered(text), [text, mentionable.value])}</div>;
+/** `names` are those that count as a mention in it. */
+export function Markdown({ text, names = mentionable.value }: { text: string; names?: readonly string[] }) {
+  return <div class="markdown">{useMemo(() => rendered(text, names), [text, names.join()])}</div>;
 }
