@@ -1,12 +1,10 @@
 // Most CLIs cut a long tool result short, and their only setting for it would change every other tool too.
 // They get their mail in pages, and a message that fills more than one in parts.
 import type { PageSize } from "../../providers/provider.js";
+import { smallestInboxPage } from "../shared/limits.js";
 import type { LetterPart } from "../shared/texts/envelope.js";
 
-/** Grok Build passes on 20,000 bytes, and Qwen Code 1,000 lines. The rest is room for tags, notes and instructions. */
-const smallestPage: PageSize = { bytes: 12_000, lines: 700 };
-
-export function pagesOf(letters: readonly LetterPart[], size = smallestPage): LetterPart[][] {
+export function pagesOf(letters: readonly LetterPart[], size = smallestInboxPage): LetterPart[][] {
   const parts = letters.flatMap((letter) => {
     const texts = packed(piecesOf(letter.text), size, (piece) => piece).map((pieces) => pieces.join(""));
     if (texts.length === 1) return letter;

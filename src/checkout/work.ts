@@ -1,8 +1,6 @@
+import { squashCandidatesMax } from "../shared/limits.js";
 import { Refusal } from "../shared/refusal.js";
 import { git, gitList, runGit } from "./git.js";
-
-/** The origin's commits that are tried as the one that squashed a branch. */
-const squashCandidatesMax = 20;
 
 /** Throws where git fails, since a tree that cannot be read must not pass for a clean one. */
 export async function uncommittedIn(checkout: string): Promise<string[]> {

@@ -207,3 +207,19 @@ export const linkCallsMax = 100;
 export const offersMax = 20;
 /** For a machine to start a worker. A CLI gives up on a tool call after a minute. */
 export const orderMsMax = 50_000;
+/** Grok Build passes on 20,000 bytes, and Qwen Code 1,000 lines. The rest is room for tags, notes and instructions. */
+export const smallestInboxPage = { bytes: 12_000, lines: 700 };
+/** The origin's commits that are tried as the one that squashed a branch. */
+export const squashCandidatesMax = 20;
+/** Files of one turn whose time of change is looked up. */
+export const timedFilesMax = 1000;
+export const toolCallsKeptMax = 5000;
+/** A reader at the end of the page keeps this many, so that a page left open all day stays quick. */
+export const pageMessagesMax = 300;
+export const pageClosedTasksMax = 30;
+export const pageTurnsMax = 200;
+/** More would be too small for a CLI's dialogs. */
+export const workersPerWindowMax = 4;
+/** Older ones are let go while the console is at the bottom, and fetched again if need be. */
+export const consoleEntriesMax = 600;
+export const consolePageEntries = 200;

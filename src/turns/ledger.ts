@@ -9,14 +9,12 @@ import type { Room } from "../room/rules.js";
 import type { UnfinishedTurn } from "../room/stick/turns.js";
 import type { FileChange } from "../room/types.js";
 import { Queue } from "../shared/flow/queue.js";
-import { snapshotFileBytesMax } from "../shared/limits.js";
+import { snapshotFileBytesMax, timedFilesMax } from "../shared/limits.js";
 import { failureOf } from "../shared/refusal.js";
 import { namedPaths } from "../shared/texts/file-lists.js";
 import type { ToolCalls } from "./tool-calls.js";
 
 const snapshotsPerPruning = 50;
-/** Files of one turn whose time of change is looked up. */
-const timedFilesMax = 1000;
 
 export class Ledger {
   readonly shelf: Shelf;

@@ -1,4 +1,5 @@
 // When each member was inside a tool call. It is the only evidence of who changed a file.
+import { toolCallsKeptMax } from "../shared/limits.js";
 
 /**
  * A call that fails or is interrupted may never report its end, so all end when their agent comes to rest.
@@ -11,7 +12,6 @@ interface Span {
   to: number;
 }
 
-const spansMax = 5000;
 /** A file's time comes from a coarser clock than ours. */
 export const slackMs = 20;
 
@@ -29,7 +29,7 @@ export class ToolCalls {
     if (isAsking && (edge === "went-on" || edge === "began" || edge === "ended")) last.to = Infinity;
     if (edge === "began" ? calls.running++ === 0 : edge === "typed" && isAsking) {
       spans.push({ from: Date.now(), to: Infinity });
-      if (spans.length > spansMax) spans.shift();
+      if (spans.length > toolCallsKeptMax) spans.shift();
     }
     if (edge === "ended") calls.running = Math.max(0, calls.running - 1);
     if (edge === "all-ended") calls.running = 0;

@@ -2,14 +2,13 @@
 import type { Occupant } from "../agents/occupants.js";
 import { commitNamed } from "../checkout/worktree.js";
 import type { WorkerOrder, WorkerTree } from "../room/workers/types.js";
+import { workersPerWindowMax } from "../shared/limits.js";
 import { freeName } from "../shared/names.js";
 import { occupantOf } from "../ui/specs.js";
 import type { Ui } from "../ui/ui.js";
 import { startInWorktrees } from "../worktrees/placing.js";
 
 const windowName = "workers";
-/** More would be too small for a CLI's dialogs. */
-const panesPerWindowMax = 4;
 
 /** The order is taken as allowed. `base` is looked up in `from`, a checkout of the repository. A refusal leaves nothing. */
 export async function startWorkerHere(ui: Ui, order: WorkerOrder, from = order.repository): Promise<WorkerTree> {
@@ -22,7 +21,7 @@ export async function startWorkerHere(ui: Ui, order: WorkerOrder, from = order.r
 
 function openInBackground({ workspace, opener }: Ui, occupant: Occupant): Promise<unknown> {
   const into = workspace.windows.find(
-    ({ spec, tiles }) => spec.name?.startsWith(windowName) && tiles.length < panesPerWindowMax,
+    ({ spec, tiles }) => spec.name?.startsWith(windowName) && tiles.length < workersPerWindowMax,
   );
   const name = freeName(
     windowName,

@@ -1,12 +1,18 @@
 // The reference tables that are written by hand say what the code does.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { copyKeys } from "../../keymaps/copy-keys.js";
 import { keymaps } from "../../keymaps/presets.js";
+import { sizeMax } from "../../panes/geometry.js";
+import { unreadInputBytesMax } from "../../panes/pty.js";
 import { builtInProviders } from "../../providers/index.js";
 import { commands } from "../../src/commands/table.js";
 import { pathOf, routedCommands } from "../../src/network/command-routes.js";
 import { openApi } from "../../src/network/openapi.js";
-import * as limits from "../../src/shared/limits.js";
+import { settingsSchema } from "../../src/settings/schema.js";
+import * as sharedLimits from "../../src/shared/limits.js";
+
+const limits = { ...sharedLimits, sizeMax, unreadInputBytesMax };
 
 /** The cells of each table row in a page, or in one section of it. Header rows are left out. */
 function rowsOf(page, heading = "") {
@@ -38,6 +44,15 @@ test("limits.md has each constant of limits.ts at the end of a row, and its valu
   }
 });
 
+test("limits.md gives the default of each setting that it names", () => {
+  const named = rowsOf("limits.md").flatMap(([, limit]) =>
+    codeIn(limit).flatMap((key) => (key in settingsSchema.shape ? { key, limit } : [])),
+  );
+  expect(named.length).toBeGreaterThan(0);
+  for (const { key, limit } of named)
+    expect(figuresIn(limit, key)).toContain(settingsSchema.shape[key].parse(undefined));
+});
+
 /** Spells out `0`…`9`, and arrows with or without a modifier. */
 function keysIn(cell) {
   const range = (_, modifier, from, to) =>
@@ -53,6 +68,27 @@ test("keys.md lists each key after the prefix, beside its command", () => {
   );
   expect(listed.map(({ key }) => key).sort()).toEqual(Object.keys(prefixed).sort());
   expect(listed.filter(({ key, names }) => !names.some((name) => prefixed[key].includes(name)))).toEqual([]);
+});
+
+test("keys.md gives each key of copy mode in the row of what it does", () => {
+  const actionsOfRows = [
+    /^(cursor|next|previous|jump)-|^(start|end)-of-line|indentation/,
+    /page|^history/,
+    /^search/,
+    /^(begin-selection|select-line|rectangle)/,
+    /^copy/,
+    /^send/,
+    /^cancel|^clear-selection/,
+  ];
+  // In `Ctrl-b f u`, the modifier goes with each letter.
+  const spelt = (code) => code.split(" ").map((key, index) => (index ? (/^\w+-/.exec(code)?.[0] ?? "") : "") + key);
+  const keysOf = (cell) => [...codeIn(cell).flatMap(spelt), ...(cell.match(/Enter|Esc/g) ?? [])];
+  const rows = rowsOf("keys.md", "Copy mode");
+  expect(rows).toHaveLength(actionsOfRows.length);
+  for (const [index, [, vi, emacs]] of rows.entries()) {
+    for (const key of keysOf(vi)) expect(copyKeys.vi[key], `vi ${key}`).toMatch(actionsOfRows[index]);
+    for (const key of keysOf(emacs)) expect(copyKeys.emacs[key], `emacs ${key}`).toMatch(actionsOfRows[index]);
+  }
 });
 
 test("api.md lists each route that is no command", () => {

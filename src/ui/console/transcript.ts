@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "../../room/rules.js";
 import type { RoomEvent, TimelineEntry } from "../../room/types.js";
 import { Queue } from "../../shared/flow/queue.js";
+import { consoleEntriesMax, consolePageEntries } from "../../shared/limits.js";
 import type { Roster } from "../roster.js";
 import { colours, type Line } from "../spans.js";
 import { general, type Place } from "./channel-list.js";
@@ -17,9 +18,6 @@ interface Item {
   drawn?: { readonly width: number; readonly lines: Line[] } | undefined;
 }
 
-const pageEntries = 200;
-/** Older ones are let go while the view is at the bottom, and fetched again if need be. */
-const itemsMax = 600;
 /** What stays in view above a message that was jumped to. */
 const leadRows = 4;
 /** With nobody attached, each fetched entry is followed by this much rest. So most of a flood is never read. */
@@ -68,12 +66,16 @@ export class Transcript {
   /** Goes to the end of a place, or to the entry of an event in it. */
   show(place: Place, event?: number): Promise<void> {
     return this.inTurn(async () => {
-      const before = await this.room.timeline({ ...place, before: event && event + 1, limit: pageEntries });
+      const before = await this.room.timeline({ ...place, before: event && event + 1, limit: consolePageEntries });
       this.place = place;
       this.marked = event && before.at(-1)?.message?.id;
       this.items = before.map((entry) => this.itemOf(entry));
       this.lastEvent = before.at(-1)?.event.id ?? 0;
-      [this.anchor, this.hasOlder, this.hasNewer] = [undefined, before.length === pageEntries, event !== undefined];
+      [this.anchor, this.hasOlder, this.hasNewer] = [
+        undefined,
+        before.length === consolePageEntries,
+        event !== undefined,
+      ];
       if (!event) return;
       const item = this.items.at(-1)!;
       await this.fetchOnward();
@@ -175,31 +177,31 @@ export class Transcript {
     if (this.hasNewer) return;
     const restMs = this.restsUntil - performance.now();
     if (restMs > 0 && !this.isWatched()) await sleep(restMs);
-    const entries = await this.room.timeline({ ...this.place, after: this.lastEvent, limit: pageEntries });
+    const entries = await this.room.timeline({ ...this.place, after: this.lastEvent, limit: consolePageEntries });
     this.restsUntil = performance.now() + restMsPerEntry * entries.length;
     // More happened than one page holds. Start afresh, so that no gap is left in between.
-    if (entries.length === pageEntries) [this.items, this.anchor, this.hasOlder] = [[], undefined, true];
+    if (entries.length === consolePageEntries) [this.items, this.anchor, this.hasOlder] = [[], undefined, true];
     this.items.push(...entries.map((entry) => this.itemOf(entry)));
     this.lastEvent = entries.at(-1)?.event.id ?? this.lastEvent;
     for (const root of new Set(entries.flatMap(({ message }) => message?.thread ?? []))) await this.redraw(root);
-    if (this.anchor || this.items.length <= itemsMax) return;
-    this.items = this.items.slice(-itemsMax);
+    if (this.anchor || this.items.length <= consoleEntriesMax) return;
+    this.items = this.items.slice(-consoleEntriesMax);
     this.hasOlder = true;
   }
 
   private async fetchOnward(): Promise<void> {
     if (!this.hasNewer) return;
-    const query = { ...this.place, after: this.lastEvent, limit: pageEntries, isFromStart: true };
+    const query = { ...this.place, after: this.lastEvent, limit: consolePageEntries, isFromStart: true };
     const entries = await this.room.timeline(query);
-    this.hasNewer = entries.length === pageEntries;
+    this.hasNewer = entries.length === consolePageEntries;
     this.items.push(...entries.map((entry) => this.itemOf(entry)));
     this.lastEvent = entries.at(-1)?.event.id ?? this.lastEvent;
   }
 
   private async fetchOlder(): Promise<void> {
     const before = this.items.find(({ entry }) => entry)?.entry?.event.id ?? this.lastEvent + 1;
-    const entries = await this.room.timeline({ ...this.place, before, limit: pageEntries });
-    this.hasOlder = entries.length === pageEntries;
+    const entries = await this.room.timeline({ ...this.place, before, limit: consolePageEntries });
+    this.hasOlder = entries.length === consolePageEntries;
     this.items.unshift(...entries.map((entry) => this.itemOf(entry)));
   }
 }

@@ -1,13 +1,12 @@
 // The messages of one channel or thread: some pages of its history, kept up to date by events.
 import { signal } from "@preact/signals";
+import { pageMessagesMax } from "../../shared/limits.js";
 import { call } from "./api.js";
 import { keyOf } from "./room.js";
 import { onEvent } from "./session.js";
 import type { Message, RoomEvent } from "./types.js";
 
 const pageSize = 50;
-/** A reader at the end keeps this many, so that a page left open all day stays quick. */
-const keptMax = 300;
 
 export type Place = { readonly channel: string; readonly thread?: number };
 
@@ -54,13 +53,13 @@ export class Feed {
 
   forgetOldest(): void {
     const page = this.page.value;
-    if (!page || page.messages.length <= keptMax || this.early) return;
-    const messages = page.messages.slice(pageSize - keptMax);
+    if (!page || page.messages.length <= pageMessagesMax || this.early) return;
+    const messages = page.messages.slice(pageSize - pageMessagesMax);
     this.page.value = { ...page, messages, next: `${messages[0]!.id}` };
   }
 
   private async firstPage(): Promise<Page> {
-    const latest = await this.fetch(undefined, this.at ? keptMax - pageSize : pageSize);
+    const latest = await this.fetch(undefined, this.at ? pageMessagesMax - pageSize : pageSize);
     if (!this.at || !latest.next || latest.messages[0]!.id <= this.at) return latest;
     return { ...(await this.fetch(`${this.at + pageSize}`, 2 * pageSize)), isPast: true };
   }

@@ -2,7 +2,7 @@
 import { Plus, SquareKanban } from "lucide-preact";
 import type { BoardCounts } from "../../room/work/tasks.js";
 import type { Task, TaskState } from "../../room/work/types.js";
-import { historyPageMax } from "../../shared/limits.js";
+import { historyPageMax, pageClosedTasksMax } from "../../shared/limits.js";
 import { defaultBoard, stateWords, taskRef } from "../../shared/texts/task-text.js";
 import { Avatar } from "../parts/avatar.js";
 import { Button, Problem, Tag, type Tone } from "../parts/controls.js";
@@ -14,7 +14,6 @@ import { may } from "../state/session.js";
 import { addTask, moveTask, stateLabels, TaskPanel } from "./task.js";
 
 const dragged = "application/x-agentmux-task";
-const closedMax = 30;
 const tones: Partial<Record<TaskState, Tone>> = { doing: "warn", review: "busy", done: "good" };
 const usual: readonly TaskState[] = ["todo", "doing", "review", "done"];
 
@@ -57,7 +56,9 @@ function Column({ state, tasks }: { state: TaskState; tasks: readonly Task[] }) 
   const own = tasks.filter((task) => task.state === state);
   if (own.length === 0 && !usual.includes(state)) return null;
   const isClosed = state === "done" || state === "cancelled";
-  const shown = isClosed ? own.toSorted((a, b) => b.changedAt.localeCompare(a.changedAt)).slice(0, closedMax) : own;
+  const shown = isClosed
+    ? own.toSorted((a, b) => b.changedAt.localeCompare(a.changedAt)).slice(0, pageClosedTasksMax)
+    : own;
   function drop(event: DragEvent): void {
     event.preventDefault();
     const task = tasks.find(({ id }) => `${id}` === event.dataTransfer?.getData(dragged));

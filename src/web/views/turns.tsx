@@ -1,5 +1,6 @@
 import { FileDiff, RefreshCw } from "lucide-preact";
 import type { Turn } from "../../room/types.js";
+import { pageTurnsMax } from "../../shared/limits.js";
 import { namedPaths } from "../../shared/texts/file-lists.js";
 import { HandoffCard } from "../conversation/body.js";
 import { Avatar } from "../parts/avatar.js";
@@ -11,7 +12,6 @@ import { call } from "../state/api.js";
 import { useQuery } from "../state/query.js";
 import { href, route } from "../state/route.js";
 
-const listedMax = 200;
 const changedBy = /^(granted|turn-ended|undid|flagged|panes)$/;
 
 function TurnRow({ turn: { turn, holder, files, startedAt, endedAt }, isCurrent }: { turn: Turn; isCurrent: boolean }) {
@@ -51,7 +51,7 @@ function Changes({ number, turn, onRefresh }: { number: string; turn: Turn | und
 }
 
 export function TurnsView() {
-  const query = useQuery(() => call<{ turns: Turn[] }>("turns", { limit: listedMax }), changedBy);
+  const query = useQuery(() => call<{ turns: Turn[] }>("turns", { limit: pageTurnsMax }), changedBy);
   const turns = query.result.value?.turns.toReversed();
   const chosen = route.value.item || `${(turns?.find(({ files }) => files.length > 0) ?? turns?.[0])?.turn}`;
   const isChosen = ({ turn }: Turn): boolean => `${turn}` === chosen;
