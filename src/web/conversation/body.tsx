@@ -6,7 +6,7 @@ import { changedText, visible } from "../../shared/texts/file-lists.js";
 import { isAdviceToAgents } from "../../shared/texts/task-text.js";
 import { Facts } from "../parts/controls.js";
 import { Markdown } from "../parts/markdown.js";
-import { memberNamed, mentionable } from "../state/room.js";
+import { agentNames, mentionable } from "../state/room.js";
 import { href } from "../state/route.js";
 import { may } from "../state/session.js";
 import type { Message } from "../state/types.js";
@@ -51,7 +51,7 @@ export function HandoffCard({ from, handoff }: { from: string; handoff: Handoff 
 /** An agent whose name was pasted, or only spoken of, was not woken. */
 function namesCalledOn(receipts: Message["receipts"]): string[] {
   const isWoken = (name: string): boolean => receipts.some(({ to, urgency }) => to === name && urgency !== "quiet");
-  return mentionable.value.filter((name) => memberNamed(name)?.kind !== "agent" || isWoken(name));
+  return mentionable.value.filter((name) => !agentNames.value.has(name) || isWoken(name));
 }
 
 export function Body({ message: { kind, from, text, handoff, deleted, receipts } }: { message: Message }) {

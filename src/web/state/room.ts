@@ -58,6 +58,10 @@ const nameList = computed(() => {
 });
 export const mentionable = computed(() => nameList.value.split(" "));
 
+/** One text for the same reason. */
+const agentList = computed(() => members.value.flatMap(({ name, kind }) => (kind === "agent" ? name : [])).join(" "));
+export const agentNames = computed(() => new Set(agentList.value.split(" ")));
+
 export const labelOf = (channel: string): string => channelLabel(channel, me.value.name);
 
 /** A channel as addresses and commands name it: `ops`, or `@bob`. */
